@@ -1,0 +1,152 @@
+"""The rules of the Uno snake, with the bugs of the original."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from reference.uno.view import HEIGHT, MARGIN, WIDTH, Cell, View
+
+State = Mapping[str, Any]
+
+STEPS = {"left": (-1, 0), "up": (0, -1), "right": (1, 0), "down": (0, 1)}  # in the order that buttons are read
+OPPOSITE = {"left": "right", "up": "down", "right": "left", "down": "up"}
+MAX_LENGTH = 165
+MAX_MOVE_DELAY = 32767
+
+
+class Snake:
+    size = (WIDTH, HEIGHT)
+    buttons = tuple(STEPS)
+    seeds = range(1024)  # a reading of A0
+    tick_ms = 10
+
+    phase: str
+    heading: str
+    pending: str
+    ticks_to_move: int
+
+    def __init__(
+        self,
+        seed: int,
+        columns: int = 20,
+        rows: int = 20,
+        cell: int = 3,
+        start_length: int = 5,
+        move_delay: int = 30,
+        ghost_tail: bool = True,
+    ) -> None:
+        _check_settings(columns, rows, cell, start_length, move_delay)
+        self.columns, self.rows, self.start_length = columns, rows, start_length
+        self.move_delay, self.ghost_tail = move_delay, ghost_tail
+        self.known_bugs = {"visible-cause": "the original's ghost tail"} if ghost_tail else {}
+        self._view = View(columns, rows, cell)
+        self._random = seed or 1
+        self._slots = [(0, 0)] * MAX_LENGTH  # the body is the first `length`; the rest keep what they last held
+        self._new_game()
+
+    def step(self, held: frozenset[str]) -> None:
+        if self.phase == "running":
+            if held:
+                allowed = (button for button in STEPS if button in held and button != OPPOSITE[self.heading])
+                self.pending = next(allowed, self.pending)
+            self.ticks_to_move -= 1
+            if not self.ticks_to_move:
+                self._move()
+        elif held and self.phase == "start":
+            self.phase = "running"
+        elif held:
+            self._new_game()
+
+    @property
+    def body(self) -> list[Cell]:
+        """Every cell that kills, head first."""
+        return self._slots[: self.length]
+
+    def state(self) -> State:
+        return {
+            "phase": self.phase,
+            "score": self.length - self.start_length,
+            "length": self.length,
+            "heading": self.heading,
+            "head": self._slots[0],
+            "body": self.body,
+            "food": [self.fruit],
+        }
+
+    def on_map(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.columns and 0 <= cell[1] < self.rows
+
+    def _new_game(self) -> None:
+        self.phase = "start"
+        self.heading = self.pending = "right"
+        self.ticks_to_move = self.move_delay
+        self.length = self.start_length
+        self._slots[: self.length] = [(self.columns // 2 - index, self.rows // 2) for index in range(self.length)]
+        self._place_fruit()
+        self._draw()
+
+    def _move(self) -> None:
+        self.ticks_to_move = self.move_delay
+        self.heading = self.pending
+        body = self.body
+        head = ahead(body[0], self.heading)
+        if head in body or not self.on_map(head):
+            self.phase = "gameover"
+        else:
+            self._slots[: self.length] = [head, *body[:-1]]
+        self._draw()  # before eating, so a meal shows one move late
+        if self._slots[0] == self.fruit:
+            self._grow()
+            self._place_fruit()
+
+    def _grow(self) -> None:
+        if self.length < MAX_LENGTH:
+            if not self.ghost_tail:
+                self._slots[self.length] = self._slots[self.length - 1]
+            self.length += 1
+
+    def _place_fruit(self) -> None:
+        taken = set(self.body)
+        if len(taken) == self.columns * self.rows:
+            return  # the original searches a full map for ever; here the fruit stays under the head
+        while True:
+            self.fruit = (self._draw_number() % self.columns, self._draw_number() % self.rows)
+            if self.fruit not in taken:
+                return
+
+    def _draw_number(self) -> int:
+        self._random = self._random * 16807 % (2**31 - 1)
+        return self._random
+
+    def _draw(self) -> None:
+        self.screen = self._view.draw(self.phase, self.body, self.fruit, self.length - self.start_length)
+
+    @property
+    def rules(self) -> Mapping[str, Callable[[State, State], bool]]:
+        return {"visible-cause": self._death_has_visible_cause}
+
+    def _death_has_visible_cause(self, before: State, after: State) -> bool:
+        """A death needs a cause that was on the screen: the border, or a drawn segment."""
+        if after["phase"] != "gameover":
+            return True
+        entered = ahead(after["head"], after["heading"])
+        return not self.on_map(entered) or self._view.shows_square(before["screen"], entered)
+
+
+def ahead(cell: Cell, heading: str) -> Cell:
+    across, down = STEPS[heading]
+    return cell[0] + across, cell[1] + down
+
+
+def _check_settings(columns: int, rows: int, cell: int, start_length: int, move_delay: int) -> None:
+    for name, value in (("columns", columns), ("rows", rows), ("cell", cell), ("start_length", start_length)):
+        if value < 1:
+            raise ValueError(f"{name} must be at least 1, not {value}")
+    if not 1 <= move_delay <= MAX_MOVE_DELAY:
+        raise ValueError(f"move_delay must be from 1 to {MAX_MOVE_DELAY}, not {move_delay}")
+    for name, count, room in (("columns", columns, WIDTH - 2 * MARGIN), ("rows", rows, HEIGHT - 2 * MARGIN)):
+        if count * cell > room:
+            raise ValueError(f"{count} {name} with a cell of {cell} need {count * cell} pixels; the screen fits {room}")
+    if start_length > columns // 2 + 1:
+        raise ValueError(f"a start_length of {start_length} does not fit: {columns} columns hold {columns // 2 + 1}")
+    if start_length == columns * rows:
+        raise ValueError(f"a start_length of {start_length} leaves no cell for the fruit")
