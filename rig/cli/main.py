@@ -1,0 +1,85 @@
+"""The `rig` command. A subcommand's module is imported only when it runs, which keeps start-up short."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from rig.core.errors import RigError
+from rig.core.text import printable
+
+# Each is the `command` of the module of that name in this package.
+COMMANDS = {
+    "demo": "Test the bundled games with no hardware.",
+    "hil": "Build, flash and test a connected board.",
+    "replay": "Play a trace on a target, and compare it with the model.",
+    "frames": "Write a target's screens as PNG files, or as a GIF.",
+    "record": "Save what a target shows as a capture.",
+    "verify": "Check captures and bug traces against the models.",
+    "play": "Play a game in the terminal, and save the trace.",
+    "hunt": "Search for failures, and shrink them.",
+    "shrink": "Cut a failing trace down.",
+    "decode": "Read the screens in a photo, video or bus capture.",
+    "infer": "Recover a trace from a video or bus capture.",
+    "calibrate": "Fit a camera to a board's panel.",
+    "build": "Build a game's firmware.",
+    "emulate": "Serve an emulated board on a port.",
+    "init": "Write a rig.toml for your own firmware.",
+    "doctor": "Check tools and ports.",
+}
+# Optional packages, by the name that they are imported as, and the extra that brings each.
+EXTRAS = {"cv2": "camera", "playwright": "browser", "pywellen": "vcd", "xdist": "all"}
+INTERRUPTED = 130
+
+
+class Rig(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"rig.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(cls=Rig, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="tickrig")
+def rig() -> None:
+    """Did the device show, on every tick, exactly what the model says it should?
+
+    Exit status: 0 match; 1 mismatch or broken rule; 2 bad input; 3 the rig could not run or could not see.
+    """
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line, and return its exit status. A command gives its own status by returning it."""
+    try:
+        return int(rig.main(arguments, "rig", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        return _fail("interrupted", INTERRUPTED)
+    except RigError as error:
+        return _fail(str(error), error.status)
+    except ModuleNotFoundError as error:
+        if error.name not in EXTRAS:
+            raise
+        return _fail(
+            f"this needs Tickrig's optional part {EXTRAS[error.name]!r}: pip install '.[{EXTRAS[error.name]}]'", 3
+        )
+    except OSError as error:
+        return _fail(
+            f"{error.filename}: {error.strerror}" if error.filename else str(error), 2 if error.filename else 3
+        )
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"rig: {printable(message)}", err=True)
+    return status

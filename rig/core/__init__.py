@@ -1,0 +1,1 @@
+"""Traces, screens, captures and the one comparer. Imports nothing else from the rig."""

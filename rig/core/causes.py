@@ -1,0 +1,38 @@
+"""Recognises the usual faults of a panel and its wiring from the difference that they make."""
+
+import numpy as np
+
+from rig.core.screen import Screen
+
+_LEAST_DEAD = 4  # fewer dark pixels than this in one line say nothing about the line
+
+
+def likely_cause(expected: Screen, actual: Screen) -> str | None:
+    """A phrase to follow "this looks like", if the difference between two screens of one size fits a usual fault."""
+    want, got = expected.rgb(), actual.rgb()
+    unread = np.zeros(want.shape[:2], bool) if actual.unreadable is None else actual.unreadable
+    want_lit, got_lit = want.any(axis=2) & ~unread, got.any(axis=2) & ~unread
+    differs = expected.differences(actual)
+
+    if not got_lit.any():
+        return "a dark panel: check its power, its address and its set-up commands"
+    inside = np.s_[:, 2:-2]  # a shifted picture has stale RAM in the columns at its edge
+    for picture, region, cause in (
+        (want[::-1, ::-1], np.s_[:], "a picture turned upside down: check segment remap and scan direction"),
+        (want[:, ::-1], np.s_[:], "a picture flipped left to right: check segment remap"),
+        (want[::-1], np.s_[:], "a picture flipped top to bottom: check scan direction"),
+        (255 - want, np.s_[:], "an inverted picture"),
+        (np.roll(want, -2, axis=1), inside, "a two-column shift: an SH1106 driven as an SSD1306"),
+        (np.roll(want, 2, axis=1), inside, "a two-column shift: an SSD1306 driven as an SH1106"),
+    ):
+        if differs[region].any() and ((picture == got).all(axis=2) | unread)[region].all():
+            return cause
+    for axis, line in ((1, "row"), (0, "column")):
+        wrong = np.flatnonzero(differs.any(axis))
+        if (
+            not got_lit.take(wrong, 1 - axis).any()
+            and want_lit.sum(axis)[wrong].min() >= _LEAST_DEAD
+            and len(wrong) <= 4
+        ):
+            return f"a dead {line} ({', '.join(map(str, wrong))})"
+    return None

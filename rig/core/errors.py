@@ -1,0 +1,44 @@
+"""Everything that the rig raises on purpose. Each error carries the exit status that it maps to."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class RigError(Exception):
+    status = 3
+
+
+class BadInput(RigError):
+    """A file, option or value that the user gave is wrong."""
+
+    status = 2
+
+
+class CannotRun(RigError):
+    """A tool, port or board is missing, or is not fit for this run."""
+
+
+class CannotSee(RigError):
+    """The screen could not be read. `photo` is a JPEG of what the camera saw, if there is one."""
+
+    def __init__(self, message: str, photo: bytes | None = None) -> None:
+        super().__init__(message)
+        self.photo = photo
+
+
+class DeviceLost(RigError):
+    """The device went silent, crashed or rebooted in the middle of a run."""
+
+
+class DeviceFault(RigError):
+    """The device's code was caught doing wrong, whatever its screen shows: a script error, say."""
+
+    status = 1
+
+
+def unknown(what: str, name: object, valid: Iterable[str]) -> BadInput:
+    """The error for a name that is not among `valid`, with a suggestion and the list."""
+    names = list(valid)
+    close = difflib.get_close_matches(str(name), names, n=1)
+    suggestion = f" Did you mean {close[0]!r}?" if close else ""
+    return BadInput(f"unknown {what} {name!r}.{suggestion} Valid: {', '.join(names) or 'none'}")

@@ -1,0 +1,82 @@
+"""Checks on the values of a parsed JSON or TOML file, with errors that name the place."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from rig.core.errors import BadInput, unknown
+
+T = TypeVar("T")
+
+_KINDS = {
+    int: "a whole number",
+    str: "text",
+    list: "a list",
+    dict: "a table of names and values",
+    bool: "true or false",
+}
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put `place` in front of any bad-input error raised inside."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from None
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    """The whole of a user's file, which may be at most `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}") from None
+    if len(data) > limit:
+        raise BadInput(f"is larger than the limit of {limit >> 20} MB")
+    return data
+
+
+def typed(value: object, kind: type[T], what: str) -> T:
+    if type(value) is not kind:
+        raise BadInput(f"{what} must be {_KINDS.get(kind, kind.__name__)}, not {value!r:.60}")
+    return value
+
+
+def whole(value: object, allowed: range, what: str) -> int:
+    number = typed(value, int, what)
+    if number not in allowed:
+        raise BadInput(f"{what} is {number}, outside {allowed[0]} to {allowed[-1]}")
+    return number
+
+
+def name(value: object, what: str = "a name") -> str:
+    """Names are compared without regard to letter case or surrounding space."""
+    return typed(value, str, what).strip().lower()
+
+
+def choice(value: object, valid: Collection[str], what: str) -> str:
+    chosen = name(value, what)
+    if chosen not in valid:
+        raise unknown(what, value, valid)
+    return chosen
+
+
+def named(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
+    """A table with lower-case keys, none of them given twice."""
+    result: dict[str, T] = {}
+    for key, value in pairs:
+        if name(key) in result:
+            raise BadInput(f"{key!r} is given twice")
+        result[name(key)] = value
+    return result
+
+
+def table(value: object, what: str, keys: Collection[str] | None = None) -> dict[str, Any]:
+    """A table with lower-case keys, all of them among `keys` if that is given."""
+    result = named(typed(value, dict, what).items())
+    for key in result if keys is not None else ():
+        choice(key, keys or (), f"key in {what}")
+    return result

@@ -1,0 +1,89 @@
+"""What the rig knows about a game: its screen, its buttons and, if it has one, its model."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, SupportsBytes
+
+from rig.core import fields
+from rig.core.errors import BadInput, unknown
+from rig.core.screen import Format
+from rig.core.trace import SEEDS, Held, Settings, State, Trace
+
+
+class Model(Protocol):
+    """The least that a model has. It needs no base class; docs/models.md lists what it may add.
+
+    It is made as `Model(seed, **settings)`. Its keyword parameters, with their defaults, are the game's settings, and
+    it raises ValueError for values that it cannot take.
+    """
+
+    size: tuple[int, int]
+    buttons: Sequence[str]
+
+    @property
+    def screen(self) -> bytes | SupportsBytes | None:
+        """The picture after the last tick, packed as the class's `format` (mono if absent). None until one is drawn."""
+
+    def step(self, held: Held) -> None:
+        """Run one tick."""
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    size: tuple[int, int]
+    format: Format
+    buttons: tuple[str, ...]
+    seeds: range = SEEDS
+    defaults: Settings = field(default_factory=dict)
+    model: Callable[..., Model] | None = None
+
+    @classmethod
+    def of_model(cls, name: str, model: Any) -> Game:
+        for needed in ("size", "buttons", "step"):
+            if not hasattr(model, needed):
+                raise BadInput(f"the model of {name!r} has no {needed!r}; see docs/models.md")
+        settings = list(inspect.signature(model).parameters.values())[1:]
+        return cls(
+            name=name,
+            size=model.size,
+            format=Format(fields.choice(str(getattr(model, "format", "mono")), list(Format), "pixel format")),
+            buttons=tuple(model.buttons),
+            seeds=getattr(model, "seeds", SEEDS),
+            defaults={setting.name: setting.default for setting in settings if setting.default is not setting.empty},
+            model=model,
+        )
+
+    def new_model(self, seed: int, settings: Settings) -> Model:
+        if self.model is None:
+            raise BadInput(f"{self.name!r} has no model: name one in rig.toml, or compare with a capture")
+        try:
+            return self.model(seed, **settings)
+        except ValueError as error:
+            raise BadInput(f"settings: {error}") from None
+
+    def check(self, trace: Trace) -> None:
+        """Raise BadInput, naming the place, if this game cannot play the trace."""
+        fields.whole(trace.seed, self.seeds, "seed")
+        for setting, value in trace.settings.items():
+            if setting not in self.defaults:
+                raise unknown("setting", setting, self.defaults)
+            fields.typed(value, type(self.defaults[setting]), f"setting {setting!r}")
+        for tick, held in trace.buttons:
+            self.check_buttons(held, tick)
+        if self.model is None and not trace.expect and not trace.breaks:
+            return
+        model = self.new_model(trace.seed, trace.settings)
+        if trace.breaks:
+            fields.choice(trace.breaks, getattr(model, "rules", ()), "rule")
+        state: State = getattr(model, "state", dict)()
+        for tick, expected in trace.expect:
+            with fields.at(f"expect at tick {tick}"):
+                fields.table(dict(expected), "the state", state)
+
+    def check_buttons(self, held: Held, tick: int) -> None:
+        for button in held.difference(self.buttons):
+            raise BadInput(f"buttons at tick {tick}: {unknown('button', button, self.buttons)}")

@@ -1,0 +1,76 @@
+"""A game's model, run as a target."""
+
+from collections.abc import Iterator
+
+from rig.core.errors import BadInput
+from rig.core.game import Game, Model
+from rig.core.screen import Screen
+from rig.core.target import Origin, Sight, Target
+from rig.core.trace import Held, Settings, State, Trace
+
+
+class ModelTarget(Target):
+    origin = Origin("model")
+    model: Model
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._bytes = game.format.size(*game.size)
+
+    def reset(self, seed: int, settings: Settings) -> None:
+        self.model = self._game.new_model(seed, settings)
+        self._has_events = hasattr(self.model, "events")
+        self._data: bytes | None = None
+        self._sight = Sight({})
+        self._take()
+
+    def advance(self, held: Held, ticks: int) -> int:
+        model, data, has_events = self.model, self._data, self._has_events
+        step = model.step
+        for ran in range(1, ticks + 1):
+            step(held)
+            screen = model.screen
+            # The usual case is the very same bytes object; anything else is settled by its content.
+            if (screen is not data or (has_events and model.events)) and self._take():  # type: ignore[attr-defined]
+                return ran
+        if self._sight.events:
+            self._sight = Sight(self._sight.views)
+        return ticks
+
+    def look(self, expected: Screen | None = None) -> Sight:
+        return self._sight
+
+    def state(self) -> State:
+        state: State = getattr(self.model, "state", dict)()
+        return state
+
+    def _take(self) -> bool:
+        """Read the model's screen and events, and say whether there is anything new."""
+        screen = self.model.screen
+        data = None if screen is None else bytes(screen)
+        events = tuple(self.model.events) if self._has_events else ()  # type: ignore[attr-defined]
+        views = self._sight.views
+        if changed := data != self._data:
+            game = self._game
+            if data is None or len(data) != self._bytes:
+                raise BadInput(f"the model's screen must be {self._bytes} bytes of {game.format}, once it is drawn")
+            views = {"model": Screen(*game.size, game.format, data)}
+        self._data, self._sight = data, Sight(views, events)
+        return changed or bool(events)
+
+
+def model_screens(game: Game, trace: Trace) -> Iterator[tuple[int, Screen]]:
+    """Every tick on which the model's screen changes, with the new screen."""
+    target = ModelTarget(game)
+    target.reset(trace.seed, trace.settings)
+    tick, last = 0, target.look().screen
+    if last is not None:
+        yield 0, last
+    for held, ticks in trace.spans():
+        end = tick + ticks
+        while tick < end:
+            tick += target.advance(held, end - tick)
+            screen = target.look().views.get("model")
+            if screen is not last and screen is not None:
+                yield tick, screen
+                last = screen

@@ -1,0 +1,118 @@
+"""Writes captures."""
+
+import json
+import struct
+import zlib
+from pathlib import Path
+from typing import Any, BinaryIO, Self
+
+import numpy as np
+
+from rig.core.capture import MAGIC, VERSION, Row
+from rig.core.errors import BadInput
+from rig.core.screen import Screen
+from rig.core.session import Moment
+from rig.core.target import Origin, Sight
+from rig.core.trace import NONE, Trace
+
+_END_BYTES = 48  # the end row has a fixed length, so that the file never has to shrink
+_PATCH_GAP = 4  # changed bytes this close together share a patch
+
+
+class Recorder:
+    """An observer of a session that writes a capture.
+
+    Every write ends with an end row and gzip's trailer, which the next write overwrites. The file is therefore whole
+    after every moment, however the process ends, and any file that is not whole has been damaged.
+
+    An existing file is refused, or with `replace`, is replaced only once `finish` has been called.
+    """
+
+    def __init__(self, path: Path, start: Trace, origin: Origin, *, replace: bool = False) -> None:
+        self.path = self._final = path
+        if path.exists():
+            if not replace:
+                raise BadInput(f"{path} exists; choose another name, or pass --force to replace it")
+            names = (path.with_suffix(f".partial-{number}{path.suffix}") for number in range(1, 1 << 30))
+            self.path = next(name for name in names if not name.exists())
+        trace = {key: value for key, value in start.to_json().items() if key not in ("ticks", "buttons")}
+        self._header = {"format": MAGIC, "version": VERSION, "on": origin.kind, "device": origin.detail, "trace": trace}
+        self._file: BinaryIO | None = None
+        self._deflate = zlib.compressobj(9, wbits=31)
+        self._crc = self._size = self._offset = 0
+        self._held, self._seen = NONE, Sight({})
+        self.tick = -1  # the last one written
+
+    def __call__(self, moment: Moment) -> None:
+        rows: dict[int, Row] = {0: {}} if moment.tick == 0 else {}
+        if moment.held != self._held:
+            rows[self.tick + 1] = {"held": sorted(moment.held)}
+        seen = moment.seen
+        news: Row = {"events": seen.events, "log": seen.log, "photo": seen.photo and seen.photo.hex()}
+        news = {key: value for key, value in news.items() if value}
+        if seen.views != self._seen.views:
+            news["views"] = _changes(self._seen, seen)
+        if news:
+            rows.setdefault(moment.tick, {}).update(news)
+        self._held, self._seen, self.tick = moment.held, seen, moment.tick
+        self._write([{"tick": tick, **row} for tick, row in rows.items()], "cut short")
+
+    def finish(self) -> None:
+        """Mark the recording as having run to its intended end."""
+        if self._file:
+            self._write([], "finished")
+            self._file.close()
+            self.path = self.path.replace(self._final)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._file:
+            self._file.close()
+
+    def _write(self, rows: list[Row], end: str) -> None:
+        if self._file is None:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = self.path.open("xb", buffering=0)
+            rows = [self._header, *rows]
+        text = "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows).encode()
+        packed = self._deflate.compress(text) + self._deflate.flush(zlib.Z_SYNC_FLUSH) if text else b""
+        self._crc, self._size = zlib.crc32(text, self._crc), self._size + len(text)
+        last = json.dumps({"tick": self.tick, "end": end}).ljust(_END_BYTES - 1).encode() + b"\n"
+        stored_block = struct.pack("<BHH", 1, len(last), len(last) ^ 0xFFFF) + last
+        trailer = struct.pack("<II", zlib.crc32(last, self._crc), (self._size + len(last)) & 0xFFFFFFFF)
+        self._file.seek(self._offset)
+        self._file.write(packed + stored_block + trailer)
+        self._offset += len(packed)
+
+
+def _changes(before: Sight, after: Sight) -> Row:
+    changes: Row = {}
+    for view, screen in after.views.items():
+        twin = next((name for name in changes if _identical(after.views[name], screen)), None)
+        changes[view] = twin or _change(before.views.get(view), screen)
+    return changes
+
+
+def _shape(screen: Screen) -> tuple[int, int, str]:
+    return screen.width, screen.height, screen.format
+
+
+def _identical(one: Screen, other: Screen) -> bool:
+    return _shape(one) == _shape(other) and one == other
+
+
+def _change(old: Screen | None, new: Screen) -> Row:
+    change: dict[str, Any] = {}
+    if old is None or _shape(old) != _shape(new):
+        change["shape"], old = _shape(new), Screen(new.width, new.height, new.format, bytes(len(new.data)))
+    changed = np.flatnonzero(np.frombuffer(old.data, np.uint8) != np.frombuffer(new.data, np.uint8))
+    starts = changed[np.diff(changed, prepend=-1 - _PATCH_GAP) > _PATCH_GAP]
+    ends = changed[np.diff(changed, append=len(new.data) + _PATCH_GAP) > _PATCH_GAP] + 1
+    change["patch"] = [
+        (start, new.data[start:end].hex()) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+    ]
+    if new.unreadable is not None:
+        change["unreadable"] = np.packbits(new.unreadable).tobytes().hex()
+    return change

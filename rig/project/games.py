@@ -1,0 +1,104 @@
+"""Finds a game: in a `rig.toml`, among installed entry points, or by a `module:Class` that the user types."""
+
+import importlib
+import importlib.util
+import sys
+from dataclasses import dataclass, replace
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from rig.core.errors import BadInput, unknown
+from rig.core.game import Game
+from rig.project.config import FILE_NAME, PANELS, Config, PanelSpec, parse_config, read_config
+
+ENTRY_POINTS = "tickrig.games"  # each is a `module:Class`, or a package that holds a rig.toml
+
+
+@dataclass(frozen=True)
+class Project:
+    """A game, and the hardware that it runs on."""
+
+    game: Game
+    config: Config
+
+
+def installed_games() -> dict[str, str]:
+    return {entry.name: entry.value for entry in entry_points(group=ENTRY_POINTS)}
+
+
+def find_project(name: str | None, *, config: Path | None = None, model: str | None = None) -> Project:
+    """The game of this name, which may come from an untrusted file: it is only ever looked up, never imported.
+
+    `config` is a rig.toml or its folder; by default, the one in the current folder or the nearest above, if it is of
+    this game. With no name, that file's game is meant. `model` replaces the game's model.
+    """
+    path = config / FILE_NAME if config and config.is_dir() else config or _nearest_config()
+    local = read_config(path) if path else None
+    installed = installed_games()
+    if local and name in (None, local.name):
+        found = local
+    elif local and config:
+        raise BadInput(f"{path} describes the game {local.name!r}, not {name!r}")
+    elif name in installed:
+        found = _installed_config(str(name), installed[str(name)])
+    elif model:
+        found = parse_config({"name": name or model.rpartition(":")[2]}, Path.cwd())
+    elif name is None:
+        raise BadInput(f"no game was named, and there is no {FILE_NAME} here; `rig init` writes one")
+    else:
+        raise unknown("game", name, sorted({*installed, *([local.name] if local else [])}))
+    return _project(replace(found, model=model) if model else found, Path.cwd() if model else found.folder)
+
+
+def named_project(typed: str | None, *, config: Path | None = None, model: str | None = None) -> Project:
+    """The game that a user typed: its name, a `module:Class`, or a rig.toml or its folder."""
+    if typed and typed.lower() not in installed_games():
+        if Path(typed, FILE_NAME).is_file() or Path(typed).is_file():
+            return find_project(None, config=Path(typed), model=model)
+        if ":" in typed:
+            return find_project(None, config=config, model=typed)
+    return find_project(typed and typed.lower(), config=config, model=model)
+
+
+def _nearest_config() -> Path | None:
+    here = Path.cwd()
+    return next((folder / FILE_NAME for folder in (here, *here.parents) if (folder / FILE_NAME).is_file()), None)
+
+
+def _installed_config(name: str, entry: str) -> Config:
+    if ":" in entry:
+        return parse_config({"name": name, "model": entry}, Path.cwd())
+    spec = importlib.util.find_spec(entry)
+    for folder in (spec and spec.submodule_search_locations) or ():
+        if Path(folder, FILE_NAME).is_file():
+            return replace(read_config(Path(folder, FILE_NAME)), name=name)
+    raise BadInput(f"the game {name!r} is installed as {entry}, which is not a package with a {FILE_NAME}")
+
+
+def _project(config: Config, model_folder: Path) -> Project:
+    panel = config.panel
+    if config.model is None:
+        game = Game(config.name, (panel.width, panel.height), PANELS[panel.type][2], tuple(config.buttons))
+        return Project(game, config)
+    game = Game.of_model(config.name, _import_model(config.model, model_folder))
+    if panel == PanelSpec():
+        config = replace(config, panel=replace(panel, width=game.size[0], height=game.size[1]))
+    if config.buttons and set(config.buttons) != set(game.buttons):
+        raise BadInput(
+            f"{config.folder / FILE_NAME} has the buttons {', '.join(config.buttons)}, "
+            f"but its model has {', '.join(game.buttons)}"
+        )
+    return Project(game, config)
+
+
+def _import_model(spec: str, folder: Path) -> object:
+    """Import `module:Class` from the installed packages or, failing that, from `folder`."""
+    module, _, name = spec.partition(":")
+    if not module or not name:
+        raise BadInput(f"a model is named as module:Class, not {spec!r}")
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    try:
+        return getattr(importlib.import_module(module.removesuffix(".py")), name)
+    except (ImportError, AttributeError, SyntaxError) as error:
+        raise BadInput(f"the model {spec} cannot be loaded: {error}") from None

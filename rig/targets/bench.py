@@ -1,0 +1,17 @@
+"""The user's choice of what to run on and how to look at it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rig.project.games import Project
+
+
+@dataclass(frozen=True)
+class Bench:
+    on: str = "emulator"  # "model", "emulator", a serial port or a pyserial URL
+    firmware: Path | None = None  # a sketch folder, binary or page to run in place of the game's own
+    camera: str | None = None  # a device number or path, or "simulated"
+    dumps: bool = False  # read every screen whole, even when its checksum is the expected one
+
+    def firmware_of(self, project: Project) -> Path:
+        return self.firmware or project.config.firmware

@@ -1,0 +1,34 @@
+"""Turns the user's choice of target into a running one."""
+
+from importlib import import_module
+
+from rig.core.errors import BadInput
+from rig.core.model import ModelTarget
+from rig.core.target import Target
+from rig.project.games import Project
+from rig.targets.bench import Bench
+
+# The module whose `open_emulator(project, bench)` runs each board's code with no hardware. Back ends are imported
+# only when chosen, since they are slow to load and some need optional packages.
+_EMULATORS = {"uno": "rig.targets.avr", "esp32": "rig.targets.host", "browser": "rig.targets.browser"}
+
+
+def open_target(project: Project, bench: Bench) -> Target:
+    """Close the result, or use it in a `with` block."""
+    if bench.firmware and bench.on != "emulator":
+        raise BadInput(f"--firmware chooses what the emulator runs, so it cannot go with --on {bench.on}")
+    target: Target
+    if bench.on == "model":
+        target = ModelTarget(project.game)
+    elif bench.on == "emulator":
+        target = import_module(_EMULATORS[project.config.board]).open_emulator(project, bench)
+    else:
+        target = import_module("rig.targets.serial_board").open_board(project, bench)
+    if bench.camera is None:
+        return target
+    try:
+        filmed: Target = import_module("rig.targets.filmed").film(target, project, bench)
+    except BaseException:
+        target.close()
+        raise
+    return filmed
