@@ -1,0 +1,1 @@
+"""Builds firmware, and flashes it: one toolchain per module."""

@@ -1,0 +1,147 @@
+"""Builds Arduino sketches for the Uno, and flashes them."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+
+from rig.build.cache import cached, digest, files_under, find_tool, run_tool, stamp, workshop
+from rig.core.errors import BadInput, CannotRun
+
+DEBIAN_HARDWARE = Path("/usr/share/arduino/hardware")
+PACKAGES = "gcc-avr avr-libc arduino-core-avr arduino-builder"
+
+_BOARD = "arduino:avr:uno"
+_SOURCES = (".ino", ".pde", ".c", ".cc", ".cpp", ".s", ".h", ".hh", ".hpp", ".tpp", ".ipp", ".inc", ".xbm")
+_NOT_SOURCES = ("examples", "extras", "docs", "libraries", "node_modules", "venv")
+_SKETCHBOOKS = ("Arduino", "Documents/Arduino", "sketchbook")
+_STAGED = "_sketch_"  # every sketch is built under this name, so that all share the compiled core and libraries
+
+Builder = Callable[[Path, Sequence[Path], Path], Path]  # from a sketch, library folders and a work folder to an ELF
+
+
+def build(sketch: Path) -> Path:
+    """The ELF of a sketch, given as its folder or its .ino file. Its HEX lies beside it."""
+    main = _main_file(sketch)
+    folder = main.parent
+    sources = {
+        f"{_STAGED}.ino" if path == main else str(path.relative_to(folder)): path.read_bytes()
+        for path in files_under(folder, _NOT_SOURCES)
+        if path.suffix.lower() in _SOURCES
+    }
+    libraries = _library_folders(folder)
+    builder, tools = _toolchain()
+    library_files = (path for place in libraries for path in files_under(place, _NOT_SOURCES))
+    setup = digest([stamp(path) for path in (Path(__file__), *tools, *library_files)])
+
+    def make(out: Path) -> None:
+        with workshop("avr-objects", setup) as work:
+            staged = _stage(sources, work)
+            try:
+                elf = builder(staged, libraries, work / "build")
+            except BadInput as error:
+                message = str(error).replace(str(staged), str(folder)).replace(f"{_STAGED}.ino", main.name)
+                raise BadInput(message.replace(str(work / "build" / "sketch"), str(folder))) from None
+            for suffix in (".elf", ".hex"):
+                shutil.copy(elf.with_suffix(suffix), out / f"{main.stem}{suffix}")
+
+    return cached("avr", digest(setup, main.name, sources), make) / f"{main.stem}.elf"
+
+
+def binary_of(firmware: Path) -> Path:
+    """An ELF or HEX as it is, or the ELF of a sketch."""
+    return firmware if firmware.is_file() and firmware.suffix.lower() != ".ino" else build(firmware)
+
+
+def flash(sketch: Path, port: str) -> None:
+    """Write a sketch, an ELF or a HEX to an Uno through its bootloader."""
+    binary = binary_of(sketch)
+    if binary != sketch:
+        binary = binary.with_suffix(".hex")
+    run_tool(
+        find_tool("avrdude", "avrdude"),
+        *("-q", "-p", "atmega328p", "-c", "arduino", "-b", 115200, "-D"),
+        *("-P", port.replace("socket://", "net:"), "-U", f"flash:w:{binary}:a"),
+        failure=f"avrdude could not flash {port}",
+    )
+
+
+def _main_file(sketch: Path) -> Path:
+    if not sketch.exists():
+        raise BadInput(f"{sketch} does not exist")
+    sketch = sketch.resolve()
+    if sketch.is_file():
+        return sketch
+    tabs = sorted(path for path in sketch.iterdir() if path.suffix.lower() == ".ino" and path.name[0] != ".")
+    if not tabs:
+        raise BadInput(f"{sketch} is not an Arduino sketch: it has no .ino file")
+    # A folder that was renamed, as by unpacking "snake-main.zip", has no tab of its own name.
+    return min(tabs, key=lambda tab: (tab.stem.lower() != sketch.name.lower(), b"void setup" not in tab.read_bytes()))
+
+
+def _library_folders(sketch: Path) -> list[Path]:
+    """Folders of libraries, of which the later win."""
+    bundled = Path(next(iter(import_module("tickrig_firmware").__path__)), "riglink")
+    places = [*(Path.home() / book for book in _SKETCHBOOKS), sketch.parent, sketch]
+    return [_offered(bundled), *dict.fromkeys(path for place in places if (path := place / "libraries").is_dir())]
+
+
+def _offered(library: Path) -> Path:
+    """A folder of libraries that holds a copy of this one alone."""
+    key = digest([(str(path.relative_to(library)), path.read_bytes()) for path in files_under(library, _NOT_SOURCES)])
+    return cached("libraries", key, lambda folder: shutil.copytree(library, folder / "RigLink"))
+
+
+def _stage(sources: dict[str, bytes], work: Path) -> Path:
+    staged, unfinished = work / _STAGED, work / "build" / "sketch"
+    for old in (staged, unfinished):
+        shutil.rmtree(old, ignore_errors=True)
+    for name, content in sources.items():
+        (staged / name).parent.mkdir(parents=True, exist_ok=True)
+        (staged / name).write_bytes(content.removeprefix(b"\xef\xbb\xbf"))
+    (work / "build").mkdir(exist_ok=True)
+    return staged
+
+
+def _toolchain() -> tuple[Builder, list[Path]]:
+    """The first way of building that is installed, with the files that tell its version."""
+    debian = [shutil.which("arduino-builder"), shutil.which("avr-gcc"), DEBIAN_HARDWARE / "arduino/avr/platform.txt"]
+    choices = (_arduino_builder, debian), (_arduino_cli, [shutil.which("arduino-cli")]), (_pio, [shutil.which("pio")])
+    for builder, tools in choices:
+        if all(tool and Path(tool).exists() for tool in tools):
+            return builder, [Path(str(tool)) for tool in tools]
+    raise CannotRun(
+        f"building for the Uno needs arduino-cli, PlatformIO or, on Debian and Ubuntu: sudo apt install {PACKAGES}"
+    )
+
+
+def _compile(*command: object) -> None:
+    run_tool(*command, failure="the sketch does not build", error=BadInput)
+
+
+def _arduino_builder(sketch: Path, libraries: Sequence[Path], work: Path) -> Path:
+    _compile(
+        *("arduino-builder", "-compile", "-fqbn", _BOARD, "-core-api-version", 10819, "-build-path", work),
+        *("-hardware", DEBIAN_HARDWARE, "-hardware", "/usr/share/arduino-builder", "-tools", "/usr/bin"),
+        *("-prefs", "compiler.cpp.extra_flags=-DDECIMAL_DIG=9"),  # which Debian's core needs and its compiler lacks
+        *(word for folder in libraries for word in ("-libraries", folder)),
+        sketch / f"{_STAGED}.ino",
+    )
+    return work / f"{_STAGED}.ino.elf"
+
+
+def _arduino_cli(sketch: Path, libraries: Sequence[Path], work: Path) -> Path:
+    options = (word for folder in libraries for word in ("--libraries", folder))
+    _compile("arduino-cli", "compile", "--no-color", "--fqbn", _BOARD, "--build-path", work, *options, sketch)
+    return work / f"{_STAGED}.ino.elf"
+
+
+def _pio(sketch: Path, libraries: Sequence[Path], work: Path) -> Path:
+    folders = "".join(f"\n  {folder}" for folder in reversed(libraries))
+    (work / "platformio.ini").write_text(
+        f"[platformio]\nsrc_dir = {sketch}\n"
+        f"[env:uno]\nplatform = atmelavr\nboard = uno\nframework = arduino\nlib_extra_dirs = {folders}\n",
+        encoding="utf-8",
+    )
+    _compile("pio", "run", "--silent", "--project-dir", work)
+    return work / ".pio/build/uno/firmware.elf"
