@@ -1,0 +1,142 @@
+"""The rules of the PixelRoot snake, with the bugs of the original."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from itertools import compress
+from typing import Any
+
+from reference.pixelroot.buttons import Buttons
+from reference.pixelroot.view import BODY, FOOD, HEAD, SIDE, Cell, View, colours_at
+from reference.uno.snake import OPPOSITE, ahead
+
+State = Mapping[str, Any]
+
+TURNS = ("up", "down", "left", "right")  # in the order that presses are tried
+COLUMNS, ROWS = range(24), range(2, 24)
+CELLS = len(COLUMNS) * len(ROWS)
+START = ((12, 12), (11, 12), (10, 12), (9, 12))
+SLOWEST_MS, FASTEST_MS, SPEED_UP_MS = 150, 50, 2
+MEAL_POINTS = 10
+
+
+class Snake:
+    size = (SIDE, SIDE)
+    format = "rgb332"
+    buttons = (*TURNS, "a", "b")
+    tick_ms = 16
+
+    phase: str
+    heading: str
+    pending: str
+    waited_ms: int  # since the last move
+    interval_ms: int
+
+    def __init__(self, seed: int, visible_segments: int = 63) -> None:
+        if not len(START) <= visible_segments <= CELLS:
+            raise ValueError(f"visible_segments must be from {len(START)} to {CELLS}, not {visible_segments}")
+        self.visible_segments = visible_segments
+        broken = ("visible-snake", "visible-cause") if visible_segments < CELLS else ()
+        self.known_bugs = dict.fromkeys(broken, "the original's invisible segments")
+        self.screen: bytes | None = None
+        self.events: tuple[str, ...] = ()
+        self.pad = Buttons()
+        self._view = View()
+        self._random = seed
+        self._new_game()
+
+    def step(self, held: frozenset[str]) -> None:
+        self.events = ()
+        presses = self.pad.presses(held, self.tick_ms)
+        if self.phase == "running":
+            if presses:
+                allowed = (turn for turn in TURNS if turn in presses and turn != OPPOSITE[self.heading])
+                self.pending = next(allowed, self.pending)
+            self.waited_ms += self.tick_ms
+            if self.waited_ms >= self.interval_ms:
+                self._move()
+                self._draw()
+        elif "a" in presses:
+            self._new_game()
+            self._draw()
+        if self.screen is None:
+            self._draw()
+
+    @property
+    def score(self) -> int:
+        return (len(self.body) - len(START)) * MEAL_POINTS
+
+    def state(self) -> State:
+        return {
+            "phase": self.phase,
+            "score": self.score,
+            "length": len(self.body),
+            "heading": self.heading,
+            "head": self.body[0],
+            "body": list(self.body),
+            "food": [self.food],
+            "interval_ms": self.interval_ms,
+        }
+
+    def on_map(self, cell: Cell) -> bool:
+        return cell[0] in COLUMNS and cell[1] in ROWS
+
+    def _new_game(self) -> None:
+        self.phase = "running"
+        self.heading = self.pending = "right"
+        self.waited_ms, self.interval_ms = 0, SLOWEST_MS
+        self.body = deque(START)
+        self.visible = deque([True] * len(START))  # of each segment, head first
+        self._place_food()
+
+    def _move(self) -> None:
+        self.waited_ms = 0
+        self.heading = self.pending
+        head = ahead(self.body[0], self.heading)
+        if head in self.body or not self.on_map(head):
+            self.phase, self.events = "gameover", ("crash",)
+            return
+        self.body.appendleft(head)
+        if head == self.food:
+            self.events = ("step", "eat")
+            self.visible.appendleft(len(self.body) <= self.visible_segments)
+            self.interval_ms = max(self.interval_ms - SPEED_UP_MS, FASTEST_MS)
+            self._place_food()
+        else:
+            self.events = ("step",)
+            self.body.pop()
+            self.visible.rotate()  # the tail segment becomes the head, seen or unseen as it was
+
+    def _place_food(self) -> None:
+        if len(self.body) == CELLS:
+            return  # the original searches a full map for ever; here the food stays over the head
+        while True:
+            self.food = (COLUMNS[self._draw_number() % len(COLUMNS)], ROWS[self._draw_number() % len(ROWS)])
+            if self.food not in self.body:
+                return
+
+    def _draw_number(self) -> int:
+        """newlib's rand()."""
+        self._random = (self._random * 6364136223846793005 + 1) % 2**64
+        return self._random >> 32 & 0x7FFFFFFF
+
+    def _draw(self) -> None:
+        colours = dict.fromkeys(compress(self.body, self.visible), BODY)
+        if self.visible[0]:
+            colours[self.body[0]] = HEAD
+        colours[self.food] = FOOD
+        self.screen = self._view.draw(colours, self.score, over=self.phase == "gameover")
+
+    @property
+    def rules(self) -> Mapping[str, Callable[[State, State], bool]]:
+        return {"visible-snake": self._snake_is_visible, "visible-cause": self._death_has_visible_cause}
+
+    def _snake_is_visible(self, before: State, after: State) -> bool:
+        """Every segment that can kill is on the screen."""
+        return after["length"] == CELLS or colours_at(after["screen"], after["body"]) <= {HEAD, BODY}
+
+    def _death_has_visible_cause(self, before: State, after: State) -> bool:
+        """A death needs a cause that was on the screen: the border, or a drawn segment."""
+        if after["phase"] != "gameover":
+            return True
+        entered = ahead(after["head"], after["heading"])
+        return not self.on_map(entered) or colours_at(before["screen"], [entered]) == {BODY}
