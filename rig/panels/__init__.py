@@ -1,0 +1,19 @@
+"""Turns the bytes that a display controller is sent into what its glass shows."""
+
+from rig.core.errors import BadInput
+from rig.panels.framer import Framer
+from rig.panels.oled import SH1106, SSD1306
+from rig.panels.panel import Panel
+from rig.panels.st7789 import ST7789
+from rig.project.config import PanelSpec
+
+__all__ = ["Framer", "Panel", "make_panel"]
+
+_PANELS: dict[str, type[Panel]] = {"ssd1306": SSD1306, "sh1106": SH1106, "st7789": ST7789}
+
+
+def make_panel(spec: PanelSpec) -> Panel:
+    """A panel that has just been given power: switched off, with noise in its RAM."""
+    if spec.type not in _PANELS:
+        raise BadInput(f"a {spec.type} has no bus; the panels that do are {', '.join(_PANELS)}")
+    return _PANELS[spec.type](spec)

@@ -1,0 +1,292 @@
+"""The SSD1306 (Solomon Systech datasheet 1.1, sections 8 to 10) and the SH1106 (Sino Wealth datasheet 2.3).
+
+The glass is that of the usual modules: upright with segment remap A1 and scan direction C8, and lit by the
+controller's own charge pump.
+"""
+
+from functools import lru_cache
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rig.core.errors import BadInput
+from rig.core.screen import Format, Mask, Screen
+from rig.panels.panel import EARLIER, FRESH, NEVER, Panel, noise
+from rig.project.config import PanelSpec
+
+PAGES, ROWS = 8, 64
+HORIZONTAL, VERTICAL, PAGED = range(3)
+SEQUENTIAL, ALTERNATE, SWAPPED = 0x00, 0x10, 0x20  # bits of the COM pins command
+
+_FRESH = bytes([FRESH])
+_AGED = bytes.maketrans(_FRESH, bytes([EARLIER]))
+
+
+class Oled(Panel):
+    """The commands that both controllers have."""
+
+    columns: ClassVar[int]
+    arguments: ClassVar[dict[int, int]] = dict.fromkeys((0x81, 0xA8, 0xAD, 0xD3, 0xD5, 0xD9, 0xDA, 0xDB), 1)
+
+    def __init__(self, spec: PanelSpec) -> None:
+        super().__init__(spec)
+        strip = spec.width >= 96 and spec.height <= 32  # 128x32 and 96x16 glass
+        self._wiring = SEQUENTIAL if strip else ALTERNATE
+        usual = 0 if strip and self.columns == 128 else (self.columns - spec.width) // 2
+        self._left = usual if spec.column_offset is None else spec.column_offset
+        if spec.height > ROWS or not 0 <= self._left <= self.columns - spec.width:
+            raise BadInput(
+                f"an {spec.type.upper()} drives {self.columns}x{ROWS} pixels, "
+                f"so it cannot show {spec.width}x{spec.height} from column {max(self._left, 0)}"
+            )
+        self._ram = noise(PAGES * self.columns)
+        self._stamps = bytearray(len(self._ram))
+        self._remapped = False
+        self.reset()
+
+    def reset(self) -> None:
+        self._pending = b""
+        self._on = self._all_lit = self._inverted = self._scans_up = False
+        self._pumped = True
+        self._start_line = self._offset = 0
+        self._multiplex, self._com_pins = ROWS, ALTERNATE
+        self._page = self._column = 0
+        self._lost = False  # whether data goes to a place that we cannot know
+        self._remap(False)
+        self._stale = True
+
+    def _assume_set_up(self) -> None:
+        self.command(bytes([0xA1, 0xC8, 0xA8, self.spec.height - 1, 0xDA, self._wiring, 0xAF]))
+        self._pumped = self._lost = True
+
+    def command(self, data: bytes) -> None:
+        data, at, arguments = self._pending + data, 0, self.arguments
+        while at < len(data) and (end := at + 1 + arguments.get(data[at], 0)) <= len(data):
+            self._run(data[at], data[at + 1 : end])
+            at = end
+        self._pending = data[at:]
+        self._stale = True
+
+    def why_dark(self) -> str | None:
+        if not self._on:
+            return "the display is switched off (command AF switches it on)"
+        return None if self._pumped else "the charge pump is off"
+
+    def _unknown(self) -> Mask:
+        never = np.frombuffer(self._stamps, np.uint8) == NEVER
+        if self.why_dark() or self._all_lit or NEVER not in self._stamps:
+            return np.zeros((self.spec.height, self.spec.width), bool)
+        return self._scan((never * np.uint8(255)).tobytes()).lit()
+
+    def cursor(self) -> tuple[int, int] | None:
+        return None if self._lost else (self._page, self._column)
+
+    def fresh(self) -> Mask:
+        stamps = np.frombuffer(self._stamps, np.uint8).reshape(PAGES, -1)
+        return np.asarray(stamps[: -(-self.spec.height // 8), self._left : self._left + self.spec.width] == FRESH)
+
+    def age(self) -> None:
+        self._stamps = self._stamps.translate(_AGED)
+
+    def _run(self, code: int, arguments: bytes) -> None:
+        if code < 0x10:
+            self._set_column(self._column & 0xF0 | code)
+        elif code < 0x20:
+            self._set_column(self._column & 0x0F | code << 4 & 0xF0)
+        elif 0xB0 <= code <= 0xB7:
+            self._page, self._lost = code & 7, False
+        elif 0x40 <= code <= 0x7F:
+            self._start_line = code & 63
+        elif code in (0xA0, 0xA1):
+            self._remap(code == 0xA1)
+        elif code in (0xA4, 0xA5):
+            self._all_lit = code == 0xA5
+        elif code in (0xA6, 0xA7):
+            self._inverted = code == 0xA7
+        elif code in (0xAE, 0xAF):
+            self._on = code == 0xAF
+        elif 0xC0 <= code <= 0xCF:
+            self._scans_up = bool(code & 8)
+        elif code == 0xA8:
+            self._multiplex = (arguments[0] & 63) + 1
+        elif code == 0xD3:
+            self._offset = arguments[0] & 63
+        elif code == 0xDA:
+            self._com_pins = arguments[0] & (ALTERNATE | SWAPPED)
+        elif code not in self.arguments and code != 0xE3:  # the rest set brightness and timing; E3 does nothing
+            self._report(f"command {code:02X}, which is not in its datasheet,")
+
+    def _set_column(self, column: int) -> None:
+        self._column = column
+
+    def _remap(self, remapped: bool) -> None:
+        self._remapped = remapped
+
+    def _store(self, data: bytes) -> None:
+        """Write along the current page."""
+        start = self._page * self.columns + self._column
+        self._column += len(data)
+        self._ram[start : start + len(data)] = data
+        self._stamps[start : start + len(data)] = _FRESH * len(data)
+
+    def _draw(self) -> Screen:
+        if self.why_dark():
+            return self._scan(bytes(len(self._ram)))
+        if self._all_lit:
+            return self._scan(b"\xff" * len(self._ram))
+        return self._scan(np.invert(memoryview(self._ram)).tobytes() if self._inverted else bytes(self._ram))
+
+    def _scan(self, ram: bytes) -> Screen:
+        """The glass, with this in RAM."""
+        width, height = self.spec.width, self.spec.height
+        rows = _ram_rows(
+            height, self._wiring, self._com_pins, self._multiplex, self._scans_up, self._offset, self._start_line
+        )
+        if rows is None and self._remapped and width == self.columns:
+            return Screen(width, height, Format.MONO, ram[: width * height // 8])
+        pages = np.frombuffer(ram, np.uint8).reshape(PAGES, -1)[:, :: 1 if self._remapped else -1]
+        pages = pages[:, self._left : self._left + width]
+        if rows is None:
+            return Screen(width, height, Format.MONO, pages[: height // 8].tobytes())
+        return Screen.from_lit(np.unpackbits(pages, axis=0, count=ROWS + 1, bitorder="little")[rows].view(np.bool_))
+
+
+class SSD1306(Oled):
+    columns = 128
+    arguments: ClassVar = {
+        **Oled.arguments,
+        **dict.fromkeys((0x20, 0x23, 0x8D, 0xD6), 1),
+        **dict.fromkeys((0x21, 0x22, 0xA3), 2),
+        **{0x26: 6, 0x27: 6, 0x29: 5, 0x2A: 5, 0x2E: 0},
+    }
+
+    def reset(self) -> None:
+        super().reset()
+        self._pumped = self._guess_mode = False
+        self._mode = PAGED
+        self._first_column, self._last_column, self._first_page, self._last_page = 0, 127, 0, 7
+        self._paged_column = 0
+
+    def _assume_set_up(self) -> None:
+        super()._assume_set_up()
+        self._guess_mode = True
+
+    def data(self, data: bytes) -> None:
+        if self._lost:
+            return
+        self._stale = True
+        if self._mode == VERTICAL:
+            return self._write_columns(data)
+        at, paged = 0, self._mode == PAGED
+        while at < len(data):
+            last = 127 if paged or self._column > self._last_column else self._last_column
+            end = at + last + 1 - self._column
+            self._store(data[at:end])
+            at = end
+            if self._column > last and paged:
+                self._column = self._paged_column
+            elif self._column > last:
+                self._column = self._first_column
+                self._next_page()
+
+    def room(self) -> int:
+        columns, pages = (self._last_column - self._column) % 128, (self._last_page - self._page) % PAGES
+        if self._mode == HORIZONTAL:
+            return max(1, columns + 1 + pages * (self._last_column + 1 - self._first_column))
+        if self._mode == VERTICAL:
+            return max(1, pages + 1 + columns * (self._last_page + 1 - self._first_page))
+        return 128 - self._column
+
+    def _write_columns(self, data: bytes) -> None:
+        for byte in data:
+            at = self._page * 128 + self._column
+            self._ram[at], self._stamps[at] = byte, FRESH
+            if self._page == self._last_page:
+                self._column = self._first_column if self._column == self._last_column else (self._column + 1) % 128
+            self._next_page()
+
+    def _next_page(self) -> None:
+        self._page = self._first_page if self._page == self._last_page else (self._page + 1) % PAGES
+
+    def _run(self, code: int, arguments: bytes) -> None:
+        # The datasheet gives each addressing mode its own cursor commands, but chips obey all of them in every mode,
+        # and U8g2 counts on it.
+        if code == 0x21:
+            self._column = self._first_column = arguments[0] & 127
+            self._last_column = arguments[1] & 127
+        elif code == 0x22:
+            self._page = self._first_page = arguments[0] & 7
+            self._last_page, self._lost = arguments[1] & 7, False
+            if self._guess_mode:
+                self._mode = HORIZONTAL
+        elif code == 0x20 and arguments[0] & 3 <= PAGED:
+            self._mode, self._guess_mode = arguments[0] & 3, False
+        elif code == 0x8D:
+            self._pumped = bool(arguments[0] & 4)
+        elif code == 0xA8 and arguments[0] & 63 < 15:
+            pass  # fewer than 16 rows is an invalid entry
+        elif code == 0x2F:
+            self._report("scrolling (command 2F)")
+        elif code == 0x20:
+            self._report("invalid addressing mode 3")
+        elif code == 0x23 and arguments[0] & 0x20:
+            self._report("fading and blinking (command 23)")
+        elif code == 0xD6 and arguments[0] & 1:
+            self._report("zoom (command D6)")
+        else:
+            super()._run(code, arguments)
+
+    def _set_column(self, column: int) -> None:
+        self._column = self._paged_column = column & 127
+
+    def _remap(self, remapped: bool) -> None:
+        """Remap acts on data as it is written, so what is already on the glass stays where it is."""
+        if remapped != self._remapped:
+            for memory in (self._ram, self._stamps):
+                memory[:] = b"".join(memory[at : at + 128][::-1] for at in range(0, len(memory), 128))
+        self._remapped = remapped
+
+
+class SH1106(Oled):
+    columns = 132
+
+    def data(self, data: bytes) -> None:
+        if not self._lost and self._column < self.columns:  # the cursor stops at the end of its page
+            self._store(data[: self.columns - self._column])
+            self._stale = True
+
+    def reset(self) -> None:
+        super().reset()
+        self._marked_column = 0
+
+    def room(self) -> int:
+        return max(1, self.columns - self._column)
+
+    def _run(self, code: int, arguments: bytes) -> None:
+        if code == 0xAD:
+            self._pumped = bool(arguments[0] & 1)
+        elif code == 0xE0:  # read-modify-write begins
+            self._marked_column = self._column
+        elif code == 0xEE:
+            self._column = self._marked_column
+        elif not (0x20 <= code <= 0x33 or code == 0x8D):  # pump voltage, and SSD1306 set-up, which shared drivers send
+            super()._run(code, arguments)
+
+
+def _pins(layout: int) -> NDArray[np.intp]:
+    """The COM pin of each of the 64 lines."""
+    line = np.arange(ROWS)
+    pins = line // 2 + line % 2 * 32 if layout & ALTERNATE else line
+    return pins ^ 32 if layout & SWAPPED else pins
+
+
+@lru_cache(maxsize=256)
+def _ram_rows(
+    height: int, wiring: int, com_pins: int, multiplex: int, scans_up: bool, offset: int, start_line: int
+) -> NDArray[np.intp] | None:
+    """The RAM row on each row of the glass, or ROWS where none is driven. None if whole pages are shown in order."""
+    line = np.argsort(_pins(com_pins))[_pins(wiring)[height - 1 :: -1]]
+    scanned = ((multiplex - 1 - line if scans_up else line) + offset) % ROWS
+    rows = np.where(scanned < multiplex, (scanned + start_line) % ROWS, ROWS)
+    return None if height % 8 == 0 and np.array_equal(rows, np.arange(height)) else rows
