@@ -1,23 +1,33 @@
 """The rules of the Uno snake, with the bugs of the original."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
+from copy import copy
+from types import MappingProxyType
 
-from reference.uno.view import HEIGHT, MARGIN, WIDTH, Cell, View
+from reference.players import OPPOSITE, Board, Cell, Check, Player, State, ahead, snake_players
+from reference.uno.situations import situations
+from reference.uno.view import HEIGHT, MARGIN, WIDTH, View
 
-State = Mapping[str, Any]
-
-STEPS = {"left": (-1, 0), "up": (0, -1), "right": (1, 0), "down": (0, 1)}  # in the order that buttons are read
-OPPOSITE = {"left": "right", "up": "down", "right": "left", "down": "up"}
+BUTTONS = ("left", "up", "right", "down")  # in the order that they are read
 MAX_LENGTH = 165
 MAX_MOVE_DELAY = 32767
 
 
 class Snake:
     size = (WIDTH, HEIGHT)
-    buttons = tuple(STEPS)
+    buttons = BUTTONS
     seeds = range(1024)  # a reading of A0
     tick_ms = 10
+    variations: Mapping[str, tuple[int, ...]] = MappingProxyType(
+        {
+            "columns": (4, 9, 15, 31, 62),
+            "rows": (1, 3, 8, 14, 30),
+            "cell": (1, 2, 4, 7),
+            "start_length": (1, 2, 3, 8),
+            "move_delay": (1, 2, 7, 260),
+            "ghost_tail": (False,),
+        }
+    )
 
     phase: str
     heading: str
@@ -41,12 +51,18 @@ class Snake:
         self._view = View(columns, rows, cell)
         self._random = seed or 1
         self._slots = [(0, 0)] * MAX_LENGTH  # the body is the first `length`; the rest keep what they last held
+        self._written = 0  # how many slots have ever been written
         self._new_game()
+
+    def __deepcopy__(self, _: object) -> "Snake":
+        twin = copy(self)
+        twin._slots, twin._view = self._slots.copy(), copy(self._view)
+        return twin
 
     def step(self, held: frozenset[str]) -> None:
         if self.phase == "running":
             if held:
-                allowed = (button for button in STEPS if button in held and button != OPPOSITE[self.heading])
+                allowed = (button for button in BUTTONS if button in held and button != OPPOSITE[self.heading])
                 self.pending = next(allowed, self.pending)
             self.ticks_to_move -= 1
             if not self.ticks_to_move:
@@ -93,6 +109,7 @@ class Snake:
             self.phase = "gameover"
         else:
             self._slots[: self.length] = [head, *body[:-1]]
+            self._written = max(self._written, self.length)
         self._draw()  # before eating, so a meal shows one move late
         if self._slots[0] == self.fruit:
             self._grow()
@@ -118,23 +135,50 @@ class Snake:
         return self._random
 
     def _draw(self) -> None:
-        self.screen = self._view.draw(self.phase, self.body, self.fruit, self.length - self.start_length)
+        self._drawn = self.body
+        self.screen = self._view.draw(self.phase, self._drawn, self.fruit, self.length - self.start_length)
+
+    # The rules of fairness, and the hooks for a hunt.
 
     @property
-    def rules(self) -> Mapping[str, Callable[[State, State], bool]]:
-        return {"visible-cause": self._death_has_visible_cause}
+    def rules(self) -> Mapping[str, Check]:
+        return {"visible-cause": self._visible_cause, "free-fruit": _free_fruit, "earned-score": _earned_score}
 
-    def _death_has_visible_cause(self, before: State, after: State) -> bool:
+    def _visible_cause(self, before: State, after: State) -> bool:
         """A death needs a cause that was on the screen: the border, or a drawn segment."""
         if after["phase"] != "gameover":
             return True
         entered = ahead(after["head"], after["heading"])
         return not self.on_map(entered) or self._view.shows_square(before["screen"], entered)
 
+    def form(self, rule: str) -> str:
+        """Names a break after the fact, so that a hunt keeps one trace of each form. No player reads it."""
+        if rule != "visible-cause":
+            return ""
+        return "left by boot" if self.length > self._written else "left by an earlier game"
 
-def ahead(cell: Cell, heading: str) -> Cell:
-    across, down = STEPS[heading]
-    return cell[0] + across, cell[1] + down
+    @property
+    def situations(self) -> Mapping[str, Check]:
+        return situations(self.on_map, MAX_LENGTH)
+
+    @property
+    def players(self) -> Mapping[str, Player]:
+        return snake_players(self._board, restart=BUTTONS)
+
+    def _board(self) -> Board:
+        """Players know only the segments that were drawn, as a person does."""
+        columns, rows, playing = range(self.columns), range(self.rows), self.phase == "running"
+        return Board(columns, rows, self._drawn, [self.fruit], self.heading, self.ticks_to_move, playing)
+
+
+def _free_fruit(before: State, after: State) -> bool:
+    """A new fruit is never placed on the snake."""
+    return bool(after["food"] == before["food"] or after["food"][0] not in after["body"])
+
+
+def _earned_score(before: State, after: State) -> bool:
+    """The score rises only when the snake reaches the fruit."""
+    return bool(after["score"] <= before["score"] or before["food"][0] in after["body"])
 
 
 def _check_settings(columns: int, rows: int, cell: int, start_length: int, move_delay: int) -> None:

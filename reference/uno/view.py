@@ -3,15 +3,14 @@
 from functools import cache, lru_cache
 
 from reference.bitmap import Bitmap
+from reference.board import Cell
 
 WIDTH, HEIGHT = 128, 64
 MARGIN = 2  # between the map and its border's outer edge
 
-Cell = tuple[int, int]
-
 
 class View:
-    """Composes screens for one map from layers, each of them a Bitmap's bits."""
+    """Composes screens for one map from layers, each of them a Bitmap's bits. A shallow copy is independent."""
 
     def __init__(self, columns: int, rows: int, cell: int) -> None:
         self._cell = cell
