@@ -1,0 +1,29 @@
+// CRC-32 as in zlib and Ethernet, for frames and for screens.
+#pragma once
+
+#include <Arduino.h>
+
+namespace rigLink {
+namespace crc {
+
+const uint32_t START = 0xFFFFFFFF;
+
+constexpr uint32_t entry(uint32_t value, uint8_t bits = 8) {
+  return bits ? entry(value >> 1 ^ (value & 1 ? 0xEDB88320 : 0), bits - 1) : value;
+}
+#define RIGLINK_4(n) entry(n), entry(n + 1), entry(n + 2), entry(n + 3)
+#define RIGLINK_16(n) RIGLINK_4(n), RIGLINK_4(n + 4), RIGLINK_4(n + 8), RIGLINK_4(n + 12)
+#define RIGLINK_64(n) RIGLINK_16(n), RIGLINK_16(n + 16), RIGLINK_16(n + 32), RIGLINK_16(n + 48)
+const uint32_t TABLE[256] PROGMEM = {RIGLINK_64(0), RIGLINK_64(64), RIGLINK_64(128), RIGLINK_64(192)};
+
+__attribute__((noinline)) inline uint32_t add(uint32_t sum, const uint8_t *bytes, size_t count) {
+  for (const uint8_t *end = bytes + count; bytes != end;) {
+    sum = pgm_read_dword(&TABLE[(uint8_t)(sum ^ *bytes++)]) ^ sum >> 8;
+  }
+  return sum;
+}
+
+inline uint32_t of(const uint8_t *bytes, size_t count) { return ~add(START, bytes, count); }
+
+}  // namespace crc
+}  // namespace rigLink
