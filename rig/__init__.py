@@ -1,1 +1,40 @@
 """Tests small firmware with a display and buttons against a reference model, tick by tick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from reference.bitmap import Bitmap as Bitmap
+    from reference.font import FONT as FONT
+    from rig.core.capture import load_trace as load_trace
+    from rig.core.errors import RigError as RigError
+    from rig.core.screen import Screen as Screen
+    from rig.core.session import Session as Session
+    from rig.core.session import replay as replay
+    from rig.core.trace import Trace as Trace
+    from rig.core.verdict import Verdict as Verdict
+    from rig.project.games import find_project as find_project
+    from rig.targets.bench import Bench as Bench
+    from rig.targets.open import open_target as open_target
+
+# Each name is imported on first use, so that `rig --help` and unrelated pytest runs load none of them.
+_HOMES = {
+    "Bench": "rig.targets.bench",
+    "Bitmap": "reference.bitmap",
+    "FONT": "reference.font",
+    "RigError": "rig.core.errors",
+    "Screen": "rig.core.screen",
+    "Session": "rig.core.session",
+    "Trace": "rig.core.trace",
+    "Verdict": "rig.core.verdict",
+    "find_project": "rig.project.games",
+    "load_trace": "rig.core.capture",
+    "open_target": "rig.targets.open",
+    "replay": "rig.core.session",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rig' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

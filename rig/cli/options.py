@@ -70,9 +70,14 @@ def bench_options(command: Command) -> Command:
     @click.option("--firmware", "--page", type=EXISTING, help="A sketch folder, ELF, HEX or web page to emulate.")
     @click.option("--camera", metavar="DEVICE", help="Also read the glass: a camera's number, or 'simulated'.")
     @click.option("--dumps", is_flag=True, help="Read every screen whole, not only those with a wrong checksum.")
+    @click.option("--wav", type=FILE, help="Keep a host build's sound in this file.")
+    @click.option(
+        "--sanitize", is_flag=True, help="Run a host build under the address and undefined-behaviour sanitizers."
+    )
     @functools.wraps(command)
-    def wrapper(on: str, firmware: Path | None, camera: str | None, dumps: bool, **rest: Any) -> Any:
-        return command(bench=Bench(on, firmware, camera, dumps), **rest)
+    def wrapper(**options: Any) -> Any:
+        bench = Bench(**{name: options.pop(name) for name in Bench.__dataclass_fields__})
+        return command(bench=bench, **options)
 
     return wrapper
 

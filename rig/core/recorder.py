@@ -51,7 +51,7 @@ class Recorder:
         news: Row = {"events": seen.events, "log": seen.log, "photo": seen.photo and seen.photo.hex()}
         news = {key: value for key, value in news.items() if value}
         if seen.views != self._seen.views:
-            news["views"] = _changes(self._seen, seen)
+            news["views"] = view_changes(self._seen, seen)
         if news:
             rows.setdefault(moment.tick, {}).update(news)
         self._held, self._seen, self.tick = moment.held, seen, moment.tick
@@ -87,7 +87,8 @@ class Recorder:
         self._offset += len(packed)
 
 
-def _changes(before: Sight, after: Sight) -> Row:
+def view_changes(before: Sight, after: Sight) -> Row:
+    """The "views" of a capture's row: what turns the screens of one sight into those of the next."""
     changes: Row = {}
     for view, screen in after.views.items():
         twin = next((name for name in changes if _identical(after.views[name], screen)), None)
@@ -108,11 +109,12 @@ def _change(old: Screen | None, new: Screen) -> Row:
     if old is None or _shape(old) != _shape(new):
         change["shape"], old = _shape(new), Screen(new.width, new.height, new.format, bytes(len(new.data)))
     changed = np.flatnonzero(np.frombuffer(old.data, np.uint8) != np.frombuffer(new.data, np.uint8))
-    starts = changed[np.diff(changed, prepend=-1 - _PATCH_GAP) > _PATCH_GAP]
-    ends = changed[np.diff(changed, append=len(new.data) + _PATCH_GAP) > _PATCH_GAP] + 1
-    change["patch"] = [
-        (start, new.data[start:end].hex()) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
-    ]
+    gaps = changed[1:] - changed[:-1] > _PATCH_GAP
+    firsts, lasts = (
+        changed[:1].tolist() + changed[1:][gaps].tolist(),
+        changed[:-1][gaps].tolist() + changed[-1:].tolist(),
+    )
+    change["patch"] = [(first, new.data[first : last + 1].hex()) for first, last in zip(firsts, lasts, strict=True)]
     if new.unreadable is not None:
         change["unreadable"] = np.packbits(new.unreadable).tobytes().hex()
     return change

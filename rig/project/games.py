@@ -20,23 +20,29 @@ class Project:
 
     game: Game
     config: Config
+    options: tuple[str, ...] = ()  # what a command line needs, beside the game's name, to find it again
 
 
 def installed_games() -> dict[str, str]:
     return {entry.name: entry.value for entry in entry_points(group=ENTRY_POINTS)}
 
 
-def find_project(name: str | None, *, config: Path | None = None, model: str | None = None) -> Project:
+def find_project(
+    name: str | None, *, config: Path | None = None, model: str | None = None, near: Path | None = None
+) -> Project:
     """The game of this name, which may come from an untrusted file: it is only ever looked up, never imported.
 
-    `config` is a rig.toml or its folder; by default, the one in the current folder or the nearest above, if it is of
+    `config` is a rig.toml or its folder; by default, the one in the folder `near` or the nearest above, if it is of
     this game. With no name, that file's game is meant. `model` replaces the game's model.
+
+    A rig.toml names code to import, so `near` must be a folder that the user trusts. It defaults to the current one.
     """
-    path = config / FILE_NAME if config and config.is_dir() else config or _nearest_config()
+    path = config / FILE_NAME if config and config.is_dir() else config or _nearest_config(near or Path.cwd())
     local = read_config(path) if path else None
     installed = installed_games()
     if local and name in (None, local.name):
         found = local
+        config = config or (path if near and name not in installed else None)
     elif local and config:
         raise BadInput(f"{path} describes the game {local.name!r}, not {name!r}")
     elif name in installed:
@@ -47,7 +53,9 @@ def find_project(name: str | None, *, config: Path | None = None, model: str | N
         raise BadInput(f"no game was named, and there is no {FILE_NAME} here; `rig init` writes one")
     else:
         raise unknown("game", name, sorted({*installed, *([local.name] if local else [])}))
-    return _project(replace(found, model=model) if model else found, Path.cwd() if model else found.folder)
+    project = _project(replace(found, model=model) if model else found, Path.cwd() if model else found.folder)
+    options = [*(("--config", str(config)) if config else ()), *(("--model", model) if model else ())]
+    return replace(project, options=tuple(options))
 
 
 def named_project(typed: str | None, *, config: Path | None = None, model: str | None = None) -> Project:
@@ -60,8 +68,7 @@ def named_project(typed: str | None, *, config: Path | None = None, model: str |
     return find_project(typed and typed.lower(), config=config, model=model)
 
 
-def _nearest_config() -> Path | None:
-    here = Path.cwd()
+def _nearest_config(here: Path) -> Path | None:
     return next((folder / FILE_NAME for folder in (here, *here.parents) if (folder / FILE_NAME).is_file()), None)
 
 

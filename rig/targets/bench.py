@@ -12,6 +12,8 @@ class Bench:
     firmware: Path | None = None  # a sketch folder, binary or page to run in place of the game's own
     camera: str | None = None  # a device number or path, or "simulated"
     dumps: bool = False  # read every screen whole, even when its checksum is the expected one
+    wav: Path | None = None  # where a host build keeps its sound
+    sanitize: bool = False  # run a host build under the address and undefined-behaviour sanitizers
 
     def firmware_of(self, project: Project) -> Path:
         return self.firmware or project.config.firmware

@@ -1,0 +1,102 @@
+"""The bodies of a board's replies."""
+
+import struct
+import zlib
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from rig.core.errors import BadInput, CannotRun
+from rig.core.screen import Format, Screen
+
+VERSION = 1
+
+# By the code that a board sends: the format, and whether its 16-bit pixels have the low byte first.
+_FORMATS = [(Format.MONO, False), (Format.RGB332, False), (Format.RGB565, False), (Format.RGB565, True)]
+_SHAPE = struct.Struct("<xHHB")
+_STATUS = struct.Struct("<HH?I")
+
+
+@dataclass(frozen=True)
+class Description:
+    """What a board says of itself."""
+
+    width: int
+    height: int
+    format: Format
+    low_byte_first: bool
+    pins: dict[str, int]  # by button, in the order of the bits that stand for them
+    events: tuple[str, ...]
+    settings: dict[str, int]  # as built
+
+    @classmethod
+    def parse(cls, body: bytes) -> "Description":
+        if body[:1] != bytes([VERSION]):
+            raise CannotRun(
+                f"the board speaks version {int.from_bytes(body[:1])} of the protocol and this rig version {VERSION}; "
+                "rebuild its firmware with this Tickrig's RigLink"
+            )
+        try:
+            width, height, code = _SHAPE.unpack_from(body)
+            format, low_byte_first = _FORMATS[code]
+            format.size(width, height)
+            *lines, numbers = body[_SHAPE.size :].split(b"\n", 3)
+            buttons, events, settings = (line.decode().lower().replace(",", " ").split() for line in lines)
+            values = struct.unpack(f"<{len(settings)}i", numbers[len(buttons) :])
+            pins = dict(zip(buttons, numbers[: len(buttons)], strict=True))
+        except (struct.error, ValueError, IndexError, BadInput):
+            raise CannotRun(
+                "the board's description of itself makes no sense: check RIGLINK_SCREEN, and that "
+                "RIGLINK_BUTTONS and RIGLINK_SETTINGS each have as many names as values"
+            ) from None
+        return cls(width, height, format, low_byte_first, pins, tuple(events), dict(zip(settings, values, strict=True)))
+
+    def checksum(self, screen: Screen) -> int | None:
+        """What the board would report if its framebuffer held this screen, or None if it cannot hold it."""
+        data = screen.packed(self.format) if (screen.width, screen.height) == (self.width, self.height) else None
+        return None if data is None else zlib.crc32(self._swapped(data))
+
+    def screen(self, framebuffer: bytes) -> Screen:
+        return Screen(self.width, self.height, self.format, self._swapped(framebuffer))
+
+    def _swapped(self, data: bytes) -> bytes:
+        return np.frombuffer(data, np.uint16).byteswap().tobytes() if self.low_byte_first else data
+
+
+class Status(NamedTuple):
+    """Where a board stands after its set-up, or after a run of ticks."""
+
+    ticks: int
+    held: int
+    checksum: int | None  # None while it has drawn nothing
+    events: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, body: bytes, board: Description) -> "Status":
+        if len(body) < _STATUS.size:
+            raise CannotRun(f"the board sent a status of {len(body)} bytes, which is too short")
+        ticks, held, drawn, checksum = _STATUS.unpack_from(body)
+        names = board.events
+        events = tuple(names[index] if index < len(names) else f"event {index}" for index in body[_STATUS.size :])
+        return cls(ticks, held, checksum if drawn else None, events)
+
+
+def unpack_dump(body: bytes, framebuffer: bytearray, board: Description) -> None:
+    """Add one reply's worth of a compressed dump to the end of `framebuffer`."""
+    pixel = 2 if board.format is Format.RGB565 else 1
+    room = board.format.size(board.width, board.height)
+    at, before = 0, len(framebuffer)
+    while at + 1 < len(body) and len(framebuffer) <= room:
+        code = body[at]
+        if code < 0x80:
+            framebuffer += body[at + 1 : at + 1 + code]
+            at += 1 + code
+            continue
+        count, distance = (code & 0x3F) << 8 | body[at + 1], pixel * board.width if code & 0x40 else pixel
+        if distance > len(framebuffer):
+            break
+        framebuffer += (framebuffer[-distance:] * (count // distance + 1))[:count]
+        at += 2
+    if at != len(body) or not before < len(framebuffer) <= room:
+        raise CannotRun("the board sent a dump that does not unpack to its screen")

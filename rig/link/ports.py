@@ -1,0 +1,71 @@
+"""Finds and opens serial ports, and explains why one cannot be opened."""
+
+import errno
+from contextlib import suppress
+from pathlib import Path
+
+import serial
+from serial.tools.list_ports import comports
+from serial.tools.list_ports_common import ListPortInfo
+
+from rig.core.errors import BadInput, CannotRun
+from rig.link.channel import BAUD, READ_SECONDS
+
+# USB ids that only this board has. A plain adapter, such as a CH340 or CP2102, might be anything: a 3D printer, say.
+_USB_IDS = {"uno": {(0x2341, 0x0001), (0x2341, 0x0043), (0x2341, 0x0243), (0x2A03, 0x0043)}}
+
+_NO_PORT = (
+    "Plug the board in with a data cable. On Linux, if its port appears and then vanishes, BRLTTY has claimed it: "
+    "remove the brltty package."
+)
+_FORBIDDEN = "you may not use it. On Linux, run `sudo usermod -aG dialout $USER` and log in again"
+_BUSY = "it is busy. Close any serial monitor; on Linux, ModemManager also holds a new port for some seconds"
+_REASONS = {
+    errno.ENOENT: f"there is no such port. {_NO_PORT} `rig doctor` lists ports",
+    errno.EACCES: _FORBIDDEN,
+    errno.EPERM: _FORBIDDEN,
+    errno.EBUSY: _BUSY,
+    errno.EAGAIN: "another rig, or another program, is using it",
+}
+
+
+def usb_ports() -> list[ListPortInfo]:
+    return sorted(port for port in comports() if port.vid is not None)
+
+
+def is_board(port: ListPortInfo, board: str) -> bool:
+    return (port.vid, port.pid) in _USB_IDS.get(board, ())
+
+
+def find_board(board: str) -> str:
+    """The port of the one attached device that is certainly this board."""
+    ports = usb_ports()
+    certain = [port for port in ports if is_board(port, board)]
+    if len(certain) == 1:
+        return str(certain[0].device)
+    if not ports:
+        raise CannotRun(f"no board is attached. {_NO_PORT} To run with no hardware, use `make demo` or `rig demo`")
+    problem = f"several {board} boards are attached" if certain else f"no device can be recognised as the {board} board"
+    listed = "".join(f"\n  {port.device}: {port.description} ({port.vid:04x}:{port.pid:04x})" for port in ports)
+    raise CannotRun(
+        f"{problem}, so nothing was written. Name one with `make hil PORT=…` or `rig hil --port …`:{listed}"
+    )
+
+
+def open_port(url: str, board: str) -> serial.SerialBase:
+    """Open a port or pyserial URL for this rig alone."""
+    if Path(url).is_file() or Path(url).is_dir():
+        raise BadInput(f"{url} is not a serial port")
+    try:
+        port = serial.serial_for_url(url, BAUD, timeout=READ_SECONDS, exclusive=True, do_not_open=True)
+    except ValueError as error:
+        raise BadInput(f"{url} is not a port that pyserial knows: {error}") from None
+    if board == "esp32":
+        port.dtr = port.rts = False  # either one alone holds the chip in reset or in its bootloader
+    try:
+        port.open()
+    except (OSError, ValueError) as error:
+        raise CannotRun(f"cannot open {url}: {_REASONS.get(getattr(error, 'errno', 0), error)}") from None
+    with suppress(AttributeError, ValueError, NotImplementedError):
+        port.set_low_latency_mode(True)  # where the driver has it, this lifts FTDI's 16 ms wait
+    return port
