@@ -1,0 +1,24 @@
+"""An emulated Uno: the real binary in simavr, with buttons on its pins and a panel on its bus."""
+
+from rig.core.target import Origin, Target
+from rig.project.games import Project
+from rig.targets.avr.board import Board
+from rig.targets.avr.chip import simavr_version
+from rig.targets.avr.program import load_program
+from rig.targets.bench import Bench
+
+
+def open_emulator(project: Project, bench: Bench) -> Target:
+    """Firmware that holds RigLink is driven through its serial port, like a board; any other, through its pins."""
+    firmware = bench.firmware_of(project)
+    program = load_program(firmware)
+    board = Board(project.config, program)
+    detail = f"{firmware.resolve().name} in simavr {simavr_version()}"
+    if program.tick_ended is None:
+        from rig.targets.avr.unchanged import UnchangedFirmware
+
+        return UnchangedFirmware(board, project, Origin("emulator", f"{detail}, by its pins"))
+    from rig.targets.avr.port import EmulatedPort
+    from rig.targets.tapped import TappedBoard
+
+    return TappedBoard(EmulatedPort(board), board, project, Origin("emulator", detail), dumps=bench.dumps)

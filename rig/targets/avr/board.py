@@ -1,0 +1,170 @@
+"""The chip wired as a rig.toml says: it runs, feeds the panel, and names what goes wrong."""
+
+from collections import Counter
+
+from rig.core.errors import BadInput, CannotRun, CannotSee, DeviceFault, DeviceLost, RigError
+from rig.core.screen import Screen
+from rig.core.trace import NONE, Held
+from rig.panels import Framer, Panel, make_panel
+from rig.project.config import Config
+from rig.targets.avr.chip import HZ, Chip, Record, Stop
+from rig.targets.avr.program import Program
+
+_A0, _PINS = 14, range(20)
+_NO_ADDRESS = 0x80
+_OLED_ADDRESSES = (0x3C, 0x3D)
+_PROBES = 2  # a driver that calls on an empty address more often than this is not looking for the panel
+_BANDGAP, _BANDGAP_READING = 14, 225  # 1.1 V of 5
+_MORE_CONTROL = 0x80
+_FLOATS = 'has no pull-up, so it floats; use INPUT_PULLUP, or say resistors = "external" in rig.toml'
+_CRASHES = {
+    Stop.WILD_JUMP: "it jumped out of the program",
+    Stop.RESTART: "it jumped to address 0, as a null function pointer or an interrupt with no handler does",
+    Stop.BAD_OPCODE: "it ran into something that is not an instruction",
+    Stop.BAD_ADDRESS: "it used an address outside RAM",
+}
+
+
+class Board:
+    """It is also the tap of a `TappedBoard`."""
+
+    def __init__(self, config: Config, program: Program, *, boot: int = 0) -> None:
+        self.config, self.program, self.chip = config, program, Chip()
+        self.serial = bytearray()  # what the UART has sent; the reader takes from it
+        self.framer: Framer | None = None
+        self._pins = {name: _pin_bit(pin, f"the button {name!r}") for name, pin in config.buttons.items()}
+        self._screens: list[Screen] = []
+        shared, panel = self.chip.shared, config.panel
+        if panel.bus == "spi" and panel.dc is None:
+            raise BadInput("a panel on SPI needs its D/C pin: add `dc` to [panel] in rig.toml")
+        shared.address = panel.address if panel.bus == "i2c" else _NO_ADDRESS
+        for name in ("cs", "dc", "clock", "data", "reset") if panel.bus == "spi" else ("reset",):
+            if (pin := getattr(panel, name)) is not None:
+                setattr(shared, name, _pin_bit(pin, f"the panel's {name}"))
+        shared.buttons, shared.boot = sum(set(self._pins.values())), boot
+        self.power_on(0)
+
+    @property
+    def seconds(self) -> float:
+        """The board's own clock."""
+        return float(self.chip.shared.cycle / HZ)
+
+    def power_on(self, seed: int, *, framed: bool = False) -> None:
+        """With `framed`, the panel's traffic goes through `framer`."""
+        for channel, reading in {**self.config.analog, _BANDGAP: _BANDGAP_READING}.items():
+            self.chip.shared.analog[channel] = seed % 1024 if isinstance(reading, str) else reading
+        self.chip.load(self.program)
+        self.press(NONE)
+        self.reset()
+        self.framer = Framer(self.panel) if framed else None
+
+    def reset(self) -> None:
+        """The panel starts afresh too, so that no picture from before can stand in for one that was never sent."""
+        self.chip.reset()
+        self.panel: Panel = make_panel(self.config.panel)
+        self.panel_bytes = 0
+        self._unanswered: Counter[int] = Counter()
+        self._last_write = b""
+
+    def press(self, held: Held) -> None:
+        pressed = sum({self._pins[name] for name in held})
+        self.chip.set_levels(pressed if self.config.pressed_high else self.chip.shared.buttons & ~pressed)
+
+    def run(self, cycles: int) -> int:
+        """Run for at most this long, and return the `Stop`. A crash is raised."""
+        shared = self.chip.shared
+        stop = self.chip.run(cycles)
+        if shared.sent_length:
+            self.serial += self.chip.sent()
+        if shared.log_length:
+            self._take_traffic()
+        if stop >= Stop.STACK:
+            raise self._crash(Stop(stop))
+        return stop
+
+    def check(self) -> None:
+        """Raise if what the panel shows, or the buttons do, would not be so on a real board."""
+        shared = self.chip.shared
+        if self.panel.unmodelled:
+            raise CannotSee("; ".join(self.panel.unmodelled))
+        if not self.panel_bytes and any(self._unanswered[address] > _PROBES for address in _OLED_ADDRESSES):
+            raise self.no_panel()
+        floating = 0 if self.config.external_resistors or self.config.pressed_high else shared.floating
+        if shared.driven or floating:
+            name, bit = next(item for item in self._pins.items() if item[1] & (shared.driven | floating))
+            pin = int(self.config.buttons[name])
+            wrong = "is an output" if bit & shared.driven else _FLOATS
+            raise DeviceFault(
+                f"{f'A{pin - _A0}' if pin >= _A0 else f'D{pin}'}, the pin of the button {name!r}, {wrong}"
+            )
+
+    def no_panel(self) -> CannotRun:
+        """Why the panel has been sent nothing."""
+        panel = self.config.panel
+        wired = f"at I2C address {panel.address:#04x}" if panel.bus == "i2c" else "on SPI"
+        if self._unanswered:
+            address = max(self._unanswered, key=lambda at: (at in _OLED_ADDRESSES, self._unanswered[at]))
+            return CannotRun(
+                f"the firmware writes to I2C address {address:#04x}, where no panel answers; "
+                f"the panel is {wired}, which [panel] in rig.toml can change"
+            )
+        return CannotRun(f"the firmware sent nothing to the panel {wired}; check [panel] in rig.toml")
+
+    def screens(self) -> list[Screen]:
+        """What the panel showed at the end of each of RigLink's ticks since the last call."""
+        screens, self._screens = self._screens, []
+        if screens:
+            self.check()
+        return screens
+
+    def notes(self) -> list[str]:
+        notes = [f"least free RAM: {max(self.chip.shared.least_free, 0)} bytes between heap and stack"]
+        if absent := [f"{at:#04x}" for at, tries in sorted(self._unanswered.items()) if tries > _PROBES]:
+            notes.append(f"nothing answers at I2C address {', '.join(absent)}")
+        if self.panel_bytes and (reason := self.panel.why_dark()):
+            notes.append(f"the panel is dark: {reason}")
+        return notes
+
+    def _take_traffic(self) -> None:
+        framer = self.framer
+        receiver = framer or self.panel
+        for kind, silence, data in self.chip.records():
+            if kind == Record.TICK_ENDED:
+                self._screens.append(self.panel.screen())
+                continue
+            if kind == Record.UNANSWERED:
+                self._unanswered.update(data)
+                continue
+            self.panel_bytes += len(data)
+            if framer:
+                framer.idle(silence / HZ)
+            if kind <= Record.I2C_MORE:
+                self._last_write = data if kind == Record.I2C else _control_in_force(self._last_write) + data
+                receiver.i2c(self._last_write)
+            elif kind == Record.SPI_DATA:
+                receiver.data(data)
+            elif kind == Record.SPI_COMMAND:
+                receiver.command(data)
+            else:
+                receiver.reset()
+
+    def _crash(self, stop: Stop) -> RigError:
+        shared = self.chip.shared
+        place = self.program.place(shared.pc if stop in (Stop.BAD_OPCODE, Stop.BAD_ADDRESS) else shared.came_from)
+        if stop is Stop.STACK:
+            return DeviceFault(f"the stack met the heap or the globals {place}: the firmware has run out of RAM")
+        return DeviceLost(f"the firmware crashed {place}: {_CRASHES[stop]}")
+
+
+def _pin_bit(pin: int | str, what: str) -> int:
+    if pin not in _PINS:
+        raise BadInput(f"{what} is on pin {pin}, and the Uno has D0 to D13 and A0 to A5")
+    return 1 << int(pin) + (2 if int(pin) >= _A0 else 0)
+
+
+def _control_in_force(write: bytes) -> bytes:
+    """The control byte, if any, that applies to what comes next in an I2C write that has got this far."""
+    at = 0
+    while at + 1 < len(write) and write[at] & _MORE_CONTROL:
+        at += 2
+    return write[at : at + 1]

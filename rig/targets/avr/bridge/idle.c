@@ -1,0 +1,129 @@
+// Skips the time in which the firmware only waits. The clock moves on, and every timer and interrupt still happens.
+#include "bridge.h"
+
+enum { SMCR = 0x53, SLEEP_ENABLE = 1, IDLE_MODE = 0, ADC_MODE = 1, POWER_DOWN = 2, STANDBY = 6 };
+enum { WATCHDOG_VECTOR = 6, LAST_TIMER2_VECTOR = 9, ADC_VECTOR = 21 };
+enum { CYCLES_PER_US = HZ / 1000000, LEAST_WAIT = HZ / 1000, MOST_PATIENCE = 64 };
+
+static unsigned marks_of(uint16_t op) {
+  if (op == 0xFFFF) return OUTSIDE;  // erased
+  if (op == 0x94F8) return MASKS_INTERRUPTS;  // CLI
+  if ((op & 0xFE0F) == 0x920F || (op & 0xFE0F) == 0xBE0F) return 0;  // PUSH, OUT SREG
+  if ((op & 0xD200) == 0x8200 || (op & 0xFE00) == 0x9200) return STORES;  // STD; ST and STS
+  if ((op & 0xF800) == 0xB800 || (op & 0xFD00) == 0x9800) return STORES;  // OUT; CBI and SBI
+  if (op == 0x9518 || op == 0x9588 || op == 0x95A8 || op == 0x95E8) return STORES;  // RETI, SLEEP, WDR, SPM
+  if ((op & 0xF800) == 0xC800 || (op & 0xFA00) == 0xF200) return LOOPS;  // RJMP and branches, backwards
+  return 0;
+}
+
+EXPORT void chip_mark(Chip *chip) {
+  for (int pc = 0; pc < FLASH_BYTES; pc += 2) chip->shared.marks[pc / 2] = marks_of(opcode_at(chip->avr, pc));
+  chip->shared.marks[0] |= OUTSIDE;
+}
+
+// With buttons, a tick ends when they are next read (pins.c). With none, it ends here.
+void note_wait(Chip *chip) {
+  if (!chip->shared.loop_ticks || !chip->tick.panel_used) return;
+  chip->tick.idle = 0;
+  if (chip->shared.buttons) chip->tick.waited = true;
+  else stop_soon(chip, TICK);
+}
+
+static uint64_t until_next_event(const avr_t *avr) {
+  uint64_t when = avr->cycle_timers.timer->when;
+  return when > avr->cycle ? when - avr->cycle : 0;
+}
+
+static uint64_t skip(Chip *chip, uint64_t most) {
+  uint64_t cycles = until_next_event(chip->avr);
+  if (cycles > most) cycles = most;
+  chip->avr->cycle += cycles;
+  chip->shared.skipped += cycles;
+  return cycles;
+}
+
+// Idling counts as a wait once there is a millisecond of it, unless it is for a peripheral. A loop that masks
+// interrupts is reading millis(), so it waits for the clock even while a print drains.
+static void idle(Chip *chip, bool on_clock) {
+  bool busy = chip->twi.busy || chip->spi.busy || chip->avr->data[ADCSRA] & ADSC || (chip->uart.shifting && !on_clock);
+  uint64_t cycles = skip(chip, UINT64_MAX);
+  if (!busy && (chip->tick.idle += cycles) >= LEAST_WAIT) note_wait(chip);
+}
+
+// A loop that stores nothing, and comes round with the same registers, will do so until the next event. The place
+// to compare moves on ever more rarely (Brent's method), so that loops with loops in them are found too.
+bool skip_spin(Chip *chip) {
+  avr_t *avr = chip->avr;
+  __auto_type spin = &chip->spin;
+  if (chip->seen & STORES) {
+    spin->patience = 1;
+  } else if (spin->pc == avr->pc && !avr->interrupt_state && !memcmp(spin->registers, avr->data, 32) &&
+             !memcmp(spin->sreg, avr->sreg, 8) && spin->sp == stack_pointer(avr)) {
+    idle(chip, chip->seen & MASKS_INTERRUPTS);
+    return true;
+  } else if (spin->age++ < spin->patience) {
+    return false;
+  } else if (spin->patience < MOST_PATIENCE) {
+    spin->patience *= 2;
+  }
+  spin->pc = avr->pc, spin->sp = stack_pointer(avr), spin->age = 1;
+  memcpy(spin->registers, avr->data, 32), memcpy(spin->sreg, avr->sreg, 8);
+  chip->seen = 0;
+  return false;
+}
+
+// Arduino's delay() is about to compare the microseconds gone with 1000. Stand here until they will have.
+bool skip_delay(Chip *chip) {
+  avr_t *avr = chip->avr;
+  __auto_type delay = &chip->delay;
+  if (delay->pc != avr->pc || delay->sp != stack_pointer(avr)) {
+    uint16_t op = opcode_at(avr, avr->pc);
+    const uint8_t *gone = avr->data + 16 + (op >> 4 & 15);
+    int left = 1000 - (gone[0] | gone[1] << 8);
+    bool wide = (opcode_at(avr, avr->pc + 4) & 0xFC00) == 0x0400;  // CPC: older cores compare 16 bits
+    if (left <= 8 || (wide && (gone[2] || gone[3]))) return false;
+    delay->pc = avr->pc, delay->sp = stack_pointer(avr), delay->until = avr->cycle + (left - 4) * CYCLES_PER_US;
+  }
+  if (avr->cycle >= delay->until) return delay->pc = 0, false;
+  return skip(chip, avr->interrupt_state ? 1 : delay->until - avr->cycle), true;
+}
+
+// The loops of _delay_ms() and delayMicroseconds(): SBIW and BRNE, or SUBI, SBCI, SBCI and BRNE.
+void skip_count(Chip *chip) {
+  avr_t *avr = chip->avr;
+  uint16_t op = opcode_at(avr, avr->pc);
+  int width = op >> 12 == 9 ? 2 : 3, period = width + 2;
+  uint8_t *digits[3];
+  uint32_t count = 0;
+  for (int i = 0; i < width; i++) {
+    digits[i] = avr->data + (width == 2 ? 24 + (op >> 3 & 6) + i : 16 + (opcode_at(avr, avr->pc + 2 * i) >> 4 & 15));
+    count |= *digits[i] << 8 * i;
+  }
+  if (count < 2 || avr->interrupt_state) return;
+  uint64_t rounds = until_next_event(avr) / period;
+  if (rounds > count - 1) rounds = count - 1;
+  skip(chip, rounds * period);
+  for (int i = 0; i < width; i++) *digits[i] = (count - rounds) >> 8 * i;
+  chip->seen |= STORES;
+}
+
+static bool wakes(int mode, int vector) {
+  if (mode == IDLE_MODE || vector <= WATCHDOG_VECTOR) return true;
+  return mode != POWER_DOWN && mode != STANDBY && (vector <= LAST_TIMER2_VECTOR || vector == ADC_VECTOR);
+}
+
+// simavr sleeps whether or not sleep is enabled, lets any interrupt end any mode, and starts no conversion.
+void skip_sleep(Chip *chip) {
+  avr_t *avr = chip->avr;
+  int mode = avr->data[SMCR] >> 1 & 7;
+  bool woken = !(avr->data[SMCR] & SLEEP_ENABLE);
+  for (int i = 0; i < avr->interrupts.vector_count; i++)
+    woken |= avr->interrupts.vector[i]->pending && wakes(mode, avr->interrupts.vector[i]->vector);
+  avr->state = woken ? cpu_Running : cpu_Stopped;  // which, unlike cpu_Sleeping, simavr does not end by itself
+  if (woken) return;
+  if (mode == ADC_MODE && (avr->data[ADCSRA] & (ADEN | ADSC)) == ADEN) {
+    __auto_type handler = avr->io[AVR_DATA_TO_IO(ADCSRA)].w;
+    handler.c(avr, ADCSRA, avr->data[ADCSRA] | ADSC, handler.param);
+  }
+  idle(chip, true);
+}

@@ -1,0 +1,100 @@
+// Buttons, the panel's pins, and analog inputs.
+#include <simavr/avr_extint.h>
+#include <simavr/avr_ioport.h>
+
+#include "bridge.h"
+
+enum { PIN, DDR, PORT };  // each port's registers, in order
+enum { EIMSK = 0x3D, TCNT0 = 0x46, TCNT1 = 0x84, TCNT2 = 0xB2, ADLAR = 0x20, MOST_READS = 256 };
+
+static const struct { char name; int base; } PORTS[] = {{'D', 0x29}, {'B', 0x23}, {'C', 0x26}};
+
+static uint32_t all_ports(const avr_t *avr, int offset) {
+  const uint8_t *data = avr->data + offset;
+  return data[PORTS[0].base] | data[PORTS[1].base] << 8 | data[PORTS[2].base] << 16;
+}
+
+void check_buttons(Chip *chip) {
+  chip->shared.driven = chip->shared.buttons & all_ports(chip->avr, DDR);
+  chip->shared.floating = chip->shared.buttons & ~all_ports(chip->avr, PORT);
+}
+
+// Having waited, or having polled and polled with nothing else to show, the firmware starts another pass.
+static void end_tick_if_due(Chip *chip) {
+  __auto_type tick = &chip->tick;
+  if (!chip->shared.loop_ticks || !tick->panel_used || chip->avr->interrupts.running_ptr) return;
+  if (!tick->waited && ++tick->reads < MOST_READS) return;
+  tick->waited = false, tick->reads = 0, tick->idle = 0;
+  stop_before(chip, TICK);
+}
+
+static uint8_t read_pins(avr_t *avr, avr_io_addr_t address, void *param) {
+  Chip *chip = param;
+  int shift = address == PORTS[0].base ? 0 : address == PORTS[1].base ? 8 : 16;
+  uint8_t buttons = chip->shared.buttons >> shift, inputs = buttons & ~avr->data[address + DDR];
+  if (buttons) {
+    uint32_t others = ~(0xFFu << shift), driven = chip->shared.driven, floating = chip->shared.floating;
+    check_buttons(chip);
+    chip->shared.driven = (driven & others) | (chip->shared.driven & ~others);
+    chip->shared.floating = (floating & others) | (chip->shared.floating & ~others);
+    end_tick_if_due(chip);
+  }
+  return (avr->data[address + PORT] & ~inputs) | (chip->shared.levels >> shift & inputs);
+}
+
+static void write_port(avr_t *avr, avr_io_addr_t address, uint8_t value, void *param) {
+  Chip *chip = param;
+  chip->stock[address].write(avr, address, value, chip->stock[address].param);
+  uint32_t before = chip->outputs;
+  chip->outputs = all_ports(avr, PORT) | (chip->shared.reset & ~all_ports(avr, DDR));  // modules pull reset up
+  if (chip->outputs != before) panel_pins_changed(chip, before);
+}
+
+// Tell simavr of the buttons' levels, for its pin interrupts.
+EXPORT void chip_set_levels(Chip *chip, uint32_t levels) {
+  avr_t *avr = chip->avr;
+  chip->shared.levels = levels;
+  // simavr polls a low pin on every cycle, even for an interrupt that is off.
+  for (int i = 0; i < 2; i++) avr_extint_set_strict_lvl_trig(avr, i, avr->data[EIMSK] >> i & 1);
+  for (int port = 0; port < 3; port++) {
+    uint8_t buttons = chip->shared.buttons >> 8 * port, high = levels >> 8 * port & buttons;
+    if (!buttons) continue;
+    char name = PORTS[port].name;
+    avr_ioctl(avr, AVR_IOCTL_IOPORT_SET_EXTERNAL(name), &(avr_ioport_external_t){.mask = buttons, .value = high});
+    avr_irq_t *pins = avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ(name), 0);
+    for (int bit = 0; bit < 8; bit++)
+      if (buttons >> bit & 1) avr_raise_irq(pins + bit, high >> bit & 1);
+  }
+}
+
+static uint8_t read_analog(avr_t *avr, avr_io_addr_t address, void *param) {
+  const Chip *chip = param;
+  uint16_t reading = chip->shared.analog[avr->data[ADMUX] & 15] << (avr->data[ADMUX] & ADLAR ? 6 : 0);
+  return address == ADCL ? reading : reading >> 8;
+}
+
+// A loop that reads a counter may end with no event, so it is not skipped.
+static uint8_t read_counter(avr_t *avr, avr_io_addr_t address, void *param) {
+  Chip *chip = param;
+  chip->seen |= STORES;
+  return chip->stock[address].read(avr, address, chip->stock[address].param);
+}
+
+void reset_pins(Chip *chip) {
+  chip->outputs = chip->shared.reset;
+  chip->shared.driven = chip->shared.floating = 0;
+  for (int port = 0; port < 3; port++) {
+    avr_irq_t *pins = avr_io_getirq(chip->avr, AVR_IOCTL_IOPORT_GETIRQ(PORTS[port].name), 0);
+    for (int bit = 0; bit < 8; bit++) pins[bit].flags |= IRQ_FLAG_INIT;  // or a level from before would be filtered
+  }
+  chip_set_levels(chip, chip->shared.levels);
+}
+
+void attach_pins(Chip *chip) {
+  for (int port = 0; port < 3; port++) {
+    on_read(chip, PORTS[port].base + PIN, read_pins);
+    for (int offset = PIN; offset <= PORT; offset++) on_write(chip, PORTS[port].base + offset, write_port);
+  }
+  on_read(chip, ADCL, read_analog), on_read(chip, ADCH, read_analog);
+  on_read(chip, TCNT0, read_counter), on_read(chip, TCNT1, read_counter), on_read(chip, TCNT2, read_counter);
+}
