@@ -23,6 +23,8 @@ _FLAGS = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-gpu",  # the same pixels on every machine
+    # For speed: do not wait for a real frame after each key, rebuild the tab on each load, or load the address bar.
+    "--disable-features=DeferRendererTasksAfterInput,PaintHolding,RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 )
 
 

@@ -1,6 +1,6 @@
 // Replaces every clock and timer of the page with virtual ones. Returns a function that runs them up to a time.
 function installClock() {
-  const { Date: RealDate, Map, Math, MessageChannel, Number, Promise, Proxy, Reflect, reportError } = window;
+  const { Date: RealDate, Map, Math, Number, Proxy, Reflect, reportError, scheduler } = window;
   const EPOCH = RealDate.UTC(2024, 0, 1);
   const FRAME_MS = 1000 / 60;
   const ROUNDING_MS = 1e-6;
@@ -35,12 +35,8 @@ function installClock() {
     apply: () => new RealDate(RealDate.now()).toString(),
   });
 
-  // Waiting for a message lets every promise that a timer resolved run its course before the next timer.
-  const channel = new MessageChannel();
-  const settle = () => new Promise((resolve) => {
-    channel.port1.onmessage = resolve;
-    channel.port2.postMessage(null);
-  });
+  // Waiting for a new task lets every promise that a timer resolved run its course before the next timer.
+  const settle = () => scheduler.postTask(() => {});
 
   function earliest(until) {
     let first;

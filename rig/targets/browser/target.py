@@ -117,7 +117,7 @@ class PageTarget(Target):
             self._pixels = bytearray(Format.RGB888.size(*self._size))
         if "runs" in news:
             for first, count, colour in news["runs"]:
-                self._pixels[3 * first : 3 * (first + count)] = colour.to_bytes(3, "little") * count
+                self._pixels[3 * first : 3 * (first + count)] = colour.to_bytes(3) * count
             views = {"canvas": Screen(*self._size, Format.RGB888, bytes(self._pixels))}
         self._sight = Sight(views, tuple(news.get("events", ())), news.get("log", ""))
 
