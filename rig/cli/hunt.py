@@ -1,0 +1,108 @@
+"""`rig hunt`: search for failures, and shrink them."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.console import Console
+
+from rig.cli.options import FOLDER, Games, bench_options, game_options
+from rig.core.text import printable
+from rig.hunt.finding import Finding
+from rig.hunt.hunt import Hunt
+from rig.project.games import Project
+from rig.report.evidence import Evidence, replay_command
+from rig.report.terminal import print_verdict
+from rig.targets.bench import Bench
+
+_MOST_SECONDS = 30 * 24 * 3600
+_MOST_JOBS = 256
+
+
+def seconds_option(_: click.Context, __: click.Parameter, seconds: float) -> float:
+    if not 0 < seconds <= _MOST_SECONDS:
+        raise click.BadParameter(f"{seconds:g} is not above 0 and at most {_MOST_SECONDS}")
+    return seconds
+
+
+@click.command("hunt")
+@click.argument("game", required=False)
+@click.option("--out", type=FOLDER, default="rig-out", show_default=True, help="The folder for the traces.")
+@click.option("--seconds", default=30.0, callback=seconds_option, show_default=True, help="Time to search and shrink.")
+@click.option("--seed", default=0, show_default=True, help="Another seed plays other games.")
+@click.option("--games", "most_games", type=click.IntRange(1), help="Stop searching after this many games.")
+@click.option("--first", is_flag=True, help="Stop searching at the first failure.")
+@click.option("--jobs", type=click.IntRange(1, _MOST_JOBS), help="Workers. Default: one a core; one for a board.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@bench_options
+@game_options
+def command(game: str | None, games: Games, bench: Bench, out: Path, as_json: bool, **limits: Any) -> int:
+    """Play generated games of GAME on a target, and write each way that it fails as a shrunk trace.
+
+    A failure is a difference from the model, a crash, or a break of the model's rules of fairness. The bugs that a
+    model keeps on purpose count only with --on model.
+    """
+    project = games.named(game)
+    hunt = Hunt(project, bench, games.start(project, project.game.seeds[0]), out, **limits)
+    try:
+        with Console(stderr=True).status("starting") as status:
+            hunt.run(lambda: status.update(_progress(hunt)))
+    finally:  # what was found is worth telling even after Ctrl-C, or with the board unplugged
+        if hunt.ticks or hunt.findings:
+            (_print_json if as_json else _print)(hunt)
+    if not as_json:
+        ways = len(hunt.findings)
+        click.echo(f"FAILED in {ways} way{'s' * (ways > 1)}" if ways else f"PASSED: no {_sought(hunt)} was found")
+    return hunt.status
+
+
+def print_finding(finding: Finding, path: Path, project: Project, bench: Bench) -> None:
+    notes = (
+        *(["the model keeps this bug on purpose, so a replay reports it and passes"] if finding.known else []),
+        *([] if finding.repeats else ["it did not fail again when it was replayed, so it is not shrunk"]),
+        *finding.verdict.notes,
+    )
+    evidence = Evidence(path, None, None, replay_command(path, project, bench))
+    print_verdict(path.name, replace(finding.verdict, notes=notes), evidence)
+
+
+def _progress(hunt: Hunt) -> str:
+    reached = f", {sum(hunt.situations.values())} of {len(hunt.situations)} situations" if hunt.situations else ""
+    return f"{hunt.elapsed:.0f} of {hunt.seconds:g} s: {hunt.games:,} games{reached}, {len(hunt.findings)} failures"
+
+
+def _sought(hunt: Hunt) -> str:
+    if hunt.project.game.model is None:
+        return "crash"
+    return "broken rule" if hunt.bench.on == "model" else "new failure"
+
+
+def _print(hunt: Hunt) -> None:
+    for way, finding in hunt.findings.items():
+        print_finding(finding, hunt.paths[way], hunt.project, hunt.bench)
+        click.echo()
+    lines = [
+        f"Hunted {hunt.project.game.name} for {hunt.elapsed:.1f} s with seed {hunt.seed}: "
+        f"{hunt.games:,} games, {hunt.ticks:,} ticks, {hunt.screens:,} screens compared",
+        f"  on: {hunt.origin}",
+        f"  observed: {', '.join(hunt.observed) or 'nothing'}",
+    ]
+    for word, reached in (("reached", True), ("missed", False)):
+        if names := hunt.situations_that(reached):
+            lines.append(f"  {word} {len(names)} of {len(hunt.situations)} situations: {'; '.join(names)}")
+    lines += [f"  known bug, met as the model has it: {bug}" for bug in hunt.known_bugs]
+    lines += [f"  note: {note}" for note in hunt.notes]
+    click.echo(printable("\n".join(lines)))
+
+
+def _print_json(hunt: Hunt) -> None:
+    failures = [
+        {**finding.verdict.to_json(), "way": str(way), "known": finding.known or None, "trace": str(hunt.paths[way])}
+        for way, finding in hunt.findings.items()
+    ]
+    summary = {name: getattr(hunt, name) for name in ("seed", "games", "ticks", "screens")}
+    summary |= {name: list(getattr(hunt, name)) for name in ("observed", "known_bugs", "notes")}
+    summary |= {"reached": hunt.situations_that(True), "missed": hunt.situations_that(False), "failures": failures}
+    click.echo(json.dumps({"game": hunt.project.game.name, "on": hunt.origin and hunt.origin.kind, **summary}))

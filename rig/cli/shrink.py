@@ -1,0 +1,61 @@
+"""`rig shrink`: cut a failing trace down."""
+
+from pathlib import Path
+
+import click
+from rich.console import Console
+
+from rig.cli.hunt import print_finding, seconds_option
+from rig.cli.options import EXISTING, PATH, Games, bench_options, game_options
+from rig.core import fields
+from rig.core.errors import BadInput
+from rig.core.text import printable
+from rig.core.trace import SUFFIX, Trace, read_trace
+from rig.hunt.finding import save_new
+from rig.hunt.runner import Runner
+from rig.hunt.shrink import failure_to_shrink, shrink
+from rig.targets.bench import Bench
+
+
+@click.command("shrink")
+@click.argument("path", metavar="TRACE", type=EXISTING)
+@click.option("--out", type=PATH, help="A .json file or a folder. Default: beside TRACE, under a new name.")
+@click.option("--seconds", default=30.0, callback=seconds_option, show_default=True, help="The most time to take.")
+@bench_options
+@game_options
+def command(path: Path, out: Path | None, seconds: float, games: Games, bench: Bench) -> None:
+    """Cut a failing TRACE down to fewer ticks and presses, while it fails in the same way.
+
+    The settings stay as they are; the seed may change. Exits 0 once a trace is written.
+    """
+    project, trace = games.load(path)
+    saved = out if out and out.suffix.lower() == ".json" and not out.is_dir() else None
+    if saved and saved.exists():
+        _check_is_trace(saved)
+    name = path.name.removesuffix(SUFFIX) if path.name.endswith(SUFFIX) else path.stem
+    origin = " ".join(
+        filter(None, [f"Shrunk from {path.name}.", trace.description and f"That said: {trace.description}"])
+    )
+    with Runner(project, bench) as runner:
+        with fields.at(path):
+            best = found = failure_to_shrink(runner, trace)
+        saved = saved or save_new(best.described(origin), out or path.parent, f"{name}-shrunk")
+        try:
+            with Console(stderr=True).status(_size(trace)) as status:
+                for best in shrink(runner, found, trace.settings, seconds):
+                    status.update(_size(best.trace))
+        finally:  # Ctrl-C keeps the best so far
+            best.described(origin).save(saved)
+            print_finding(best, saved, project, bench)
+            click.echo(printable(f"Shrunk from {_size(trace)} to {_size(best.trace)}: {saved}"))
+
+
+def _check_is_trace(path: Path) -> None:
+    try:
+        read_trace(path)
+    except BadInput:
+        raise BadInput(f"{path} exists and is not a trace, so it is left alone; choose another --out") from None
+
+
+def _size(trace: Trace) -> str:
+    return f"{trace.ticks:,} ticks and {len(trace.buttons):,} rows of buttons"

@@ -1,0 +1,119 @@
+"""A failure that was found, and what it means for two runs to fail in the same way."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from rig.core.game import Game
+from rig.core.trace import SUFFIX, Trace
+from rig.core.verdict import Failure, Kind, Verdict
+
+_SMALL = 1 / 200  # of the screen: a few misplaced pixels, rather than a wrong screen
+_LONGEST_NAME = 60
+
+
+class Way(NamedTuple):
+    kind: Kind
+    subject: str  # the view or the rule
+    manner: str
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, self))
+
+
+@dataclass(frozen=True)
+class Finding:
+    way: Way
+    verdict: Verdict  # it has a failure, and its trace ends there
+    known: str = ""  # the model's name for this bug, if it is kept on purpose
+    repeats: bool = True
+
+    @property
+    def trace(self) -> Trace:
+        return self.verdict.trace
+
+    @property
+    def failure(self) -> Failure:
+        assert self.verdict.failure
+        return self.verdict.failure
+
+    @property
+    def name(self) -> str:
+        kind, subject, manner = self.way
+        words = re.findall(
+            r"\w+", f"{self.trace.game} {subject if kind is Kind.RULE else f'{kind} {subject}'} {manner}"
+        )
+        return "-".join(words).lower()[:_LONGEST_NAME]
+
+    def described(self, origin: str) -> Trace:
+        """The trace to keep, with what it shows and where it came from."""
+        kind, _, manner = self.way
+        sentences = (
+            f"{kind.capitalize()} at tick {self.failure.tick} on the {self.verdict.origin.kind}",
+            self.failure.message.partition("\n")[0],
+            f"Its form: {manner}" if kind is Kind.RULE and manner else "",
+            "" if self.repeats else "It did not fail again when it was replayed",
+            origin,
+        )
+        return replace(self.trace, description=" ".join(f"{words.rstrip('.')}." for words in sentences if words))
+
+
+def size(trace: Trace) -> tuple[int, int, int, int]:
+    """Smaller is simpler. Settings count first, since a trace with none replays on any build."""
+    presses = sum(len(held) for _, held in trace.buttons)
+    return len(trace.settings), (trace.ticks + 1) * (len(trace.buttons) + 1), presses, trace.seed != 0
+
+
+def save_new(trace: Trace, folder: Path, name: str) -> Path:
+    """Save under a name that no file has yet."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in count(1):
+        path = folder / f"{name}{f'-{number}' if number > 1 else ''}{SUFFIX}"
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            break
+    trace.save(path)
+    return path
+
+
+def findings(game: Game, verdict: Verdict) -> list[Finding]:
+    """A run's failure, and then each known bug that it met."""
+    found = []
+    for failure in filter(None, (verdict.failure, *verdict.known_bugs)):
+        alone, known = replace(verdict, failure=failure, known_bugs=()), ""
+        if failure.kind is Kind.RULE:
+            alone = replace(alone, trace=replace(verdict.trace.cut(failure.tick), breaks=failure.subject))
+            manner, known = _ask_model(game, alone.trace, failure.subject)
+        else:
+            manner = _manner(failure)
+        found.append(Finding(Way(failure.kind, failure.subject, manner), alone, known))
+    return found
+
+
+def _ask_model(game: Game, trace: Trace, rule: str) -> tuple[str, str]:
+    """The form in which a rule breaks at the end of a trace, and the known bug that does it."""
+    model = game.new_model(trace.seed, trace.settings)
+    known = getattr(model, "known_bugs", {}).get(rule, "")
+    if not hasattr(model, "form"):
+        return "", known
+    for held, ticks in trace.spans():
+        for _ in range(ticks):
+            model.step(held)
+    return model.form(rule), known
+
+
+def _manner(failure: Failure) -> str:
+    expected, actual = failure.expected, failure.actual
+    if failure.kind is Kind.FAULT or failure.subject == "events":
+        return re.sub(r"0x[0-9a-f]+|\d+", "N", failure.message.partition("\n")[0])
+    if failure.kind is not Kind.MISMATCH or not expected or not actual or expected.rgb().shape != actual.rgb().shape:
+        return ""
+    wrong = expected.differences(actual)
+    if wrong.mean() > _SMALL:
+        return "many pixels"
+    if not actual.lit()[wrong].any():
+        return "a few pixels missing"
+    return "a few pixels wrong" if expected.lit()[wrong].any() else "a few pixels extra"

@@ -1,0 +1,155 @@
+"""A whole hunt: search, shrink what was found, and keep each failure as a trace."""
+
+import math
+import os
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from rig.core.errors import CannotRun
+from rig.core.target import Origin
+from rig.core.trace import Trace
+from rig.hunt.crew import run_tasks
+from rig.hunt.finding import Finding, Way, save_new, size
+from rig.hunt.runner import Going, Run, Runner, situations
+from rig.hunt.search import search
+from rig.hunt.shrink import shrink
+from rig.project.games import Project
+from rig.targets.bench import Bench
+
+MOST_WAYS = 8
+_SEARCH_SHARE = 0.6  # of the time, once there is something to shrink
+_LEAST_SHRINK_SHARE = 0.2  # of the time, which a late find may add
+
+
+@dataclass
+class Hunt:
+    """Call `run`. The fields from `origin` on hold what has been seen so far, even if it is interrupted."""
+
+    project: Project
+    bench: Bench
+    base: Trace  # the settings that every game has
+    out: Path
+    seconds: float = 30
+    seed: int = 0
+    jobs: int | None = None  # by default, one for each core
+    most_games: int | None = None
+    first: bool = False  # stop searching at the first find
+    most_seconds_to_shrink: float = math.inf
+
+    origin: Origin | None = None
+    games: int = 0
+    ticks: int = 0
+    screens: int = 0
+    observed: dict[str, None] = field(default_factory=dict)
+    situations: dict[str, bool] = field(default_factory=dict)  # whether each was reached
+    known_bugs: dict[str, None] = field(default_factory=dict)  # met on a device, which is right to have them
+    notes: dict[str, None] = field(default_factory=dict)
+    findings: dict[Way, Finding] = field(default_factory=dict)
+    paths: dict[Way, Path] = field(default_factory=dict)
+    _started: float = math.inf
+
+    def run(self, progress: Callable[[], None] = lambda: None) -> None:
+        game, bench = self.project.game, self.bench
+        model = game.new_model(self.base.seed, self.base.settings) if game.model or bench.on == "model" else None
+        if bench.on == "model" and not getattr(model, "rules", None):
+            raise CannotRun(f"the model of {game.name!r} declares no rules, so on it alone there is nothing to judge")
+        if model is None:
+            self.notes["the game has no model, so no screen was compared: this hunt looks only for crashes"] = None
+        self.situations = dict.fromkeys(situations(model), False)
+        self.out.mkdir(parents=True, exist_ok=True)
+        jobs = (self.jobs or _cores()) if bench.on in ("model", "emulator") and bench.camera is None else 1
+        for stage in (self._search, self._shrink):
+            with closing(stage(jobs)) as steps:
+                for _ in steps:
+                    progress()
+        if not self.findings and not (self.ticks and (self.screens or model is None)):
+            raise CannotRun("the hunt ended before it had judged anything; give it more --seconds")
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds since a target was first ready: a build does not count."""
+        return max(0, time.monotonic() - self._started)
+
+    @property
+    def status(self) -> int:
+        return min((finding.verdict.status for finding in self.findings.values()), default=0)
+
+    def situations_that(self, reached: bool) -> list[str]:
+        return [name for name in self.situations if self.situations[name] == reached]
+
+    def _search(self, jobs: int) -> Generator[None, None, None]:
+        def going() -> bool:
+            return self.elapsed < self.seconds * (1 if not self.findings else 0 if self.first else _SEARCH_SHARE)
+
+        shares = [self.most_games and len(range(lane, self.most_games, jobs)) for lane in range(jobs)]
+        tasks = [
+            partial(search, self.project, self.bench, self.base, f"{self.seed}/{lane}", games)
+            for lane, games in enumerate(shares)
+        ]
+        with closing(run_tasks(tasks, jobs, going)) as messages:
+            for message in messages:
+                self._started = min(self._started, time.monotonic())
+                if isinstance(message, Run):
+                    self._count(message)
+                elif message:
+                    self.notes[message] = None
+                yield
+
+    def _shrink(self, jobs: int) -> Generator[None, None, None]:
+        if not self.findings:
+            return
+        left = max(self.seconds - self.elapsed, self.seconds * _LEAST_SHRINK_SHARE)
+        each = min(left, self.most_seconds_to_shrink) / math.ceil(len(self.findings) / jobs)
+        tasks = [partial(_shrink, self.project, self.bench, self.base, one, each) for one in self.findings.values()]
+        with closing(run_tasks(tasks, min(jobs, len(tasks)), lambda: True)) as gains:
+            for gain in gains:
+                self._keep(gain)
+                yield
+
+    def _count(self, run: Run) -> None:
+        verdict = run.verdict
+        self.origin = verdict.origin
+        self.games += 1
+        self.ticks += verdict.trace.ticks
+        self.screens += verdict.screens
+        self.observed.update(dict.fromkeys(verdict.observed))
+        self.situations.update(dict.fromkeys(run.reached, True))
+        for finding in run.findings:
+            held = self.findings.get(finding.way)
+            if finding.known and self.bench.on != "model":
+                self.known_bugs[finding.known] = None
+            elif not held and len(self.findings) == MOST_WAYS:
+                self.notes[f"it failed in more than {MOST_WAYS} ways; mend these and hunt again"] = None
+            elif not held or size(finding.trace) < size(held.trace):
+                self._keep(finding)
+
+    def _keep(self, finding: Finding) -> None:
+        trace = finding.described(f"Found by a hunt with seed {self.seed}.")
+        if finding.way in self.paths:
+            trace.save(self.paths[finding.way])
+        else:
+            self.paths[finding.way] = save_new(trace, self.out, finding.name)
+        self.findings[finding.way] = finding
+
+
+def _shrink(
+    project: Project, bench: Bench, base: Trace, found: Finding, seconds: float, going: Going
+) -> Iterator[Finding]:
+    end = time.monotonic() + seconds
+
+    def in_time() -> bool:
+        return time.monotonic() < end and going()
+
+    with Runner(project, bench) as runner:
+        if any(again.way == found.way for again in runner.replay(found.trace, in_time).findings):
+            yield from shrink(runner, found, base.settings, end - time.monotonic(), going)
+        elif in_time():
+            yield replace(found, repeats=False)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

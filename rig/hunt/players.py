@@ -1,0 +1,101 @@
+"""Players that need to know nothing about a game, and the choice of who plays next."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from functools import partial
+from random import Random
+
+from rig.core.errors import BadInput
+from rig.core.game import Game, Model
+from rig.core.trace import NONE, Settings, Span, Trace
+
+Player = Callable[[Random], Iterator[Span]]  # each span has been run on the model by the time that it resumes
+
+_HEAD_START = (
+    100  # work that each player does before the next one joins in, so that a slow board sees short games first
+)
+
+
+def players(game: Game, model: Model | None) -> Mapping[str, Player]:
+    """Everyone who can play the run that `model` is the reference of."""
+    general: dict[str, Player] = {"random": partial(_mash, game.buttons)}
+    if model is not None and game.buttons:
+        general["curious"] = partial(_explore, model)
+    return {**general, **getattr(model, "players", {})}
+
+
+class Rota:
+    """Gives every player an equal share of the work, however long their games are."""
+
+    def __init__(self, game: Game, seed: int, settings: Settings) -> None:
+        names = players(game, game.new_model(seed, settings) if game.model else None)
+        self.work = {name: place * _HEAD_START for place, name in enumerate(names)}
+
+    def next(self) -> str:
+        return min(self.work, key=self.work.__getitem__)
+
+    def favour(self, name: str) -> None:
+        self.work[name] = min(self.work.values()) - _HEAD_START
+
+
+def any_seed(seeds: Sequence[int], random: Random) -> int:
+    """Mistakes gather at the ends of a range, so those come up more often."""
+    return random.choices([seeds[0], seeds[-1], random.choice(seeds)], [1, 1, 18])[0]
+
+
+def fits(game: Game, start: Trace) -> bool:
+    """Whether the model takes these settings together."""
+    try:
+        return not start.settings or game.new_model(start.seed, start.settings) is not None
+    except BadInput:
+        return False
+
+
+def _mash(buttons: Sequence[str], random: Random) -> Iterator[Span]:
+    """Each game has its own favourite buttons and pace: an even mix would undo its own presses and get nowhere."""
+    some = random.sample(buttons, random.randint(min(1, len(buttons)), len(buttons)))
+    weights = [random.random() ** 2 for _ in some]
+    pace, chords, pauses = _about(64, random), random.choice([0, 0.1, 0.5]), random.choice([0.3, 1])
+    for _ in range(_about(80, random) * random.choice([1, 1, 1, 8])):
+        count = random.randint(2, 4) if random.random() < chords else 1
+        held = frozenset(random.choices(some, weights, k=count)) if some else NONE
+        for span in (held, NONE) if random.random() < pauses else (held,):
+            yield span, _about(4000, random) if random.random() < 0.01 else random.randint(1, pace)
+
+
+def _explore(model: Model, random: Random) -> Iterator[Span]:
+    """Tries every button on a copy of the model, and presses the one that leads where it has been least."""
+    visits: Counter[int] = Counter()
+    ticks = _about(32, random)
+
+    def outcome(press: tuple[Span, Span]) -> int:
+        twin = deepcopy(model)
+        for held, count in press:
+            for _ in range(count):
+                twin.step(held)
+        return hash((None if twin.screen is None else bytes(twin.screen), repr(getattr(twin, "state", dict)())))
+
+    try:
+        deepcopy(model)
+    except TypeError:  # it holds a generator, say
+        return
+    presses = [((frozenset([button]), ticks), (NONE, ticks)) for button in model.buttons]
+    for _ in range(_about(400, random)):
+        random.shuffle(presses)
+        places = {}
+        for press in presses:
+            try:
+                places[press] = outcome(press)
+            except Exception:  # the run itself will meet this, and report it
+                yield from press
+                return
+        press = min(places, key=lambda press: visits[places[press]])
+        visits[places[press]] += 1
+        yield from press
+
+
+def _about(most: int, random: Random) -> int:
+    """From 1 to `most`, with every order of magnitude as likely."""
+    return round(math.pow(most, random.random()))

@@ -1,0 +1,125 @@
+"""Plays one game after another on a target, and goes on after the device has crashed."""
+
+import traceback
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Self
+
+from rig.core.errors import RigError
+from rig.core.game import Model
+from rig.core.model import ModelTarget
+from rig.core.rules import Rule
+from rig.core.session import Moment, Session
+from rig.core.target import Target
+from rig.core.trace import MAX_TICKS, NONE, Span, Trace
+from rig.core.verdict import Failure, Kind, Verdict
+from rig.hunt.finding import Finding, findings
+from rig.hunt.players import players
+from rig.project.games import Project
+from rig.targets.bench import Bench
+from rig.targets.open import open_target
+
+Going = Callable[[], bool]  # whether there is still time
+
+_WORK_OF_A_BOOT = 20
+_TICKS_PER_WORK = 30
+
+
+@dataclass(frozen=True)
+class Run:
+    verdict: Verdict
+    findings: list[Finding]
+    reached: frozenset[str]  # situations
+    work: int  # roughly in screens. It stands in for time, which would make a hunt unrepeatable
+
+
+class Runner:
+    def __init__(self, project: Project, bench: Bench) -> None:
+        self.project, self.bench, self.game = project, bench, project.game
+        self._target: Target | None = open_target(project, bench)
+
+    def play(
+        self,
+        start: Trace,
+        player: str,
+        random: Random,
+        going: Going,
+        *,
+        limit: int = MAX_TICKS,
+        spot: Iterable[str] = (),
+    ) -> Run:
+        """Let a player play for at most `limit` ticks, and look out for the situations named in `spot`."""
+        return self._run(start, lambda model: players(self.game, model)[player](random), going, limit, set(spot))
+
+    def replay(self, trace: Trace, going: Going) -> Run:
+        return self._run(trace, lambda _: trace.spans(), going, trace.ticks, set())
+
+    def close(self) -> None:
+        if self._target:
+            self._target.close()
+            self._target = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _run(
+        self, start: Trace, spans: Callable[[Model | None], Iterable[Span]], going: Going, limit: int, spot: set[str]
+    ) -> Run:
+        self._target = self._target or open_target(self.project, self.bench)
+        spotter = _Spotter()
+        start = Trace(start.game, 0, start.seed, start.settings)
+        session = Session(self.game, self._target, start, observers=[spotter] if spot else [])
+        model = session.reference.model if isinstance(session.reference, ModelTarget) else None
+        if spot:
+            spotter.awaited = {name: check for name, check in situations(model).items() if name in spot}
+        work = _WORK_OF_A_BOOT
+        try:
+            for held, ticks in spans(model):
+                if session.stopped or session.tick >= limit or not going():
+                    break
+                self.game.check_buttons(held := frozenset(held), session.tick + 1)
+                session.hold(held, min(ticks, limit - session.tick))
+                work += 1
+        except (RigError, OSError):
+            raise
+        except Exception as error:  # a model is code under test too
+            session.failure = session.aborted = _failure_of(error, session.tick + 1)
+        verdict = session.verdict()
+        if session.aborted:
+            self.close()
+        # A run that compared no screen, for want of a model or of time, is no pass, but neither is it a find.
+        found = findings(self.game, verdict) if session.failure or verdict.known_bugs else []
+        return Run(verdict, found, frozenset(spotter.reached), work + session.tick // _TICKS_PER_WORK)
+
+
+def situations(model: Model | None) -> Mapping[str, Rule]:
+    return getattr(model, "situations", {})
+
+
+class _Spotter:
+    """An observer that notes the situations that the model gets into."""
+
+    def __init__(self) -> None:
+        self.awaited: dict[str, Rule] = {}
+        self.reached: list[str] = []
+        self._tick, self._before = 0, {"held": NONE}
+
+    def __call__(self, moment: Moment) -> None:
+        before = self._before
+        pressed = moment.held - before["held"] if moment.tick == self._tick + 1 else NONE
+        self._tick, self._before = moment.tick, {**moment.state, "held": moment.held, "pressed": pressed}
+        if not moment.failure:
+            for name in [name for name, check in self.awaited.items() if check(before, self._before)]:
+                self.reached.append(name)
+                del self.awaited[name]
+
+
+def _failure_of(error: Exception, tick: int) -> Failure:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    message = f"{type(error).__name__} in {place.name} ({Path(place.filename).name}, line {place.lineno})\n{error}"
+    return Failure(Kind.FAULT, tick, message, "Python")
