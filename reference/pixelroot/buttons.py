@@ -17,5 +17,9 @@ class Buttons:
         self.lockouts = {button: left - delta_ms for button, left in self.lockouts.items() if left >= delta_ms}
         changed = (held ^ self.held).difference(self.lockouts)
         self.held ^= changed
-        self.lockouts.update(dict.fromkeys(changed, LOCKOUT_MS))
+        self.lockouts |= dict.fromkeys(changed, LOCKOUT_MS)
         return changed & held
+
+    def deaf(self, ms: int) -> frozenset[str]:
+        """The buttons that cannot be pressed anew within this time."""
+        return self.held.union(button for button, left in self.lockouts.items() if left >= ms)

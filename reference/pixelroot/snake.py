@@ -1,15 +1,17 @@
 """The rules of the PixelRoot snake, with the bugs of the original."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from copy import copy
 from itertools import compress
-from typing import Any
+from operator import not_
+from types import MappingProxyType
 
+from reference.checks import common_situations, earned_score, entered, free_fruit
 from reference.pixelroot.buttons import Buttons
-from reference.pixelroot.view import BODY, FOOD, HEAD, SIDE, Cell, View, colours_at
-from reference.uno.snake import OPPOSITE, ahead
-
-State = Mapping[str, Any]
+from reference.pixelroot.situations import situations
+from reference.pixelroot.view import BODY, FOOD, HEAD, SIDE, View, colours_at
+from reference.players import OPPOSITE, Board, Cell, Check, Player, State, ahead, snake_players
 
 TURNS = ("up", "down", "left", "right")  # in the order that presses are tried
 COLUMNS, ROWS = range(24), range(2, 24)
@@ -24,6 +26,7 @@ class Snake:
     format = "rgb332"
     buttons = (*TURNS, "a", "b")
     tick_ms = 16
+    variations: Mapping[str, tuple[int, ...]] = MappingProxyType({"visible_segments": (4, 7, 12, CELLS)})
 
     phase: str
     heading: str
@@ -39,14 +42,20 @@ class Snake:
         self.known_bugs = dict.fromkeys(broken, "the original's invisible segments")
         self.screen: bytes | None = None
         self.events: tuple[str, ...] = ()
-        self.pad = Buttons()
+        self._pad = Buttons()
         self._view = View()
         self._random = seed
         self._new_game()
 
+    def __deepcopy__(self, _: object) -> "Snake":
+        twin = copy(self)
+        twin.body, twin.visible = self.body.copy(), self.visible.copy()
+        twin._pad, twin._view = copy(self._pad), copy(self._view)
+        return twin
+
     def step(self, held: frozenset[str]) -> None:
         self.events = ()
-        presses = self.pad.presses(held, self.tick_ms)
+        presses = self._pad.presses(held, self.tick_ms)
         if self.phase == "running":
             if presses:
                 allowed = (turn for turn in TURNS if turn in presses and turn != OPPOSITE[self.heading])
@@ -75,10 +84,9 @@ class Snake:
             "body": list(self.body),
             "food": [self.food],
             "interval_ms": self.interval_ms,
+            "invisible": list(compress(self.body, map(not_, self.visible))),
+            "accepted": sorted(self._pad.held),  # the buttons that the game takes to be down
         }
-
-    def on_map(self, cell: Cell) -> bool:
-        return cell[0] in COLUMNS and cell[1] in ROWS
 
     def _new_game(self) -> None:
         self.phase = "running"
@@ -92,7 +100,7 @@ class Snake:
         self.waited_ms = 0
         self.heading = self.pending
         head = ahead(self.body[0], self.heading)
-        if head in self.body or not self.on_map(head):
+        if head in self.body or not on_map(head):
             self.phase, self.events = "gameover", ("crash",)
             return
         self.body.appendleft(head)
@@ -126,17 +134,43 @@ class Snake:
         colours[self.food] = FOOD
         self.screen = self._view.draw(colours, self.score, over=self.phase == "gameover")
 
+    # The rules of fairness, and the hooks for a hunt.
+
     @property
-    def rules(self) -> Mapping[str, Callable[[State, State], bool]]:
-        return {"visible-snake": self._snake_is_visible, "visible-cause": self._death_has_visible_cause}
+    def rules(self) -> Mapping[str, Check]:
+        return {
+            "visible-snake": _visible_snake,
+            "visible-cause": _visible_cause,
+            "free-fruit": free_fruit,
+            "earned-score": earned_score,
+        }
 
-    def _snake_is_visible(self, before: State, after: State) -> bool:
-        """Every segment that can kill is on the screen."""
-        return after["length"] == CELLS or colours_at(after["screen"], after["body"]) <= {HEAD, BODY}
+    @property
+    def situations(self) -> Mapping[str, Check]:
+        return {**common_situations(on_map), **situations(FASTEST_MS)}
 
-    def _death_has_visible_cause(self, before: State, after: State) -> bool:
-        """A death needs a cause that was on the screen: the border, or a drawn segment."""
-        if after["phase"] != "gameover":
-            return True
-        entered = ahead(after["head"], after["heading"])
-        return not self.on_map(entered) or colours_at(before["screen"], [entered]) == {BODY}
+    @property
+    def players(self) -> Mapping[str, Player]:
+        return snake_players(self._board, restart=["a"])
+
+    def _board(self) -> Board:
+        """Players remember where the snake has been, so they know its invisible segments too."""
+        wait = max(1, -((self.waited_ms - self.interval_ms) // self.tick_ms))
+        deaf = self._pad.deaf(wait * self.tick_ms)
+        return Board(COLUMNS, ROWS, list(self.body), [self.food], self.heading, wait, self.phase == "running", deaf)
+
+
+def on_map(cell: Cell) -> bool:
+    return cell[0] in COLUMNS and cell[1] in ROWS
+
+
+def _visible_snake(before: State, after: State) -> bool:
+    """Every segment that can kill is on the screen."""
+    return after["length"] == CELLS or colours_at(after["screen"], after["body"]) <= {HEAD, BODY}
+
+
+def _visible_cause(before: State, after: State) -> bool:
+    """A death needs a cause that was on the screen: the border, or a drawn segment."""
+    if after["phase"] != "gameover":
+        return True
+    return not on_map(entered(after)) or colours_at(before["screen"], [entered(after)]) == {BODY}

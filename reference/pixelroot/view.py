@@ -5,24 +5,23 @@ from functools import cache
 
 from reference.font import GLYPH_PITCH
 from reference.pixelroot.font import FONT
+from reference.players import Cell
 
 SIDE = 240
 PITCH, SQUARE = 10, 9
 BACKGROUND, BORDER, BODY, HEAD, FOOD, TEXT = 0x04, 0x08, 0x08, 0x4D, 0x94, 0xFF
-
-Cell = tuple[int, int]
 
 
 class View:
     """Keeps the last picture, less its game-over text, and repaints only what differs from it."""
 
     def __init__(self) -> None:
-        self._pixels = bytearray(_backdrop())
+        self._picture = _backdrop()
         self._squares: set[tuple[Cell, int]] = set()
         self._score: int | None = None
 
     def draw(self, colours: Mapping[Cell, int], score: int, over: bool) -> bytes:
-        pixels, squares, backdrop = self._pixels, set(colours.items()), _backdrop()
+        pixels, squares, backdrop = bytearray(self._picture), set(colours.items()), _backdrop()
         for cell, _ in self._squares - squares:
             for row in _rows(cell):
                 pixels[row] = backdrop[row]
@@ -33,11 +32,11 @@ class View:
         if score != self._score:
             pixels[: 2 * PITCH * SIDE] = backdrop[: 2 * PITCH * SIDE]
             _write(pixels, 2, 2, f"SCORE: {score}")
-        self._squares, self._score = squares, score
-        if over:
-            pixels = pixels.copy()
-            _write(pixels, 93, 20, "GAME OVER")
-            _write(pixels, 84, 40, "PRESS ACTION")
+        self._picture, self._squares, self._score = bytes(pixels), squares, score
+        if not over:
+            return self._picture
+        _write(pixels, 93, 20, "GAME OVER")
+        _write(pixels, 84, 40, "PRESS ACTION")
         return bytes(pixels)
 
 

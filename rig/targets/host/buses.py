@@ -82,7 +82,8 @@ class Buses:
             except OSError as error:
                 raise BadInput(f"{self._wav} cannot be written: {error.strerror}") from None
             self._writer = wave.open(str(self._wav), "wb")  # noqa: SIM115
-            self._writer.setparams((*self._sound_format, 0, "NONE", ""))
+            channels, sample_bytes, rate = self._sound_format
+            self._writer.setparams((channels, sample_bytes, rate, 0, "NONE", ""))
         if self._writer:
             self._writer.writeframes(self._samples)
         self._samples.clear()
