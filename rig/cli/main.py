@@ -5,7 +5,7 @@ from importlib import import_module
 
 import click
 
-from rig.core.errors import RigError
+from rig.core.errors import RigError, missing_extra
 from rig.core.text import printable
 
 # Each is the `command` of the module of that name in this package.
@@ -27,8 +27,6 @@ COMMANDS = {
     "init": "Write a rig.toml for your own firmware.",
     "doctor": "Check tools and ports.",
 }
-# Optional packages, by the name that they are imported as, and the extra that brings each.
-EXTRAS = {"cv2": "camera", "playwright": "browser", "pywellen": "vcd", "xdist": "all"}
 INTERRUPTED = 130
 
 
@@ -54,13 +52,15 @@ def rig() -> None:
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     sys.exit(run(sys.argv[1:]))
 
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status. A command gives its own status by returning it."""
     try:
-        return int(rig.main(arguments, "rig", standalone_mode=False) or 0)
+        with missing_extra():
+            return int(rig.main(arguments, "rig", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
         return error.exit_code
@@ -68,12 +68,6 @@ def run(arguments: list[str]) -> int:
         return _fail("interrupted", INTERRUPTED)
     except RigError as error:
         return _fail(str(error), error.status)
-    except ModuleNotFoundError as error:
-        if error.name not in EXTRAS:
-            raise
-        return _fail(
-            f"this needs Tickrig's optional part {EXTRAS[error.name]!r}: pip install '.[{EXTRAS[error.name]}]'", 3
-        )
     except OSError as error:
         return _fail(
             f"{error.filename}: {error.strerror}" if error.filename else str(error), 2 if error.filename else 3

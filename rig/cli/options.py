@@ -22,6 +22,8 @@ EXISTING = click.Path(exists=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
 
+out_option = click.option("--out", type=FOLDER, default="rig-out", help="Where failures are saved. Default: rig-out.")
+
 
 @dataclass(frozen=True)
 class Games:
@@ -44,10 +46,13 @@ class Games:
         """The trace in a trace file or a capture, checked against its game."""
         trace = load_trace(path)
         trace = replace(trace, settings={**trace.settings, **self.settings})
+        return self.project_of(trace, path), trace
+
+    def project_of(self, trace: Trace, path: Path) -> Project:
         with fields.at(path):
             project = find_project(trace.game, config=self.config, model=self.model)
             project.game.check(trace)
-        return project, trace
+        return project
 
 
 def game_options(command: Command) -> Command:

@@ -1,7 +1,11 @@
 """Everything that the rig raises on purpose. Each error carries the exit status that it maps to."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+# Optional packages, by the name that they are imported as, and the extra that brings each.
+EXTRAS = {"cv2": "camera", "playwright": "browser", "xdist": "all"}
 
 
 class RigError(Exception):
@@ -34,6 +38,23 @@ class DeviceFault(RigError):
     """The device's code was caught doing wrong, whatever its screen shows: a script error, say."""
 
     status = 1
+
+
+@contextmanager
+def missing_extra() -> Iterator[None]:
+    """Name the optional part that a failed import belongs to."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (extra := EXTRAS.get(str(error.name).partition(".")[0])) is None:
+            raise
+        remedy = f"in its checkout, run pip install '.[{extra}]'"
+        raise CannotRun(f"this needs Tickrig's optional part {extra!r}; {remedy}") from None
+
+
+def worst(statuses: Iterable[int]) -> int:
+    """One exit status for several runs: a wrong device comes first, then bad input, then a rig that could not run."""
+    return min((status for status in statuses if status), default=0)
 
 
 def unknown(what: str, name: object, valid: Iterable[str]) -> BadInput:

@@ -40,6 +40,7 @@ class Game:
     seeds: range = SEEDS
     defaults: Settings = field(default_factory=dict)
     model: Callable[..., Model] | None = None
+    tick_ms: float = 20  # the pace at which it is played and shown
 
     @classmethod
     def of_model(cls, name: str, model: Any) -> Game:
@@ -55,6 +56,7 @@ class Game:
             seeds=getattr(model, "seeds", SEEDS),
             defaults={setting.name: setting.default for setting in settings if setting.default is not setting.empty},
             model=model,
+            tick_ms=getattr(model, "tick_ms", cls.tick_ms),
         )
 
     def new_model(self, seed: int, settings: Settings) -> Model:

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from rig.core.errors import BadInput
 from rig.core.screen import GREY, Format, Screen
+
+_SIGNATURE = ("Software", "Tickrig screen folder")
 
 
 def to_image(screen: Screen) -> Image.Image:
@@ -32,3 +34,24 @@ def load_png(path: Path) -> Screen:
         raise BadInput(f"{path}: cannot be read as a picture: {error}") from None
     mono = screen.packed(Format.MONO)
     return screen if mono is None else Screen(screen.width, screen.height, Format.MONO, mono)
+
+
+class ScreenFolder:
+    """A folder of numbered screens from one run. Those that an earlier run wrote go; nothing else is touched."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.count = folder, 0
+        self._signature = PngImagePlugin.PngInfo()
+        self._signature.add_text(*_SIGNATURE)
+        folder.mkdir(parents=True, exist_ok=True)
+        numbered = [path for path in folder.glob("*.png") if path.stem.isdigit()]
+        for path in numbered:
+            with path.open("rb") as file:
+                if "\0".join(_SIGNATURE).encode() not in file.read(128):
+                    raise BadInput(f"{path} was not written by the rig, and is in the way; choose another folder")
+        for path in numbered:
+            path.unlink()
+
+    def save(self, number: str, screen: Screen) -> None:
+        to_image(screen).save(self.folder / f"{number}.png", compress_level=1, pnginfo=self._signature)
+        self.count += 1

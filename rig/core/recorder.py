@@ -30,9 +30,8 @@ class Recorder:
 
     def __init__(self, path: Path, start: Trace, origin: Origin, *, replace: bool = False) -> None:
         self.path = self._final = path
+        self.check(path, replace=replace)
         if path.exists():
-            if not replace:
-                raise BadInput(f"{path} exists; choose another name, or pass --force to replace it")
             names = (path.with_suffix(f".partial-{number}{path.suffix}") for number in range(1, 1 << 30))
             self.path = next(name for name in names if not name.exists())
         trace = {key: value for key, value in start.to_json().items() if key not in ("ticks", "buttons")}
@@ -42,6 +41,11 @@ class Recorder:
         self._crc = self._size = self._offset = 0
         self._held, self._seen = NONE, Sight({})
         self.tick = -1  # the last one written
+
+    @staticmethod
+    def check(path: Path, *, replace: bool) -> None:
+        if path.exists() and not replace:
+            raise BadInput(f"{path} exists; choose another name, or pass --force to replace it")
 
     def __call__(self, moment: Moment) -> None:
         rows: dict[int, Row] = {0: {}} if moment.tick == 0 else {}

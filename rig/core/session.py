@@ -1,15 +1,17 @@
 """Runs a target and a reference side by side, and judges every tick."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from rig.core.compare import compare
-from rig.core.errors import RigError
+from rig.core.errors import CannotRun, DeviceFault, RigError
 from rig.core.game import Game
 from rig.core.model import ModelTarget
 from rig.core.rules import Referee
+from rig.core.screen import Screen
 from rig.core.target import Sight, Target
 from rig.core.trace import NONE, Held, Span, State, Trace
 from rig.core.verdict import Failure, Kind, Verdict
@@ -72,6 +74,11 @@ class Session:
 
     def hold(self, held: Held, ticks: int) -> None:
         """Run for `ticks` ticks with exactly these buttons held."""
+        for _ in self.holding(held, ticks):
+            pass
+
+    def holding(self, held: Held, ticks: int) -> Iterator[None]:
+        """As `hold`, pausing after each tick on which the target may have changed."""
         if self.stopped:
             return
         self._note(held, ticks)
@@ -79,6 +86,7 @@ class Session:
         try:
             while self.tick < end and not self.stopped:
                 self._catch_up(held, self.target.advance(held, end - self.tick))
+                yield
         except RigError as error:
             self._abort(error, self.tick + 1)
 
@@ -116,11 +124,15 @@ class Session:
         for name, value in fields.items():
             if state.get(name) != value and not self.stopped:
                 message = f"{name} is {json.dumps(state.get(name))}, and the trace expects {json.dumps(value)}"
-                self._fail(Failure(Kind.EXPECTATION, self.tick, message, name, self.expected.screen))
+                self.fail(Failure(Kind.EXPECTATION, self.tick, message, name, self.expected.screen))
+
+    def trace(self) -> Trace:
+        """All the input that has been given."""
+        return self._start.with_spans(self._spans)
 
     def verdict(self) -> Verdict:
         failure, notes = self.failure, self.target.notes()
-        trace = self._start.with_spans(self._spans)
+        trace = self.trace()
         known = self._referee.known if self._referee else {}
         if failure is None:
             trace = trace.cut(self.tick)
@@ -165,19 +177,20 @@ class Session:
                     failure = failure or broken
         self.tick, self.expected, self.seen = tick, expected, seen
         if failure:
-            self._fail(failure)
+            self.fail(failure)
         if self._observers:
             moment = Moment(tick, held, expected, seen, self.state(), failure)
             for observer in self._observers:
                 observer(moment)
 
-    def _fail(self, failure: Failure) -> None:
+    def fail(self, failure: Failure) -> None:
+        """Note a failure. Only the first is kept."""
         self.failure = self.failure or failure
         self.stopped = not self._keep_going
 
     def _abort(self, error: RigError, tick: int) -> None:
         self.aborted = Failure.of_error(error, tick)
-        self._fail(self.aborted)
+        self.fail(self.aborted)
         self.stopped = True
 
 
@@ -188,3 +201,17 @@ def replay(
     session = Session(game, target, trace, reference=reference, observers=observers)
     session.play(trace)
     return session.verdict()
+
+
+def screens_of(
+    game: Game, trace: Trace, target: Target, *, observers: Sequence[Observer] = ()
+) -> Iterator[tuple[int, Screen]]:
+    """Each tick on which the target's screen changes, with the new screen, whether or not it is the right one."""
+    session = Session(game, target, trace, observers=observers, keep_going=True)
+    last = None
+    for _ in chain([None], chain.from_iterable(session.holding(*span) for span in trace.spans())):
+        if (screen := session.seen.screen) is not None and screen != last:
+            yield session.tick, (last := screen)
+    if lost := session.aborted:
+        error = DeviceFault if lost.kind is Kind.FAULT else CannotRun
+        raise error(f"{lost.message} (tick {lost.tick})")

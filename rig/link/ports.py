@@ -14,16 +14,16 @@ from rig.link.channel import BAUD, READ_SECONDS
 # USB ids that only this board has. A plain adapter, such as a CH340 or CP2102, might be anything: a 3D printer, say.
 _USB_IDS = {"uno": {(0x2341, 0x0001), (0x2341, 0x0043), (0x2341, 0x0243), (0x2A03, 0x0043)}}
 
-_NO_PORT = (
+NO_PORT = (
     "Plug the board in with a data cable. On Linux, if its port appears and then vanishes, BRLTTY has claimed it: "
     "remove the brltty package."
 )
-_FORBIDDEN = "you may not use it. On Linux, run `sudo usermod -aG dialout $USER` and log in again"
+FORBIDDEN = "you may not use it. On Linux, run `sudo usermod -aG dialout $USER` and log in again"
 _BUSY = "it is busy. Close any serial monitor; on Linux, ModemManager also holds a new port for some seconds"
 _REASONS = {
-    errno.ENOENT: f"there is no such port. {_NO_PORT} `rig doctor` lists ports",
-    errno.EACCES: _FORBIDDEN,
-    errno.EPERM: _FORBIDDEN,
+    errno.ENOENT: f"there is no such port. {NO_PORT} `rig doctor` lists ports",
+    errno.EACCES: FORBIDDEN,
+    errno.EPERM: FORBIDDEN,
     errno.EBUSY: _BUSY,
     errno.EAGAIN: "another rig, or another program, is using it",
 }
@@ -44,7 +44,7 @@ def find_board(board: str) -> str:
     if len(certain) == 1:
         return str(certain[0].device)
     if not ports:
-        raise CannotRun(f"no board is attached. {_NO_PORT} To run with no hardware, use `make demo` or `rig demo`")
+        raise CannotRun(f"no board is attached. {NO_PORT} To run with no hardware, use `make demo` or `rig demo`")
     problem = f"several {board} boards are attached" if certain else f"no device can be recognised as the {board} board"
     listed = "".join(f"\n  {port.device}: {port.description} ({port.vid:04x}:{port.pid:04x})" for port in ports)
     raise CannotRun(

@@ -22,8 +22,9 @@ PANELS = {
 }
 
 _MAX_BYTES = 1 << 20
-_KEYS = ("name", "board", "firmware", "model", "suite", "tick", "panel", "buttons", "pressed", "analog")
-_PANEL_KEYS = ("type", "width", "height", "bus", "address", "column_offset", "cs", "dc", "reset")
+_KEYS = ("name", "board", "firmware", "model", "suite", "tick", "panel", "buttons", "pressed", "resistors", "analog")
+_PANEL_PINS = ("cs", "dc", "reset", "clock", "data")
+_PANEL_KEYS = ("type", "width", "height", "bus", "address", "column_offset", *_PANEL_PINS)
 _UNO_A0 = 14
 
 
@@ -38,6 +39,8 @@ class PanelSpec:
     cs: int | None = None  # pins, by Arduino number
     dc: int | None = None
     reset: int | None = None
+    clock: int = 13
+    data: int = 11
 
     @classmethod
     def parse(cls, value: object) -> "PanelSpec":
@@ -46,7 +49,7 @@ class PanelSpec:
         kind = fields.choice(top.get("type", "ssd1306"), PANELS, "panel type")
         (width, height), bus, _ = PANELS[kind]
         offset = top.get("column_offset")
-        pins = {key: pin_number(top[key]) for key in ("cs", "dc", "reset") if key in top}
+        pins = {key: pin_number(top[key]) for key in _PANEL_PINS if key in top}
         return cls(
             type=kind,
             width=fields.whole(top.get("width", width), range(1, MAX_SIDE + 1), "the panel's width"),
@@ -72,6 +75,7 @@ class Config:
     panel: PanelSpec = field(default_factory=PanelSpec)
     buttons: Mapping[str, int | str] = field(default_factory=dict)  # a pin number, or a browser's key name
     pressed_high: bool = False
+    external_resistors: bool = False  # the buttons need no pull-ups inside the chip
     analog: Mapping[int, int | str] = field(default_factory=dict)  # by channel: a reading, or "seed"
 
 
@@ -93,6 +97,7 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
     for button, pin in fields.table(top.get("buttons", {}), "[buttons]").items():
         with fields.at(f"button {button!r}"):
             buttons[button] = fields.typed(pin, str, "a key") if board == "browser" else pin_number(pin)
+    resistors = fields.choice(top.get("resistors", "internal"), ("internal", "external"), "kind of resistors")
     return Config(
         folder=folder,
         name=fields.name(top.get("name", folder.name), "name"),
@@ -104,6 +109,7 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
         panel=PanelSpec.parse(top.get("panel", {})),
         buttons=buttons,
         pressed_high=fields.choice(top.get("pressed", "low"), ("low", "high"), "level of a pressed button") == "high",
+        external_resistors=resistors == "external",
         analog=dict(_analog(*item) for item in fields.table(top.get("analog", {}), "[analog]").items()),
     )
 

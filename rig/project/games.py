@@ -86,8 +86,9 @@ def _project(config: Config, model_folder: Path) -> Project:
     panel = config.panel
     if config.model is None:
         game = Game(config.name, (panel.width, panel.height), PANELS[panel.type][2], tuple(config.buttons))
-        return Project(game, config)
-    game = Game.of_model(config.name, _import_model(config.model, model_folder))
+    else:
+        game = Game.of_model(config.name, _import_model(config.model, model_folder))
+    game = replace(game, tick_ms=config.tick_ms or game.tick_ms)
     if panel == PanelSpec():
         config = replace(config, panel=replace(panel, width=game.size[0], height=game.size[1]))
     if config.buttons and set(config.buttons) != set(game.buttons):

@@ -17,3 +17,11 @@ class Bench:
 
     def firmware_of(self, project: Project) -> Path:
         return self.firmware or project.config.firmware
+
+    def options(self) -> list[str]:
+        """This bench, as it is typed on a command line."""
+        words = []
+        for name, value in vars(self).items():
+            if value:
+                words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
+        return words

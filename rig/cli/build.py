@@ -1,0 +1,28 @@
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from rig.cli.options import EXISTING, Games, game_options
+from rig.core.errors import BadInput
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.option("--firmware", type=EXISTING, help="A sketch folder to build in place of the game's own.")
+@click.option("--board", "for_board", is_flag=True, help="For an ESP32 game: build for the board, not for the host.")
+@game_options
+def command(game: str | None, firmware: Path | None, for_board: bool, games: Games) -> None:
+    """Build the firmware that the emulator runs, and print the binary's path last. An Uno's HEX lies beside its ELF."""
+    if games.settings:
+        raise BadInput("settings reach a board when it runs, so there are none to build in")
+    config = games.named(game).config
+    source = firmware or config.firmware
+    if config.board == "browser":
+        click.echo("a page needs no building", err=True)
+        click.echo(source / "index.html" if source.is_dir() else source)
+        return
+    toolchain = "avr" if config.board == "uno" else "platformio" if for_board else "host"
+    if toolchain == "host":
+        click.echo("this is a host build; --board builds for the ESP32, with PlatformIO", err=True)
+    click.echo(import_module(f"rig.build.{toolchain}").build(source))

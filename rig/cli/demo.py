@@ -1,0 +1,37 @@
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from rig.cli.options import out_option
+from rig.core.errors import worst
+from rig.plugin.suite import run_suites
+from rig.project.games import installed_games, named_project
+
+
+@click.command()
+@click.argument("games", metavar="[GAME]...", nargs=-1)
+@click.option("--camera/--no-camera", default=None, help="Repeat one trace through a simulated camera.")
+@out_option
+def command(games: tuple[str, ...], camera: bool | None, out: Path) -> int:
+    """Build each game's firmware, and run its suite with no hardware: the same suite as `rig hil`.
+
+    By default it shows every installed game, and the simulated camera, as far as the optional parts are installed.
+    """
+    projects = [named_project(name) for name in games or sorted(installed_games(), reverse=True)]
+    left_out = []
+    if not games:
+        projects = [project for project in projects if project.config.suite.is_dir()]
+        if not find_spec("playwright"):
+            left_out += [(project.game.name, "browser") for project in projects if project.config.board == "browser"]
+            projects = [project for project in projects if project.config.board != "browser"]
+    if camera is None and not (camera := bool(find_spec("cv2"))):
+        left_out.append(("the simulated camera", "camera"))
+
+    statuses = [run_suites([project.config.suite for project in projects], out, ["--rig-on=emulator"])]
+    if camera and (filmed := next((project for project in projects if project.config.board != "browser"), None)):
+        shortest = min(filmed.config.suite.glob("*.trace.json"), key=lambda path: path.stat().st_size)
+        statuses.append(run_suites([shortest], out / "camera", ["--rig-camera=simulated"]))
+    for what, extra in left_out:
+        click.echo(f"left out: {what}, which needs Tickrig's optional part {extra!r}")
+    return worst(statuses)

@@ -1,0 +1,54 @@
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from rig.cli.options import EXISTING, Games, game_options, out_option
+from rig.core.errors import BadInput
+from rig.link.ports import find_board, open_port
+from rig.plugin.suite import run_suites
+
+_FLASHERS = {"uno": "rig.build.avr", "esp32": "rig.build.platformio"}
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.option(
+    "--port", "ports", multiple=True, help="A port or URL; repeat it for more boards. Default: find the board."
+)
+@click.option("--camera", "cameras", multiple=True, metavar="DEVICE", help="Also read the glass; one for each board.")
+@click.option("--firmware", type=EXISTING, help="A sketch folder to flash in place of the game's own.")
+@click.option("--flash/--no-flash", default=True, help="With --no-flash, test what is on the board already.")
+@click.option("--suite", "suites", type=EXISTING, multiple=True, help="Run these tests in place of the game's suite.")
+@game_options
+@out_option
+def command(
+    game: str | None,
+    ports: tuple[str, ...],
+    cameras: tuple[str, ...],
+    firmware: Path | None,
+    flash: bool,
+    suites: tuple[Path, ...],
+    games: Games,
+    out: Path,
+) -> int:
+    """Build a game's firmware, flash it to a connected board, and run its suite. A browser game runs in Chromium."""
+    if games.settings:
+        raise BadInput("each trace of a suite has its own settings, so --set does not apply")
+    project = games.named(game)
+    config = project.config
+    options = [f"--rig-game={config.name}", *(f"--rig-camera={camera}" for camera in cameras)]
+    options += [f"--rig-{name[2:]}={value}" for name, value in zip(*[iter(project.options)] * 2, strict=True)]
+    if config.board == "browser":
+        if ports:
+            raise BadInput(f"{config.name!r} runs in a browser, which has no port")
+        options += [f"--rig-firmware={firmware}"] if firmware else []
+        return run_suites(suites or [config.suite], out, options)
+
+    for port in ports or [find_board(config.board)]:
+        options.append(f"--rig-on={port}")
+        open_port(port, config.board).close()  # says why a port is missing, forbidden or busy better than a flasher
+        if flash:
+            click.echo(f"building {firmware or config.firmware}, and flashing it to {port}")
+            import_module(_FLASHERS[config.board]).flash(firmware or config.firmware, port)
+    return run_suites(suites or [config.suite], out, options)

@@ -1,0 +1,100 @@
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from rig.cli.options import EXISTING, FILE, Games, bench_options, game_options, out_option
+from rig.core.capture import Capture, is_capture
+from rig.core.errors import BadInput
+from rig.core.session import Moment, Observer
+from rig.core.trace import Trace
+from rig.core.verdict import Verdict
+from rig.core.verify import replay_file
+from rig.project.games import Project
+from rig.report.evidence import leave
+from rig.report.html import Timeline, write_report
+from rig.report.progress import Progress
+from rig.report.terminal import print_moment, print_verdict
+from rig.targets.bench import Bench
+from rig.targets.open import open_target
+
+
+@click.command()
+@click.argument("path", metavar="TRACE", type=EXISTING)
+@bench_options
+@game_options
+@click.option("--until", type=click.IntRange(0), metavar="TICK", help="Stop there, and show the screen and state.")
+@click.option("--corners", metavar="X,Y,…", help="With a video: the panel's four corners, clockwise from top left.")
+@click.option("--channels", metavar="ROLE=NAME,…", help="With a bus capture: which channel is which.")
+@click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
+@click.option("--report", type=FILE, help="Also write an HTML report.")
+@out_option
+def command(
+    path: Path,
+    bench: Bench,
+    games: Games,
+    until: int | None,
+    corners: str | None,
+    channels: str | None,
+    as_json: bool,
+    report: Path | None,
+    out: Path,
+) -> int:
+    """Play a trace, or a capture's trace, on a target, and compare every tick with the model.
+
+    The target may also be a capture, a video or a logic-analyser capture.
+    """
+    project, trace = games.load(path)
+    if until is not None:
+        if until > trace.ticks:
+            raise BadInput(f"--until {until} is past the end of {path}, which has {trace.ticks} ticks")
+        trace = replace(trace.cut(until), breaks=trace.breaks if until == trace.ticks else None)
+    timeline, last = Timeline(), dict[str, Moment]()
+    with Progress(trace.ticks) as progress:
+        observers: list[Observer] = [
+            progress,
+            lambda moment: last.update(moment=moment),
+            *([timeline] if report else []),
+        ]
+        verdict = _replay(project, path, trace, bench, corners, channels, observers)
+
+    more = [word for pair in (("--corners", corners), ("--channels", channels)) if pair[1] for word in map(str, pair)]
+    evidence = leave(verdict, out, path.name, project, bench, *more)
+    moment = last.get("moment") if until is not None else None
+    if report:
+        write_report(report, [timeline.run(path.name, verdict, evidence.command if evidence else "")])
+    if as_json:
+        extra = {**(vars(evidence) if evidence else {}), **({"state": moment.state} if moment else {})}
+        click.echo(json.dumps({**verdict.to_json(), **extra}, default=str))
+    else:
+        if moment:
+            print_moment(moment.tick, moment.seen.screen, moment.state)
+        print_verdict(path.name, verdict, evidence)
+    return verdict.status
+
+
+def _replay(
+    project: Project,
+    path: Path,
+    trace: Trace,
+    bench: Bench,
+    corners: str | None,
+    channels: str | None,
+    observers: Sequence[Observer],
+) -> Verdict:
+    source = Path(bench.on)
+    on_file = bench.on not in ("model", "emulator") and source.is_file()
+    if on_file and bench != Bench(bench.on):
+        raise BadInput(f"{source} is a recording, so options for a live target do not apply to it")
+    if on_file and not is_capture(source):
+        from rig.cli.decode import parse_channels, parse_corners
+        from rig.recordings import replay_recording
+
+        where = {"corners": parse_corners(corners), "channels": parse_channels(channels)}
+        return replay_recording(project, trace, source, observers=observers, **where)
+    if corners or channels:
+        raise BadInput("--corners and --channels go with --on VIDEO or --on a logic-analyser capture")
+    with Capture(source) if on_file else open_target(project, bench) as target:
+        return replay_file(project.game, path, trace, target, observers)

@@ -1,0 +1,41 @@
+"""Judges with a capture: against the model, or in its place."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rig.core.capture import Capture, is_capture, load_trace
+from rig.core.errors import BadInput
+from rig.core.game import Game
+from rig.core.session import Observer, Session, replay
+from rig.core.target import Target
+from rig.core.trace import Trace
+from rig.core.verdict import Verdict
+
+
+def verify_capture(game: Game, capture: Capture, observers: Sequence[Observer] = ()) -> Verdict:
+    """Compare a capture with the game's model. Memory does not grow with its length."""
+    if game.model is None:
+        raise BadInput(f"{game.name!r} has no model to check {capture.path} against; `rig replay` runs it on a target")
+    if capture.start.expect:
+        return replay(game, load_trace(capture.path), capture, observers=observers)
+    session = Session(game, capture, capture.start, observers=observers)
+    while session.follow(remember=False):
+        pass
+    verdict = session.verdict()
+    if verdict.failure:
+        buttons = load_trace(capture.path).cut(verdict.trace.ticks).buttons
+        return replace(verdict, trace=replace(verdict.trace, buttons=buttons))
+    return verdict
+
+
+def replay_file(game: Game, path: Path, trace: Trace, target: Target, observers: Sequence[Observer] = ()) -> Verdict:
+    """Replay the trace that was read from `path`. A game with no model is compared with the file's own screens."""
+    if game.model:
+        return replay(game, trace, target, observers=observers)
+    if not is_capture(path):
+        raise BadInput(
+            f"{game.name!r} has no model to compare {path} with; `rig record` makes a capture that needs none"
+        )
+    with Capture(path) as capture:
+        return replay(game, trace, target, reference=capture, observers=observers)

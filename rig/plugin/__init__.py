@@ -1,0 +1,90 @@
+"""The pytest plugin. It loads in every pytest run, so the rest of the rig is imported only once a test needs it."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from rig.plugin.boards import Boards, targets_of
+from rig.plugin.results import Results
+from rig.plugin.results import pytest_runtest_makereport as pytest_runtest_makereport
+
+if TYPE_CHECKING:
+    from rig.plugin.device import Device
+
+DEVICE: pytest.StashKey[Device] = pytest.StashKey()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("tickrig").addoption
+    add(
+        "--rig-on", action="append", default=[], help="model, emulator (default), a port or URL; repeat for more boards"
+    )
+    add("--rig-camera", action="append", default=[], help="also read the glass; one camera for each board")
+    add("--rig-firmware", type=Path, help="a sketch folder, ELF, HEX or web page to emulate")
+    add("--rig-dumps", action="store_true", help="read every screen whole")
+    add("--rig-game", help="the game of tests that name none; default: that of the nearest rig.toml")
+    add("--rig-config", type=Path, help="a rig.toml, or its folder")
+    add("--rig-model", help="module:Class, in place of the game's model")
+    add("--rig-out", type=Path, default=Path("rig-out"), help="where failures and report.html go")
+    add("--update-goldens", action="store_true", help="write golden screens in place of comparing with them")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object]:
+    """Several boards get a worker each."""
+    boards = len(targets_of(config))
+    if boards > 1 and not hasattr(config, "workerinput"):
+        if not config.pluginmanager.hasplugin("xdist"):
+            raise pytest.UsageError("several boards need pytest-xdist, which Tickrig's optional part 'all' brings")
+        if config.option.numprocesses in (None, "auto", "logical"):
+            config.option.numprocesses = boards
+    return (yield)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "rig(game, seed, settings): how the `device` fixture starts")
+    config.pluginmanager.register(Boards(config), Boards.NAME)
+    if not hasattr(config, "workerinput"):
+        config.pluginmanager.register(Results(config), Results.NAME)
+
+
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """The traces that failures leave are not tests until someone moves them."""
+    return True if collection_path.name == "rig-out" or collection_path == config.option.rig_out.resolve() else None
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if not file_path.name.lower().endswith((".trace.json", ".capture")):
+        return None
+    from rig.plugin.files import RigFile
+
+    return RigFile.from_parent(parent, path=file_path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    """Settles the device's run within the test, so that its failures count as the test's and not as teardown's."""
+    device = item.stash.get(DEVICE, None)
+    try:
+        yield
+    except AssertionError as error:
+        if device:
+            error.add_note(device.fail_because(error))
+        raise
+    if device:
+        device.finish()
+
+
+@pytest.fixture
+def device(request: pytest.FixtureRequest) -> Device:
+    """The target, freshly rebooted. If the game has a model, every tick is compared with it."""
+    from rig.plugin.device import Device
+
+    marker = request.node.get_closest_marker("rig")
+    device = Device(request.node, *(marker.args if marker else ()), **(marker.kwargs if marker else {}))
+    request.node.stash[DEVICE] = device
+    return device
