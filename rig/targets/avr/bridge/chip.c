@@ -189,6 +189,13 @@ EXPORT const uint8_t *chip_flash(Chip *chip) { return chip->avr->flash; }
 EXPORT Shared *chip_shared(Chip *chip) { return &chip->shared; }
 EXPORT const char *chip_version(void) { return CONFIG_SIMAVR_VERSION; }
 
+// Arduino runs timers 1 and 2 in 8-bit phase-correct PWM, which simavr gives a period of 256 counts, or of 1. It is
+// 510; 512 is the nearest that simavr can keep.
+static void mend_timers(avr_t *avr) {
+  for (avr_io_t *io = avr->io_port; io; io = io->next)
+    if (!strcmp(io->kind, "timer")) ((avr_timer_t *)io)->wgm_op[1] = (avr_timer_wgm_t){.kind = avr_timer_wgm_fc_pwm, .size = 9};
+}
+
 EXPORT Chip *chip_new(void) {
   avr_global_logger_set(on_message);
   Chip *chip = calloc(1, sizeof *chip);
@@ -198,6 +205,7 @@ EXPORT Chip *chip_new(void) {
   avr->frequency = HZ;
   free(avr->flash);
   avr->flash = calloc(1, 0x10100);  // simavr lets LPM and SPM reach any 16-bit address
+  mend_timers(avr);
   attach_pins(chip), attach_buses(chip), attach_uart(chip);
   return chip;
 }

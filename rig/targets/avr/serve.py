@@ -1,0 +1,71 @@
+"""Keeps an emulated Uno running for other programs, as if it were plugged in."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NoReturn
+
+from rig.core.errors import RigError
+from rig.project.config import Config
+from rig.targets.avr.board import Board
+from rig.targets.avr.bootloader import BOOT, with_bootloader
+from rig.targets.avr.chip import HZ, Stop
+from rig.targets.avr.outlets import Outlet
+from rig.targets.avr.program import BLANK, Program
+
+_NAP = 0.01  # seconds
+_MOST_BEHIND = 0.1  # on a busy host the board's clock slips, rather than leaps
+_MOST_AHEAD = 1.0
+
+
+class ServedBoard:
+    """It keeps to real time, except that it hurries from a request to the reply. Opening its port resets it."""
+
+    def __init__(self, config: Config, program: Program, tell: Callable[[str], None]) -> None:
+        self._board = Board(config, with_bootloader(replace(program, tick_ended=None)), boot=BOOT)
+        self._tell = tell
+        self._halted = False
+
+    def serve(self, outlet: Outlet) -> NoReturn:
+        board, then = self._board, time.monotonic()
+        while True:
+            was_in_use = outlet.in_use
+            request = outlet.receive(_NAP)
+            now = time.monotonic()
+            self._run(min(now - then, _MOST_BEHIND), hurried=False)
+            then = now
+            if outlet.in_use and not was_in_use:
+                board.serial.clear()
+                self._reset()
+            if request:
+                board.chip.send(request)
+                self._run(_MOST_AHEAD, hurried=True)
+                then = time.monotonic()
+            if board.serial:
+                outlet.send(bytes(board.serial))
+                board.serial.clear()
+
+    def _run(self, seconds: float, *, hurried: bool) -> None:
+        board = self._board
+        end = board.chip.shared.cycle + int(seconds * HZ)
+        while not self._halted and (left := end - board.chip.shared.cycle) > 0:
+            try:
+                stop = board.run(left)
+            except RigError as error:
+                self._halted = True
+                if not board.program.flash.startswith(BLANK * 2):
+                    self._tell(f"{error}. It stays stopped until its port is next opened")
+                return
+            if stop == Stop.WATCHDOG:
+                self._reset()
+            elif stop == Stop.SENT and hurried:
+                return
+
+    def _reset(self) -> None:
+        board = self._board
+        if (flash := board.chip.flash()) != board.program.flash:
+            board.program = Program(flash)
+            board.chip.study(board.program)
+            self._tell("the board has been flashed")
+        self._halted = False
+        board.reset()
