@@ -7,13 +7,13 @@ from rig.panels.panel import Panel
 from rig.panels.st7789 import ST7789
 from rig.project.config import PanelSpec
 
-__all__ = ["Framer", "Panel", "make_panel"]
+__all__ = ["PANELS", "Framer", "Panel", "make_panel"]
 
-_PANELS: dict[str, type[Panel]] = {"ssd1306": SSD1306, "sh1106": SH1106, "st7789": ST7789}
+PANELS: dict[str, type[Panel]] = {"ssd1306": SSD1306, "sh1106": SH1106, "st7789": ST7789}
 
 
 def make_panel(spec: PanelSpec) -> Panel:
     """A panel that has just been given power: switched off, with noise in its RAM."""
-    if spec.type not in _PANELS:
-        raise BadInput(f"a {spec.type} has no bus; the panels that do are {', '.join(_PANELS)}")
-    return _PANELS[spec.type](spec)
+    if spec.type not in PANELS:
+        raise BadInput(f"a {spec.type} has no bus; the panels that do are {', '.join(PANELS)}")
+    return PANELS[spec.type](spec)

@@ -57,15 +57,23 @@ class Framer(Receiver):
         elif self.unfinished:
             self._end()
 
+    def finish(self) -> None:
+        """The traffic is cut off here. A large window that was just filled is a screen; anything less is not."""
+        if self._origin is not None and self.panel.cursor() == self._origin and self._large():
+            self._end()
+
     def _begin(self, cursor: tuple[int, int]) -> None:
         """Writing starts at, or goes back before, the earliest cell of this screen."""
         if cursor == self._origin:
             self._laps += 1
-            if self._laps > _ERASURES or self.panel.fresh().mean() >= 1 / 4:
+            if self._laps > _ERASURES or self._large():
                 self._end()
         self._release()
         self.panel.age()
         self._origin = cursor
+
+    def _large(self) -> bool:
+        return bool(self.panel.fresh().mean() >= 1 / 4)
 
     def _sweeping(self) -> bool:
         fresh = self.panel.fresh()

@@ -4,6 +4,7 @@ The glass is that of the usual modules: upright with segment remap A1 and scan d
 controller's own charge pump.
 """
 
+import re
 from functools import lru_cache
 from typing import ClassVar
 
@@ -26,6 +27,10 @@ _AGED = bytes.maketrans(_FRESH, bytes([EARLIER]))
 class Oled(Panel):
     """The commands that both controllers have."""
 
+    set_up = re.compile(rb"\x8d[\x10\x14]|\xa8[\x0f-\x3f]|\xad\x8b")
+    addressing = re.compile(
+        rb"(?s)(\x21..\x22..|\x22..\x21..|[\xb0-\xb7][\0-\x1f]{2}|[\0-\x1f]{2}[\xb0-\xb7])[\x40\xe3]?\Z"
+    )
     columns: ClassVar[int]
     arguments: ClassVar[dict[int, int]] = dict.fromkeys((0x81, 0xA8, 0xAD, 0xD3, 0xD5, 0xD9, 0xDA, 0xDB), 1)
 
@@ -58,7 +63,11 @@ class Oled(Panel):
 
     def _assume_set_up(self) -> None:
         self.command(bytes([0xA1, 0xC8, 0xA8, self.spec.height - 1, 0xDA, self._wiring, 0xAF]))
-        self._pumped = self._lost = True
+        self._pumped = True
+
+    def lose_track(self) -> None:
+        self._stamps = bytearray(len(self._ram))
+        self._pending, self._lost, self._stale = b"", True, True
 
     def command(self, data: bytes) -> None:
         data, at, arguments = self._pending + data, 0, self.arguments

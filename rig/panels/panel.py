@@ -1,7 +1,9 @@
 """What all display controllers have in common."""
 
+import re
 from abc import ABC, abstractmethod
 from hashlib import shake_128
+from typing import ClassVar
 
 from rig.core.screen import Format, Mask, Screen
 from rig.project.config import PanelSpec
@@ -40,6 +42,10 @@ class Receiver(ABC):
 class Panel(Receiver):
     """A controller and the glass that it drives."""
 
+    # Patterns in the command bytes, by which a capture is recognised.
+    set_up: ClassVar[re.Pattern[bytes]]  # sent only after power-on
+    addressing: ClassVar[re.Pattern[bytes]]  # sent just before pixels
+
     def __init__(self, spec: PanelSpec) -> None:
         self.spec = spec
         self.unmodelled: list[str] = []  # commands that may have changed the picture in a way that is not shown
@@ -71,6 +77,11 @@ class Panel(Receiver):
         self._joined = self._stale = True
         if set_up:
             self._assume_set_up()
+            self.lose_track()
+
+    @abstractmethod
+    def lose_track(self) -> None:
+        """Some traffic was missed, so neither RAM nor the cursor is known until it is next set."""
 
     @abstractmethod
     def cursor(self) -> tuple[int, int] | None:

@@ -4,6 +4,7 @@ The glass is that of the usual IPS modules, which show true colours with inversi
 lowest bit of red and of blue in 18-bit pixels is dropped.
 """
 
+import re
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,9 @@ _GROUPS = {3: (3, 2), 5: (2, 1), 6: (3, 1)}  # by COLMOD, so many bytes make so 
 
 
 class ST7789(Panel):
+    set_up = re.compile(rb"\x11.*\x3a|\x3a.*\x11", re.DOTALL)
+    addressing = re.compile(rb"(\x2a\x2b|\x2b\x2a|[\x2a\x2b]\x2c)\Z")
+
     def __init__(self, spec: PanelSpec) -> None:
         super().__init__(spec)
         columns, rows = sorted((spec.width, spec.height))
@@ -43,6 +47,10 @@ class ST7789(Panel):
     def _assume_set_up(self) -> None:
         self.command(b"\x11\x21\x29")
         self._colmod = 5
+
+    def lose_track(self) -> None:
+        self._stamps[:] = NEVER
+        self._code, self._pending, self._stale = 0, b"", True
 
     def command(self, data: bytes) -> None:
         for code in data:

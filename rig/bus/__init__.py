@@ -1,0 +1,1 @@
+"""Reads a panel's screens out of a logic analyser's capture of its bus."""

@@ -1,0 +1,161 @@
+"""Works out which channel of a capture is which line of the panel's bus."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise, permutations, product
+
+import numpy as np
+
+from rig.bus.protocols import Kind, Transfer, decode_i2c, decode_spi
+from rig.bus.waves import Chunk, Waves
+from rig.core import fields
+from rig.core.errors import BadInput, CannotSee, unknown
+from rig.panels import PANELS
+from rig.project.config import PanelSpec
+
+Wiring = dict[str, int]  # the channel of each line and, for I2C, the panel's "address"
+
+I2C_LINES, SPI_LINES = ("scl", "sda"), ("clk", "mosi", "dc", "cs", "reset")
+# What people and modules call each line. Many SPI modules borrow the names of I2C.
+_NAMES = {
+    "scl": "scl|sck|clk|clock",
+    "sda": "sda|data",
+    "clk": "clk|sclk?|sck|clock",
+    "mosi": "mosi|copi|sd[ai]|si|din|data",
+    "dc": "dc|cd|rs",
+    "cs": "n?cs[nb]?|n?ss|ce|enable",
+    "reset": "n?(reset|res|rst)[nb]?",
+}
+_OLED_ADDRESSES = (0x3C, 0x3D)
+_WINDOW = 50_000  # rows looked at in one go
+_BUSIEST = 12  # channels tried in a window
+
+
+def given_wiring(lines: Mapping[str, str], names: Sequence[str]) -> Wiring:
+    """The user gives a line's channel by its name, or by its place, counted from 0."""
+    channels = {str(place): place for place in range(len(names))}
+    channels.update((name.lower(), place) for place, name in enumerate(names) if name)
+    given = {}
+    for line, name in lines.items():
+        line = fields.choice(line, _NAMES, "line in --channels")
+        if fields.name(name) not in channels:
+            raise unknown(f"channel for {line}", name, filter(None, names))
+        given[line] = channels[fields.name(name)]
+    if not (given.keys() <= set(I2C_LINES) or given.keys() <= set(SPI_LINES)):
+        raise BadInput(f"--channels takes {', '.join(I2C_LINES)} for I2C, or {', '.join(SPI_LINES)} for SPI, not both")
+    if len(set(given.values())) < len(given):
+        raise BadInput("--channels gives one channel to two lines")
+    return given
+
+
+def decode(chunks: Iterable[Chunk], wiring: Wiring) -> Iterator[Transfer]:
+    if "scl" in wiring:
+        return decode_i2c(chunks, wiring["scl"], wiring["sda"])
+    return decode_spi(chunks, **wiring)
+
+
+def find_wiring(waves: Waves, spec: PanelSpec, given: Wiring) -> Wiring:
+    """The wiring under which the capture first addresses this panel. Names are tried first, but must prove right."""
+    if given.keys() >= set(SPI_LINES[:3]):
+        return given
+    named = {line: at for line in _NAMES for at, name in enumerate(waves.names) if _is_called(line, name)}
+    named = {line: at for line, at in named.items() if at not in given.values()} | given
+    i2c = spec.type != "st7789" and given.keys() <= set(I2C_LINES)
+    others: Counter[int] = Counter()
+    other_panel = None
+    for chunk in waves.chunks(_WINDOW):
+        for start in range(0, len(chunk.seconds), 2 * _WINDOW):
+            rows = slice(start, start + 2 * _WINDOW)
+            window = _Window(Chunk(chunk.seconds[rows], chunk.levels[rows]), waves.names)
+            for fixed in (named, given) if named != given else (given,):
+                if i2c and (wiring := window.i2c(fixed, spec, others)):
+                    return wiring
+                if given.keys() <= set(SPI_LINES) and (found := window.spi(fixed, spec)):
+                    if found[0] == spec.type:
+                        return found[1]
+                    other_panel = found[0]
+    message = f"no traffic to an {spec.type.upper()} was found on the channels {', '.join(filter(None, waves.names))}"
+    if other_panel:
+        raise CannotSee(f"{message}; it looks like an {other_panel.upper()}'s (--panel {other_panel})")
+    if others:
+        raise CannotSee(f"{message}; there are I2C writes to {', '.join(f'0x{at:02X}' for at in sorted(others))}")
+    raise CannotSee(
+        f"{message}; sample at four times the clock's rate or more, and capture SCL and SDA, or clock, MOSI and D/C"
+    )
+
+
+def _is_called(line: str, name: str) -> bool:
+    return any(re.fullmatch(_NAMES[line], word) for word in re.findall("[a-z0-9]+", name.lower().replace("/", "")))
+
+
+class _Window:
+    """A stretch of the capture to try wirings on."""
+
+    def __init__(self, chunk: Chunk, names: Sequence[str]) -> None:
+        self._chunk = chunk
+        edges = {at: np.flatnonzero(np.diff(chunk.line(at))) for at, name in enumerate(names) if name}
+        busiest = sorted(edges, key=lambda at: -len(edges[at]))[:_BUSIEST]
+        self._edges = {at: edges[at] for at in busiest if len(edges[at])}
+
+    def i2c(self, fixed: Wiring, spec: PanelSpec, others: Counter[int]) -> Wiring | None:
+        """`others` gathers the addresses that answered and are not the panel's."""
+        addresses = (spec.address, *_OLED_ADDRESSES) if spec.address in _OLED_ADDRESSES else (spec.address,)
+        for scl, sda in permutations(self._edges, 2):
+            if (fixed.get("scl", scl), fixed.get("sda", sda)) != (scl, sda):
+                continue
+            if len(self._edges[scl]) < len(self._edges[sda]):
+                continue
+            writes = [write for write in decode_i2c([self._chunk], scl, sda) if write.address is not None]
+            whole = [write for write in writes if write.kind is Kind.I2C and write.data]
+            if 2 * len(whole) < sum(write.kind is Kind.DAMAGED for write in writes):
+                continue
+            for answered, address in product((True, False), addresses):
+                if any((write.address, write.answered) == (address, answered) for write in whole):
+                    return {"scl": scl, "sda": sda, "address": address}
+            others.update(write.address for write in whole if write.answered and write.address)
+        return None
+
+    def spi(self, fixed: Wiring, spec: PanelSpec) -> tuple[str, Wiring] | None:
+        """The wiring that makes most sense, and the type of panel that it makes sense to."""
+        extras = {line: fixed[line] for line in SPI_LINES[3:] if line in fixed}
+        best, found = (0, True, True), None
+        for clk in [fixed["clk"]] if "clk" in fixed else self._edges:
+            framing = self._framing(clk)
+            for dc, mosi in product(
+                [fixed["dc"]] if "dc" in fixed else framing, [fixed["mosi"]] if "mosi" in fixed else self._edges
+            ):
+                for select in [{}, *({"cs": cs} for cs in framing if "cs" not in extras)]:
+                    wiring = {"clk": clk, "mosi": mosi, "dc": dc, **select, **extras}
+                    if len(set(wiring.values())) == len(wiring):
+                        for kind, sense in self._sense(wiring).items():
+                            # A chip select that changes nothing here is kept, for other devices may speak later.
+                            if (rank := (sense, kind == spec.type, bool(select))) > best:
+                                best, found = rank, (kind, wiring)
+        return found
+
+    def _framing(self, clk: int) -> list[int]:
+        """The channels that move between whole bytes of this clock, as D/C and chip select do."""
+        clock = self._chunk.line(clk)
+        rises = np.flatnonzero(clock[1:] > clock[:-1])
+        framing = []
+        for at, edges in self._edges.items():
+            clocks = np.diff(np.searchsorted(rises, edges))
+            clocks = clocks[clocks > 0]
+            if len(clocks) and np.mean(clocks % 8 == 0) > 0.7:
+                framing.append(at)
+        return framing
+
+    def _sense(self, wiring: Wiring) -> dict[str, int]:
+        """For each type of panel, how often it is told where the data that follows goes, less the garbled runs."""
+        scores = dict.fromkeys(PANELS, 0)
+        commands = b""
+        for transfer, following in pairwise(decode_spi([self._chunk], **wiring)):
+            if transfer.kind is Kind.COMMAND:
+                commands = (commands + transfer.data)[-16:]
+            for kind, panel in PANELS.items():
+                if transfer.kind is Kind.DAMAGED:
+                    scores[kind] -= 1
+                elif (transfer.kind, following.kind) == (Kind.COMMAND, Kind.DATA):
+                    scores[kind] += bool(panel.addressing.search(commands))
+        return scores

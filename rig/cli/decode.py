@@ -1,0 +1,127 @@
+import re
+from pathlib import Path
+
+import click
+
+from rig.cli.options import FOLDER
+from rig.core import fields
+from rig.core.errors import BadInput, CannotSee
+from rig.core.pictures import ScreenFolder, load_png
+from rig.core.screen import Screen
+from rig.core.text import printable
+from rig.core.trace import Trace
+from rig.project.config import PanelSpec
+from rig.project.games import Project, find_project, installed_games, named_project
+from rig.recordings.source import Corners, first_screens, is_bus_capture, open_recording
+
+SOURCE = click.Path(exists=True, dir_okay=False, path_type=Path)
+corners_option = click.option(
+    "--corners", metavar="X,Y,…", help="Photo or video: the panel's outer corners, clockwise from top left."
+)
+channels_option = click.option(
+    "--channels", metavar="LINE=NAME,…", help="Bus capture: scl and sda, or clk, mosi, dc, cs and reset."
+)
+_PHOTO = "camera.jpg"
+_TICKS_FOR_LIKE = 1000
+
+
+@click.command()
+@click.argument("path", metavar="FILE", type=SOURCE)
+@click.option("--out", type=FOLDER, required=True, help="Write 000001.png and so on here.")
+@click.option("--panel", metavar="TYPE", help="ssd1306 (the default), sh1106 or st7789.")
+@click.option("--size", metavar="WxH", help="The glass, if it is not the usual size for its type.")
+@click.option("--game", help="Take the panel, and screens to find it by, from this game or rig.toml.")
+@corners_option
+@click.option("--like", type=SOURCE, help="Photo or video: a screen that the panel shows, to find it by.")
+@channels_option
+@click.option("--address", metavar="HEX", help="Bus capture: the panel's I2C address. Default: 3C or 3D.")
+@click.option("--column-offset", type=int, help="Bus capture: the RAM column at the glass's left edge.")
+def command(
+    path: Path,
+    out: Path,
+    panel: str | None,
+    size: str | None,
+    game: str | None,
+    corners: str | None,
+    like: Path | None,
+    channels: str | None,
+    address: str | None,
+    column_offset: int | None,
+) -> None:
+    """Write each distinct screen of a photo, a video or a logic-analyser capture (.sr, .vcd, .csv).
+
+    Pixels that could not be read are grey.
+    """
+    if game and (panel or size or address or column_offset is not None):
+        raise click.UsageError("--game describes the panel, so it cannot go with other options that do")
+    if path.resolve().parent == out.resolve() and path.stem.isdigit() and path.suffix == ".png":
+        raise BadInput(f"{path} is in the way of the screens; choose another folder")
+    hints = [load_png(like)] if like else []
+    if like and not size:
+        size = f"{hints[0].width}x{hints[0].height}"
+    project = named_project(game) if game else None
+    spec = project.config.panel if project else _panel(panel, size, address, column_offset)
+    where, lines = parse_corners(corners), parse_channels(channels)
+    if not (hints or is_bus_capture(path)) and (project or not where):
+        hints = _screens_of_games([project] if project else [find_project(name) for name in installed_games()], spec)
+
+    folder = ScreenFolder(out)
+    recording = open_recording(path, spec, corners=where, like=hints, channels=lines, guess_size=not (size or game))
+    grey = 0
+    try:
+        for screen in recording:
+            folder.save(f"{folder.count + 1:06}", screen)
+            grey += screen.unreadable is not None
+    except CannotSee as error:
+        if not error.photo:
+            raise
+        photo = out / f"{path.stem}.{_PHOTO}"
+        photo.write_bytes(error.photo)
+        raise CannotSee(f"{error}\nwhat the camera saw: {photo}") from None
+    lines_out = [f"wrote {folder.count} screen{'s' * (folder.count != 1)} to {out}"]
+    lines_out += [f"  note: {grey} of them with pixels that could not be read, in grey"] * bool(grey)
+    lines_out += [f"  note: {note}" for note in recording.notes]
+    click.echo(printable("\n".join(lines_out)))
+    for doubt in recording.doubts:
+        click.echo(f"rig: warning: {printable(doubt)}", err=True)
+
+
+def parse_corners(text: str | None) -> Corners | None:
+    if text is None:
+        return None
+    numbers = re.findall(r"[^\s,;()\[\]]+", text)
+    if len(numbers) != 8 or not all(re.fullmatch(r"-?\d{1,6}(\.\d*)?", number) for number in numbers):
+        raise BadInput(f"--corners takes eight numbers, x,y for each corner clockwise from top left, not {text!r}")
+    return list(zip(map(float, numbers[::2]), map(float, numbers[1::2]), strict=True))
+
+
+def parse_channels(text: str | None) -> dict[str, str]:
+    pairs = [item.partition("=") for item in re.split("[,;]", text or "") if item.strip()]
+    if not all(name for _, _, name in pairs):
+        raise BadInput(f"--channels takes LINE=NAME pairs, as in scl=D0,sda=D1, not {text!r}")
+    return fields.named((line, name) for line, _, name in pairs)
+
+
+def _panel(kind: str | None, size: str | None, address: str | None, column_offset: int | None) -> PanelSpec:
+    table: dict[str, object] = {"type": kind or "ssd1306", "column_offset": column_offset}
+    if size:
+        found = re.fullmatch(r"(\d{1,9}) *x *(\d{1,9})", size.strip().lower())
+        if not found:
+            raise BadInput(f"--size is written as 128x32, not {size!r}")
+        table.update(width=int(found[1]), height=int(found[2]))
+    if address:
+        if not re.fullmatch("(0x)?[0-9a-f]{1,2}", address.strip().lower()):
+            raise BadInput(f"--address is written as 3C or 0x3C, not {address!r}")
+        table.update(address=int(address, 16))
+    return PanelSpec.parse(table)
+
+
+def _screens_of_games(projects: list[Project], panel: PanelSpec) -> list[Screen]:
+    """Lit pixels alone tell neither where the panel's edges are nor which way is up; a known game's screen does."""
+    games = [project.game for project in projects if project.game.model]
+    return [
+        screen
+        for game in games
+        if game.size == (panel.width, panel.height)
+        for screen in first_screens(game, Trace(game.name, _TICKS_FOR_LIKE, game.seeds[0]))
+    ]

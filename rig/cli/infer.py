@@ -1,0 +1,63 @@
+import json
+from pathlib import Path
+
+import click
+
+from rig.cli.decode import SOURCE, channels_option, corners_option, parse_channels, parse_corners
+from rig.cli.options import FILE, Games, game_options
+from rig.core.errors import BadInput
+from rig.core.text import printable
+from rig.recordings.infer import infer_recording
+from rig.report.evidence import leave
+from rig.report.terminal import print_moment, print_verdict
+from rig.targets.bench import Bench
+
+
+@click.command()
+@click.argument("path", metavar="FILE", type=SOURCE)
+@click.option("--game", help="The game that was played. Default: that of the nearest rig.toml.")
+@click.option("--out", type=FILE, required=True, metavar="TRACE", help="Write the trace here.")
+@click.option("--seed", type=int, help="The seed, if it is known.")
+@game_options
+@corners_option
+@channels_option
+@click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
+def command(
+    path: Path,
+    game: str | None,
+    out: Path,
+    seed: int | None,
+    games: Games,
+    corners: str | None,
+    channels: str | None,
+    as_json: bool,
+) -> int:
+    """Recover a seed and button presses from a video or logic-analyser capture that starts at power-on.
+
+    If no play explains it, the first screen that cannot be explained is shown and saved beside TRACE.
+    """
+    if out.exists() and out.samefile(path):
+        raise BadInput(f"--out would overwrite the recording {path}")
+    project = games.named(game)
+    start = games.start(project, project.game.seeds[0] if seed is None else seed)
+    where, lines = parse_corners(corners), parse_channels(channels)
+    verdict = infer_recording(project, start, path, any_seed=seed is None, corners=where, channels=lines)
+
+    failure = verdict.failure
+    written = verdict.status != 1 and verdict.screens > 0
+    if written:
+        verdict.trace.save(out)
+    more = [f"--{name}={value}" for name, value in (("corners", corners), ("channels", channels)) if value]
+    evidence = None
+    if failure and (failure.actual or failure.photo):
+        evidence = leave(verdict, out.parent, out.name, project, Bench(str(path)), *more)
+    if as_json:
+        extra = {"seed": verdict.trace.seed, "out": out if written else None, **(vars(evidence) if evidence else {})}
+        click.echo(json.dumps({**verdict.to_json(), **extra}, default=str))
+        return verdict.status
+    if failure and failure.status == 1:
+        print_moment(failure.tick, failure.actual, {})
+    print_verdict(path.name, verdict, evidence)
+    if written:
+        click.echo(printable(f"wrote {out}, with seed {verdict.trace.seed}"))
+    return verdict.status

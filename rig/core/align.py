@@ -1,0 +1,125 @@
+"""Matches screens that come with no tick numbers, as a recording's do, against the model's, in order."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+
+from rig.core.compare import compare_screens
+from rig.core.screen import Screen
+from rig.core.verdict import Failure, Kind
+
+Expected = tuple[int, Screen]  # a tick on which the screen changes, and the new screen
+
+_LOOK_AHEAD = 16  # screens
+
+
+@dataclass
+class Alignment:
+    matched: set[int] = field(default_factory=set)  # the ticks whose screens were seen exactly
+    failure: Failure | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def align(expected: Iterable[Expected], seen: Iterable[Screen], view: str, last_tick: int) -> Alignment:
+    """Every expected screen up to `last_tick` must be seen, and nothing else.
+
+    `expected` may go on past `last_tick`, to account for a recording that does. After a screen that could not be
+    judged the matching goes on, since a wrong screen later says more.
+    """
+    return _Aligner(iter(expected), view, last_tick).run(iter(seen))
+
+
+def is_blank(screen: Screen) -> bool:
+    """Whether a screen is all of one colour, as a panel is before its first picture."""
+    rgb = screen.rgb()
+    return screen.unreadable is None and bool((rgb == rgb[0, 0]).all())
+
+
+class _Aligner:
+    def __init__(self, expected: Iterator[Expected], view: str, last_tick: int) -> None:
+        self._expected, self._view, self._last_tick = expected, view, last_tick
+        self._due: deque[Expected] = deque(islice(expected, _LOOK_AHEAD))
+        self._shown: Expected | None = None
+        self._result = Alignment()
+
+    def run(self, seen: Iterator[Screen]) -> Alignment:
+        result = self._result
+        for screen in seen:
+            if wrong := self._take(screen):
+                if result.failure:
+                    result.notes.append(f"before that, at tick {result.failure.tick}: {result.failure.message}")
+                result.failure = wrong
+                return result
+        if self._due and (tick := self._due[0][0]) <= self._last_tick:
+            after = f"after the screen of tick {self._shown[0]}" if self._shown else "before the model's first screen"
+            self._doubt(Failure(Kind.UNSEEN, tick, f"the recording ends early, {after}", self._view, self._due[0][1]))
+        elif self._shown and self._shown[0] > self._last_tick:
+            result.notes.append(f"the recording goes on past the trace, as the model does, to tick {self._shown[0]}")
+        elif not self._shown:
+            self._doubt(Failure(Kind.UNSEEN, 0, "no screen was compared"))
+        return result
+
+    def _take(self, screen: Screen) -> Failure | None:
+        """Account for one screen, or say why it is wrong."""
+        if self._due and screen == self._due[0][1]:
+            self._pass(1)
+        elif self._shown is None and is_blank(screen):
+            self._result.notes.append("a blank screen before the first picture was passed over")
+        elif screen.unreadable is not None:
+            return self._take_unreadable(screen)
+        elif not (self._shown and screen == self._shown[1]):
+            return self._take_unexpected(screen)
+        return None
+
+    def _take_unreadable(self, screen: Screen) -> Failure | None:
+        for tick, expected in chain(self._due, [self._shown] if self._shown else []):
+            failure = compare_screens(min(tick, self._last_tick), expected, screen, self._view)
+            if failure and failure.kind is Kind.UNSEEN:
+                first_open = min(self._due[0][0] if self._due else tick, self._last_tick)
+                self._doubt(replace(failure, tick=first_open))
+                return None
+        return self._wrong(screen)
+
+    def _take_unexpected(self, screen: Screen) -> Failure | None:
+        wrong = self._wrong(screen)
+        if not self._due or self._due[0][0] > self._last_tick:
+            return wrong
+        tick, missed = self._due[0]
+        late = self._shown is None  # a late start may be any distance in, and is no fault of the device's
+        for count, (found, expected) in enumerate(chain(list(self._due), self._expected if late else ())):
+            if expected == screen:
+                if late:
+                    message = f"the recording starts late, with the screen of tick {found}"
+                else:
+                    message = f"the recording skips {count} of the model's screens, and goes on at tick {found}"
+                if not (late or self._view == "glass" or self._result.failure):  # only a camera can blink
+                    return replace(wrong, message=message)
+                self._doubt(Failure(Kind.UNSEEN, tick, message, self._view, missed))
+                if count >= len(self._due):
+                    self._due, count = deque([(found, expected)]), 0
+                self._pass(count + 1)
+                return None
+        return wrong
+
+    def _wrong(self, screen: Screen) -> Failure:
+        due = self._due[0] if self._due and self._due[0][0] <= self._last_tick else None
+        tick, expected = due or self._shown or (0, screen)
+        failure = compare_screens(tick, expected, screen, self._view)
+        failure = failure or Failure(Kind.MISMATCH, tick, "the model draws nothing", self._view, None, screen)
+        if due or not self._shown:
+            return failure
+        message = f"the recording shows a further screen after the model's last, of tick {tick}: {failure.message}"
+        return replace(failure, tick=min(tick + 1, self._last_tick), message=message)
+
+    def _pass(self, count: int) -> None:
+        """Move on by so many screens, the last of which was seen."""
+        for _ in range(count):
+            self._shown = self._due.popleft()
+        assert self._shown
+        self._due.extend(islice(self._expected, _LOOK_AHEAD - len(self._due)))
+        if self._shown[0] <= self._last_tick:
+            self._result.matched.add(self._shown[0])
+
+    def _doubt(self, failure: Failure) -> None:
+        self._result.failure = self._result.failure or failure
