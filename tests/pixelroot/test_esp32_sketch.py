@@ -1,0 +1,140 @@
+"""Our own ESP32 sketch, as a host build."""
+
+import json
+import subprocess
+import time
+import wave
+
+import numpy as np
+import pytest
+
+from benchmarks.pixelroot import Wire, slowest_dump
+from rig.build.host import build
+from rig.core.session import replay
+from rig.core.trace import Trace
+from rig.core.verdict import Kind
+from rig.targets.bench import Bench
+from rig.targets.open import open_target
+
+RATE = 22050
+HEAD, WHITE = (74, 109, 90), (255, 255, 255)
+
+
+def test_the_suite_matches_in_ram_and_on_the_bus_under_the_sanitizers(project, suite):
+    with open_target(project, Bench(sanitize=True, dumps=True)) as board:
+        for name, trace in suite.items():
+            verdict = replay(project.game, trace, board)
+            assert (verdict.failure, verdict.observed) == (None, ("dump", "bus")), name
+
+
+def test_the_verdict_says_host_build(rig, project):
+    verdict = json.loads(rig("replay", project.config.suite / "meal.trace.json", "--json").stdout)
+    assert (verdict["verdict"], verdict["on"]) == ("match", "host build")
+
+
+def test_nothing_is_seen_at_tick_0_but_the_boot_log(board):
+    for _ in range(2):
+        board.reset(0, {})
+        sight = board.look(None)
+    assert not sight.views
+    assert "rst:0xc (SW_CPU_RESET)" in sight.log
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "trace", "tick", "subject"),
+    [
+        ("game.cpp", "cell.x < GRID", "cell.x < GRID - 1", "wall-right", 110, "dump"),
+        ("font.h", "{'V', {0x1F", "{'V', {0x1E", "wall-right", 120, "dump"),
+        ("esp32.ino", "cue(EAT)", "cue(CRASH)", "meal", 20, "events"),
+        ("display.h", "changed_[y / TILE] |=", "changed_[y / TILE] =", "wall-right", 1, "bus"),
+    ],
+    ids=["rule", "pixel", "cue", "driver"],
+)
+def test_a_fault_is_caught_at_its_tick(project, suite, edited, file, old, new, trace, tick, subject):
+    with open_target(project, Bench(firmware=edited(file, old, new))) as board:
+        failure = replay(project.game, suite[trace], board).failure
+    assert (failure.kind, failure.tick, failure.subject) == (Kind.MISMATCH, tick, subject)
+
+
+def test_a_button_without_its_pull_up_is_a_fault(project, suite, edited):
+    with open_target(project, Bench(firmware=edited("esp32.ino", "INPUT_PULLUP", "INPUT"))) as board:
+        failure = replay(project.game, suite["meal"], board).failure
+    assert failure.kind is Kind.FAULT
+    assert "GPIO32, the pin of the button 'up', floats" in failure.message
+
+
+def test_it_plays_by_itself_from_its_button_pins(board):
+    def wait_for(x, y, colour):
+        deadline = time.monotonic() + 60
+        while tuple(board.buses.panel.screen().rgb()[y, x]) != colour:
+            assert time.monotonic() < deadline
+            board.port.read()
+
+    board.chip.press(frozenset(["up"]))
+    wait_for(84, 40, WHITE)  # PRESS ACTION
+    picture = board.buses.panel.screen().rgb()
+    assert any(tuple(pixel) == HEAD for pixel in picture[28])  # it crashed in the top row
+    board.chip.press(frozenset(["a"]))
+    wait_for(84, 40, (0, 36, 0))
+
+
+def test_it_links_no_allocator(project):
+    needed = subprocess.run(["nm", "-uC", build(project.config.firmware)], capture_output=True, text=True).stdout
+    assert "snprintf" in needed
+    assert "alloc" not in needed and "operator new" not in needed
+
+
+def test_the_link_keeps_ahead_of_play_and_dumps_are_short(project, suite, board):
+    trace = suite["long-game"]
+    wire = Wire(board)
+    replay(project.game, trace, board)
+    assert 0 < wire.seconds < trace.ticks * 0.016 / 5
+    assert 0 < slowest_dump(trace, board) < 0.5
+
+
+@pytest.fixture(scope="module")
+def sound(project, suite, tmp_path_factory):
+    """The samples of a game with a meal on tick 20 and a crash on tick 120."""
+    path = tmp_path_factory.mktemp("sound") / "new folder" / "game.wav"
+    with open_target(project, Bench(wav=path)) as board:
+        replay(project.game, suite["wall-up"], board)  # only the last run is kept
+        replay(project.game, Trace("pixelroot", 200, suite["meal"].seed), board)
+    with wave.open(str(path)) as file:
+        assert (file.getframerate(), file.getsampwidth(), file.getnframes()) == (RATE, 2, 200 * 16 * RATE // 1000)
+        left, right = np.frombuffer(file.readframes(-1), "<i2").reshape(-1, 2).T
+    assert np.array_equal(left, right)
+    return left.astype(int)
+
+
+def cue_at(sound, tick, ticks):
+    """The samples from the start of this tick to the last that is not silent, within so many ticks."""
+    start, end = ((at - 1) * 16 * RATE // 1000 for at in (tick, tick + ticks))
+    assert not sound[start - 100 : start].any() and sound[start : start + 3].any()
+    return np.trim_zeros(sound[start:end], "b")
+
+
+def pitch(samples):
+    return np.abs(np.fft.rfft(samples, RATE)).argmax()
+
+
+def test_step_is_a_triangle_of_200_hz_for_50_ms(sound):
+    step = cue_at(sound, 10, 10)
+    assert len(step) / RATE == pytest.approx(0.05, abs=0.0002)
+    assert pitch(step) == pytest.approx(200, abs=1)
+    assert step.std() / step.max() == pytest.approx(3**-0.5, rel=0.02)
+
+
+def test_eat_is_a_square_wave_of_600_hz_for_100_ms_over_a_step(sound):
+    step, eat = cue_at(sound, 10, 10), cue_at(sound, 20, 10).copy()
+    eat[: len(step)] -= step
+    assert len(eat) / RATE == pytest.approx(0.1, abs=0.0002)
+    assert pitch(eat) == pytest.approx(600, abs=1)
+    assert set(np.abs(eat)) == {eat.max()} and (eat > 0).mean() == pytest.approx(0.5, abs=0.01)
+    assert eat.max() / step.max() == pytest.approx(0.7 / 0.2, rel=0.02)
+
+
+def test_crash_is_noise_at_50_hz_for_500_ms(sound):
+    crash = cue_at(sound, 120, 80)
+    assert len(crash) / RATE == pytest.approx(0.5, abs=0.0002)
+    assert RATE / np.diff(np.flatnonzero(np.diff(crash))) == pytest.approx(50, abs=0.2)
+    assert len(set(crash)) > 20

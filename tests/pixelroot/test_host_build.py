@@ -1,0 +1,140 @@
+"""The host build with someone else's sketch, and what becomes of one that goes wrong."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from rig.build.host import build
+from rig.build.ino import to_cpp
+from rig.core.errors import BadInput, DeviceFault, DeviceLost
+from rig.project.games import find_project
+from rig.targets.bench import Bench
+from rig.targets.open import open_target
+
+PAINT = Path(__file__).with_name("paint")
+
+
+def opened(**options):
+    board = open_target(find_project(None, config=PAINT), Bench(**options))
+    board.reset(1, {})
+    return board
+
+
+def is_running(pid):
+    with suppress(FileNotFoundError, ProcessLookupError):
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
+    return False
+
+
+def test_an_rgb565_sketch_is_seen_in_ram_and_on_the_bus():
+    with opened() as board:
+        assert "painter FF" in board.look(None).log
+        assert [board.advance(frozenset(["paint"]), 100) for _ in range(2)] == [3, 2]  # by its millis() and delay()
+        views = board.look(None).views
+        pid = board.chip.pid
+    assert views["dump"] == views["bus"]
+    newlibs_first = (1481765933, 1085377743, 0)
+    assert views["bus"].data[:6] == b"".join((number & 0xFFFF).to_bytes(2) for number in newlibs_first)
+    assert not is_running(pid)
+
+
+def test_a_reset_starts_its_variables_afresh():
+    with opened() as board:
+        screens = []
+        for _ in range(2):
+            board.advance(frozenset(["paint"]), 100)
+            screens.append(board.look(None).screen)
+            board.reset(1, {})
+        assert screens[0] == screens[1] != board.look(None).screen
+
+
+@pytest.mark.parametrize(
+    ("button", "sanitize", "error", "words"),
+    [
+        ("crash", False, DeviceLost, "the sketch crashed: Aborted"),
+        ("reboot", False, DeviceLost, "the board rebooted"),
+        ("hang", False, DeviceLost, "did not answer"),
+        ("overrun", True, DeviceFault, r"paint\.ino:\d+.* out of bounds"),
+        ("overflow", True, DeviceFault, r"paint\.ino:\d+.* signed integer overflow"),
+    ],
+)
+def test_a_sketch_that_goes_wrong_is_ended_and_can_be_run_again(monkeypatch, button, sanitize, error, words):
+    with opened(sanitize=sanitize) as board:
+        pid = board.chip.pid
+        with monkeypatch.context() as patch, pytest.raises(error, match=words):
+            if button == "hang":
+                patch.setattr("rig.targets.linked.REPLY_SECONDS", 0.3)
+            board.advance(frozenset([button]), 1)
+        assert not is_running(pid)
+        board.reset(1, {})
+        assert board.advance(frozenset(["paint"]), 100) == 3
+
+
+def test_a_hung_sketch_does_not_outlive_a_killed_rig():
+    script = f"""
+from pathlib import Path
+from rig.project.games import find_project
+from rig.targets.bench import Bench
+from rig.targets.open import open_target
+board = open_target(find_project(None, config=Path({str(PAINT)!r})), Bench())
+board.reset(0, {{}})
+print(board.chip.pid, flush=True)
+board.advance(frozenset(["spin"]), 1)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as rig:
+        pid = int(rig.stdout.readline())
+        deadline = time.monotonic() + 60
+        while sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) < 10:  # until it burns time
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+        rig.kill()
+    while is_running(pid):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_a_platformio_project_builds_from_an_awkward_path(tmp_path):
+    folder = tmp_path / 'my "café"'
+    files = {
+        "platformio.ini": "",
+        "src/main.cpp": '\ufeff#include "pins.h"\r\n#include <blink.h>\r\nvoid setup() { blink(LED); } void loop() {}',
+        "include/pins.h": "#include <Arduino.h>\n#define LED 2",
+        "lib/blink/src/blink.h": 'extern "C" void blink(int pin);',
+        "lib/blink/src/main.c": "void blink(int pin) { int class = pin; }",
+        "test/test.cpp": "int main() {}",
+    }
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    assert os.access(build(folder), os.X_OK)
+
+
+def test_a_call_that_the_layer_lacks_is_named_at_its_line(tmp_path):
+    sketch = tmp_path / "tone é.ino"
+    sketch.write_bytes(b"\xef\xbb\xbfvoid setup() { beep(); }\r\nvoid loop() {}\r\nvoid beep() { ledcWrite(0, 1); }")
+    with pytest.raises(BadInput, match=r"tone é\.ino:3:.*ledcWrite"):
+        build(sketch)
+
+
+def test_a_binary_or_an_empty_folder_is_refused(tmp_path):
+    with pytest.raises(BadInput, match=r"no \.ino file"):
+        build(tmp_path)
+    with pytest.raises(BadInput, match="not from a binary"):
+        build(Path(shutil.which("sh")))
+
+
+def test_only_functions_used_above_their_definitions_are_declared(tmp_path):
+    (tmp_path / "a.ino").write_text(
+        "struct Point { int x() { return 1; } };\n"
+        "// int commented() {\n"
+        'void setup() { puts("} unused("); late(0, 0); }\n'
+        "int unused() { return 0; }\n"
+        "static const char *\nlate(int a,\n  Point *b) { return 0; }\n"
+    )
+    assert "\nstatic const char * late(int a, Point *b); void setup() {" in to_cpp([tmp_path / "a.ino"])
