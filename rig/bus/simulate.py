@@ -64,8 +64,8 @@ class I2cAnalyser(Analyser):
     names, idle = ("SCL", "SDA"), 3
 
     def write(self, payload: bytes, address: int = 0x3C, *, answered: bool = True, lose_bit: int | None = None) -> None:
-        bits = np.unpackbits(np.frombuffer(bytes([address << 1]) + payload, np.uint8)).reshape(-1, 8)
-        bits = np.insert(bits, 8, not answered, axis=1).ravel()
+        rows = np.unpackbits(np.frombuffer(bytes([address << 1]) + payload, np.uint8)).reshape(-1, 8)
+        bits = np.insert(rows, 8, not answered, axis=1).ravel()
         bits = bits if lose_bit is None else np.delete(bits, lose_bit)
         self._emit([1, 1, 0])
         self._emit(bits[:, None] * 2 + [0, 1, 1, 0])
