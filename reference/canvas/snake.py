@@ -1,14 +1,16 @@
 """The rules of the canvas snake, with the quirks of the original."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from collections.abc import Mapping
+from copy import copy
+from math import ceil
+from typing import ClassVar
 
-from reference.canvas.view import SIDE, SQUARE, Point, View, shows_square
+from reference.canvas.field import LANES, SIDE, SQUARE, Point, ahead, overlap, within_walls
+from reference.canvas.situations import SITUATIONS, died
+from reference.canvas.view import View, shows_square
+from reference.players import Board, Check, Player, State, snake_players
 
-State = Mapping[str, Any]
-
-STEPS = {"left": (-1, 0), "up": (0, -1), "right": (1, 0), "down": (0, 1)}  # in the order that keys arrive
-LANES = range(-SQUARE, SIDE + 2 * SQUARE, SQUARE)  # where the snake may be: the canvas, and three lanes outside it
+BUTTONS = ("left", "up", "right", "down")  # in the order that their keys arrive
 MAX_DOTS = 10
 ALERT_TICKS = 5
 
@@ -20,16 +22,16 @@ def head_is_visible(before: State, after: State) -> bool:
 
 def death_has_visible_cause(before: State, after: State) -> bool:
     """A death needs a cause that was on the screen: the edge, or a drawn segment."""
-    died = (before["phase"], after["phase"]) == ("running", "gameover")
-    return not died or not within_walls(after["head"]) or shows_square(after["screen"], after["head"])
+    return not died(before, after) or not within_walls(after["head"]) or shows_square(after["screen"], after["head"])
 
 
 class Snake:
     size = (SIDE, SIDE)
     format = "rgb888"
-    buttons = tuple(STEPS)
+    buttons = BUTTONS
     tick_ms = 100
-    rules: ClassVar[Mapping[str, Callable[[State, State], bool]]] = {
+    situations = SITUATIONS
+    rules: ClassVar[Mapping[str, Check]] = {
         "visible-head": head_is_visible,
         "visible-cause": death_has_visible_cause,
     }
@@ -52,9 +54,14 @@ class Snake:
         self._view = View()
         self._pass()
 
+    def __deepcopy__(self, _: object) -> "Snake":
+        twin = copy(self)
+        twin.dots, twin._view = self.dots.copy(), self._view.copy()
+        return twin
+
     def step(self, held: frozenset[str]) -> None:
         if self.phase == "running":
-            for key in STEPS:
+            for key in BUTTONS:
                 if key in held and key not in self.held:
                     self.heading = key  # even straight back
             self._pass()
@@ -97,15 +104,15 @@ class Snake:
         self._random = (self._random * 1664525 + 1013904223) % 2**32
         return self._random * SIDE >> 32
 
+    @property
+    def players(self) -> Mapping[str, Player]:
+        return snake_players(self._board)
 
-def ahead(point: Point, heading: str) -> Point:
-    across, down = STEPS[heading]
-    return point[0] + across * SQUARE, point[1] + down * SQUARE
-
-
-def within_walls(point: Point) -> bool:
-    return point[0] in LANES and point[1] in LANES
-
-
-def overlap(one: Point, other: Point) -> bool:
-    return abs(one[0] - other[0]) < SQUARE and abs(one[1] - other[1]) < SQUARE
+    def _board(self) -> Board:
+        """Players use the hidden lanes, and take a dot by its bottom right cell, which may lie in one."""
+        body, food = (
+            [(ceil(x / SQUARE), ceil(y / SQUARE)) for x, y in points]
+            for points in ([self.position, *self.body[: self.length - 1]], self.dots)
+        )
+        cells = range(LANES.start // SQUARE, LANES.stop // SQUARE)
+        return Board(cells, cells, body, food, self.heading, wait=1, playing=self.phase == "running")

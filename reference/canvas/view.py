@@ -1,11 +1,10 @@
 """How the canvas snake is drawn."""
 
+from copy import copy
+
 import numpy as np
 
-SIDE = 400
-SQUARE = 10
-
-Point = tuple[int, int]  # the top left pixel of a square
+from reference.canvas.field import SIDE, SQUARE, Point, on_canvas
 
 _PAGE, _BLACK, _RED = (
     np.full((SQUARE, SQUARE, 3), colour, np.uint8) for colour in ((238, 238, 238), (0, 0, 0), (255, 0, 0))
@@ -20,6 +19,11 @@ class View:
         self._segments: set[Point] = set()
         self._dots: set[Point] = set()
 
+    def copy(self) -> "View":
+        twin = copy(self)
+        twin._pixels = self._pixels.copy()
+        return twin
+
     def draw(self, body: list[Point], dots: list[Point]) -> bytes:
         segments, eaten = set(body), self._dots.difference(dots)
         self._paint(self._segments - segments | eaten, _PAGE)
@@ -32,10 +36,6 @@ class View:
         for x, y in points:
             if on_canvas((x, y)):
                 self._pixels[y : y + SQUARE, x : x + SQUARE] = square[: SIDE - y, : SIDE - x]
-
-
-def on_canvas(point: Point) -> bool:
-    return 0 <= point[0] < SIDE and 0 <= point[1] < SIDE
 
 
 def shows_square(screen: bytes, point: Point) -> bool:

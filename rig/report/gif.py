@@ -77,7 +77,9 @@ def _patch(before: Pixels | None, rgb: Pixels) -> tuple[Image.Image, tuple[int, 
     height, width, _ = rgb.shape
     changed = np.arange(height * width) if before is None else np.flatnonzero(before != rgb) // 3
     rows, columns = np.divmod(changed if len(changed) else [0], width)
-    colours = Image.fromarray(rgb[rows, columns][None]).quantize(255, Image.Quantize.MEDIANCUT)  # exact for up to 255 colours
+    colours = Image.fromarray(rgb[rows, columns][None]).quantize(
+        255, Image.Quantize.MEDIANCUT
+    )  # exact for up to 255 colours
     palette = colours.getpalette() or []
     clear = len(palette) // 3
     left, top = int(columns.min()), int(rows.min())

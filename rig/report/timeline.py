@@ -6,7 +6,7 @@ import zlib
 from collections import deque
 from typing import Any
 
-from rig.core.recorder import view_changes as viewview_changes
+from rig.core.recorder import view_changes
 from rig.core.screen import Screen
 from rig.core.session import Moment
 from rig.core.target import Sight
@@ -52,7 +52,7 @@ class Timeline:
         }
         frame: dict[str, Any] = {"state": {name: _to_json(value) for name, value in moment.state.items()}}
         if changed or not self._frames:
-            frame["views"] = viewview_changes(Sight(self._views if self._frames else {}), Sight(views))
+            frame["views"] = view_changes(Sight(self._views if self._frames else {}), Sight(views))
         self._views = views
         self._marks.append({"tick": moment.tick, **{key: value for key, value in mark.items() if value}})
         self._frames.append(_to_json(frame))
@@ -68,7 +68,7 @@ class Timeline:
         if failure:
             # A failure has its own screens, since it may come from a comparison that no moment saw.
             shown = _views(failure.expected, Sight({failure.subject: failure.actual} if failure.actual else {}))
-            played["failure"] = {"tick": failure.tick, "views": _pack(_to_json(viewview_changes(Sight({}), Sight(shown))))}
+            played["failure"] = {"tick": failure.tick, "views": _pack(_to_json(view_changes(Sight({}), Sight(shown))))}
         left_out = [f"the earliest ticks are left out of this page, to keep the run under {MAX_BYTES >> 20} MB"]
         return {
             **verdict.to_json(),

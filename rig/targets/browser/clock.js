@@ -59,5 +59,6 @@ function installClock() {
       await settle();
     }
     now = until;
+    await settle(); // a rejected promise is reported one task later
   };
 }
