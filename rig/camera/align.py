@@ -1,0 +1,38 @@
+"""Least-squares steps that bring a view into line with a picture of what it should hold."""
+
+import cv2
+import numpy as np
+
+from rig.camera.geometry import FINE, MOTIONS, Array, Canvas, enlarge, motions
+from rig.core.screen import Mask
+
+# How much of each motion is plausible in one step, in panel pixels. It holds still what sparse content leaves free.
+_SLACK = np.array([1, 1, 1, 1, 1, 1, 0.5, 0.5, 0.2, 0.2, 0.2, 0.5])
+_MAX_EDGES = 5000
+
+
+def edges(predicted: Array, canvas: Canvas, count: int = MOTIONS, mask: Mask | None = None) -> tuple[Array, Array]:
+    """The flat indices of samples on a view's edges, and how each of the first `count` motions would change them."""
+    fine = predicted.shape[1] // canvas.shape[1]
+    across = cv2.Sobel(predicted, cv2.CV_32F, 1, 0, ksize=1, scale=fine / 2).ravel()
+    down = cv2.Sobel(predicted, cv2.CV_32F, 0, 1, ksize=1, scale=fine / 2).ravel()
+    strength = across * across + down * down
+    if mask is not None:
+        strength *= enlarge(mask).ravel()
+    chosen = np.flatnonzero(strength > 0.01 * strength.max())
+    chosen = chosen[:: len(chosen) // _MAX_EDGES + 1]
+    fields = motions(canvas, fine)[:count].reshape(count, -1, 2).take(chosen, axis=1)
+    return chosen, -(fields[..., 0] * across[chosen] + fields[..., 1] * down[chosen])
+
+
+def solve(slopes: Array, residual: Array, slack: Array) -> Array:
+    """The step that best explains a residual, ignoring outliers. Each unknown is held to about its `slack`."""
+    spread = 1.5 * float(np.abs(residual).mean()) + 1e-3 if len(residual) else 1.0
+    weighted = slopes / (1 + (residual / (2 * spread)) ** 2)
+    stiffness = (FINE * 2 * spread / slack) ** 2  # errors come in clumps, so a sample counts for less than one
+    normal = weighted @ slopes.T + np.diag(stiffness)
+    return np.asarray(np.linalg.solve(normal, weighted @ residual))
+
+
+def slack(count: int = MOTIONS) -> Array:
+    return _SLACK[:count]

@@ -1,0 +1,95 @@
+"""Each distinct screen of a photo or a video."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import dropwhile
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rig.camera.footage import frames, jpeg, load_photo
+from rig.camera.geometry import Array
+from rig.camera.reading import Reading
+from rig.camera.search import Search
+from rig.camera.settle import Sighting, settle
+from rig.camera.stills import Follower, Shot
+from rig.core.errors import BadInput, CannotSee
+from rig.core.screen import Screen
+from rig.project.config import PanelSpec
+
+Like = Screen | Sequence[Screen] | None
+
+NOT_FOUND = (
+    "no panel that shows the expected screen is in view: power it, uncover it, focus, and have it fill a third of "
+    "the picture or more; or give its corners"
+)
+_NOTHING_TO_GO_BY = (
+    "a panel's edges are dark and it has no up, so it cannot be found unaided: "
+    "give its corners (--corners) or a picture of a screen that it shows (--like)"
+)
+_LOOK_EVERY = 0.3  # seconds, at the start of a video
+_LOOK_AT_LEAST_EVERY = 2.0
+
+
+def decode(path: Path, panel: PanelSpec, corners: ArrayLike | None = None, like: Like = None) -> Iterator[Screen]:
+    """Each distinct screen, in order. Raises CannotSee, with advice and a photo, if none can be read.
+
+    `corners` are the panel's outer ones: top left, then clockwise. `like` is a screen, or several, that the panel may
+    be showing. It only helps to find the panel, and to name a colour panel's colours.
+    """
+    return (sighting.screen for sighting in watch(path, panel, corners, like))
+
+
+def watch(path: Path, panel: PanelSpec, corners: ArrayLike | None = None, like: Like = None) -> Iterator[Sighting]:
+    """As `decode`, but each screen comes with its time, its photo and any advice."""
+    hints = [like] if isinstance(like, Screen) else list(like or ())
+    search = Search(panel, None if corners is None else np.array(corners, float), hints)
+    photo = load_photo(path)
+    if photo is not None:
+        yield read_photo(photo, search)
+        return
+    follower = Follower(search, *_first_sight(path, search))
+    yield from settle(dropwhile(_blind, follower.sightings(frames(path))))
+
+
+def read_photo(picture: Array, search: Search) -> Sighting:
+    _check(picture, search)
+    reading = search.read(picture)
+    if reading is None or reading.refused:
+        raise refusal(picture, reading)
+    return Sighting(reading.screen, reading.advice, partial(jpeg, picture, reading.geometry))
+
+
+def refusal(picture: Array, reading: Reading | None) -> CannotSee:
+    if reading is None:
+        return CannotSee(NOT_FOUND, jpeg(picture))
+    return CannotSee(reading.advice, jpeg(picture, reading.geometry))
+
+
+def _check(picture: Array, search: Search) -> None:
+    if search.corners is None and not search.hints:
+        raise CannotSee(_NOTHING_TO_GO_BY, jpeg(picture))
+    height, width = picture.shape[:2]
+    if search.corners is not None and (abs(search.corners / (width, height) - 0.5) > 0.75).any():
+        raise BadInput(f"the corners lie outside the picture, which is {width}x{height}")
+
+
+def _first_sight(path: Path, search: Search) -> tuple[Shot, Reading]:
+    """A frame in which the panel can be read. It may be off, or out of view, when the video starts."""
+    failure, due, looks = None, 0.0, 0
+    for seconds, picture in frames(path):
+        if seconds < due:
+            continue
+        _check(picture, search)
+        reading = search.read(picture, thorough=looks.bit_count() <= 1)
+        if reading is not None and not reading.refused:
+            return Shot(seconds, picture, reading.geometry), reading
+        if failure is None or reading is not None:
+            failure = refusal(picture, reading)
+        looks, due = looks + 1, seconds + min(max(_LOOK_EVERY, seconds / 8), _LOOK_AT_LEAST_EVERY)
+    raise failure or CannotSee(NOT_FOUND)
+
+
+def _blind(sighting: Sighting) -> bool:
+    return sighting.screen.unreadable is not None and bool(sighting.screen.unreadable.all())

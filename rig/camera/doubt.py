@@ -1,0 +1,87 @@
+"""Which pixels of an explanation cannot be trusted, and why."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from rig.camera import reading
+from rig.camera.fit import Fit
+from rig.camera.geometry import Array, grow
+from rig.core.screen import Mask
+
+_PLAIN_LEAN = 0.3  # up to here a pixel needs no second opinion
+_WRONG_LEAN = 0.6  # past here no second opinion can save it
+_UNDECIDED = 0.12  # how near to a half the second opinion may not be
+_MUDDLE = 0.33  # the root mean square lean of a patch that is not explained at all
+_MIN_CONTRAST = 0.1  # between a pixel lit and dark, as a share of full light
+_MIN_SIGMAS = 7  # the same, in units of the noise
+_MIN_SCALE = 1.15
+_MIN_GAIN = 20  # grey levels
+_MAX_BLUR = 0.75  # panel pixels
+
+
+class Doubt:
+    def __init__(self, fit: Fit, scores: Array | None = None) -> None:
+        """`scores` is the equaliser's opinion."""
+        self.fit, self._active = fit, fit.geometry.canvas.active
+        lean, contrast = fit.evidence()
+        noise = 1.25 * float(np.abs(fit.seen - fit.grey)[::3, ::3].clip(max=0.15).mean())
+        self._lean = lean * self._active
+        self._hidden = contrast < max(_MIN_CONTRAST, 0)
+        self._noisy = noise * _MIN_SIGMAS > contrast.max()
+        self._unsure = lean > _PLAIN_LEAN if scores is None else (lean > _WRONG_LEAN) | (abs(scores - 0.5) < _UNDECIDED)
+        self._outside = np.where(self._active, 0, lean)
+
+    @property
+    def plain(self) -> bool:
+        """Whether every pixel is beyond question."""
+        return bool(self._lean.max() <= _PLAIN_LEAN and not self.unreadable.any())
+
+    @cached_property
+    def foreign(self) -> Mask:
+        """Patches that do not look like pixels, with the insides of the bright shapes that they border."""
+        leaning = np.minimum(np.abs(self._lean), 1) ** 2
+        muddle = grow(cv2.blur(leaning, (5, 5)) > _MUDDLE**2, 1)
+        if not muddle.any():
+            return muddle
+        lit = self.fit.lit
+        sound_edges = lit & grow(~lit & self._active, 1) & ~muddle
+        return np.asarray(muddle | lit & (_distance(muddle) < _distance(sound_edges)))
+
+    @cached_property
+    def unreadable(self) -> Mask:
+        return np.asarray((self._unsure | self._hidden | self.foreign | ~self.fit.framed) & self._active)
+
+    def heed(self, rival: Fit) -> None:
+        """Doubt the pixels on which another explanation differs, where it is about as good."""
+        mine, theirs = (cv2.blur(fit.errors, (5, 5)) for fit in (self.fit, rival))
+        self.unreadable |= (rival.lit != self.fit.lit) & (theirs < mine)
+
+    def verdict(self, known: bool) -> tuple[str, bool]:
+        """The advice, and whether to refuse the picture. Only a panel that is `known` to be there may be all dark."""
+        fit, unreadable = self.fit, self.unreadable
+        lit, blur = fit.lit, np.sqrt(fit.optics.across * fit.optics.down)
+        if fit.geometry.scale < _MIN_SCALE:
+            return reading.too_small(fit.geometry), True
+        if not known and not lit.any():
+            return reading.ABSENT, True
+        if fit.gain < _MIN_GAIN or self._noisy:
+            return reading.FAINT, True
+        if blur > _MAX_BLUR:
+            return reading.BLURRED, True
+        if not unreadable.any():
+            return "", False
+        edges = lit & grow(~lit, 1)
+        refused = unreadable[self._active].mean() > 1 / 3 or (unreadable & edges).sum() > max(0.75 * edges.sum(), 20)
+        if not fit.framed[self._active].all():
+            return reading.CROPPED, refused
+        if (self._hidden & self._active).sum() > 0.05 * unreadable.sum():
+            return reading.OVER_EXPOSED, refused
+        if fit.geometry.scale < 2:
+            return reading.too_small(fit.geometry), refused
+        return reading.BLURRED if blur > 0.5 else reading.COVERED, refused
+
+
+def _distance(mask: Mask) -> Array:
+    return cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 3)

@@ -1,0 +1,126 @@
+"""Explains a picture of a mono panel: the pixels, geometry, optics and levels that together would give it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from rig.camera import align
+from rig.camera.geometry import MOTIONS, Array, Geometry, around, enlarge, pool
+from rig.camera.levels import Levels, backdrop, fit_levels
+from rig.camera.optics import SLACK, Optics
+from rig.core.screen import Mask
+
+
+@dataclass
+class Fit:
+    """An explanation of a picture, which each method improves in one respect."""
+
+    picture: Array
+    geometry: Geometry
+    view: Array
+    lit: Mask  # on the canvas
+    framed: Mask  # what the picture holds of the canvas
+    clear: Mask  # where nothing but the panel is in view
+    optics: Optics
+    levels: Levels
+    usual: float  # the gain to assume where little is lit
+    grey: Array = field(init=False)  # the view that `lit` would give, from 0 for dark to 1 for full light
+
+    @classmethod
+    def guess(cls, picture: Array, geometry: Geometry, cut: float, optics: Optics, usual: float = 0) -> Fit:
+        """Start by calling a pixel lit if it reaches `cut` of the brightest near it."""
+        canvas, view = geometry.canvas, geometry.view(picture)
+        pixels = pool(view)
+        dark = backdrop(pixels, canvas)
+        above = pixels - dark
+        level = max(_bright(above, canvas.active), 0.6 * usual, 4)
+        gain = np.empty_like(above)
+        for part in canvas.sections:
+            gain[part] = max(_bright(above[part], canvas.active[part]), level * 0.5 if canvas.split else level)
+        peaks = cv2.dilate(above, np.ones((3, 5), np.uint8))
+        lit = (above > cut * np.maximum(peaks, 0.6 * gain)) & canvas.active
+        levels = Levels(enlarge(dark), enlarge(gain))
+        framed = geometry.in_frame(picture)
+        fit = cls(picture, geometry, view, lit, framed, framed, optics, levels, usual or level)
+        fit.show(lit)
+        fit.relevel()
+        return fit
+
+    @property
+    def seen(self) -> Array:
+        """The view, from 0 for dark to 1 for full light."""
+        return np.asarray((self.view - self.levels.dark) / self.levels.gain)
+
+    @property
+    def gain(self) -> float:
+        """The grey levels between dark and full light."""
+        return float(self.levels.gain.mean())
+
+    @property
+    def errors(self) -> Array:
+        """For each pixel, the mean square of the grey levels left unexplained. Gross errors are capped."""
+        error = np.abs(self.view - self.levels.dark - self.levels.gain * self.grey)
+        return pool(np.minimum(error, 0.4 * self.gain) ** 2)
+
+    @property
+    def misfit(self) -> float:
+        return float(np.sqrt(self.errors.mean()))
+
+    def show(self, lit: Mask) -> int:
+        """Take these as the lit pixels. Returns how many that changes."""
+        before, self.lit, self.grey = self.lit, lit, self.optics.grey(lit)
+        return int((lit != before).sum())
+
+    def relevel(self) -> None:
+        self.levels = fit_levels(self.view, self.grey, self.levels, self.geometry.canvas, self.usual, self.clear)
+
+    def refocus(self, *, optics: bool = True) -> float:
+        """Improve the geometry, the optics and the levels. Returns how far the geometry moved, in panel pixels."""
+        chosen, moving = align.edges(self.grey, self.geometry.canvas, mask=self.clear)
+        grey = self.grey.ravel()[chosen]
+        slopes, slack = [moving, grey], [align.slack(), np.array([0.2])]
+        if optics:
+            slopes.append(self.optics.slopes(self.lit, chosen))
+            slack.append(SLACK)
+        step = align.solve(np.vstack(slopes), self.seen.ravel()[chosen] - grey, np.concatenate(slack))
+        if optics:
+            self.optics = self.optics.changed(np.clip(step[MOTIONS + 1 :], -3 * SLACK, 3 * SLACK))
+            self.show(self.lit)
+        before, self.geometry = self.geometry, self.geometry.moved(step[:MOTIONS])
+        self.view = self.geometry.view(self.picture)
+        self.relevel()
+        return self.geometry.distance(before)
+
+    def flip(self, passes: int = 3) -> int:
+        """Flip the pixels that would explain the view better the other way. Returns how many."""
+        flipped = 0
+        for _ in range(passes):
+            lean, contrast = self.evidence()
+            profit = (2 * lean - 1) * contrast**2 * self.geometry.canvas.active
+            flips = (profit > 0) & (profit >= cv2.dilate(profit, np.ones((3, 3), np.uint8)))
+            if not flips.any():
+                break
+            flipped += self.show(self.lit ^ flips)
+        return flipped
+
+    def evidence(self) -> tuple[Array, Array]:
+        """For each pixel, how far the view leans from 0, as decided, to 1, flipped; and how far apart the two are."""
+        optics = self.optics
+        light = around(optics.light(self.lit), 1)
+        sign = 1 - 2 * self.lit.astype("f4").ravel()
+        change = optics.respond(light + optics.spot.reshape(-1, 1) * sign) - optics.respond(light)
+        power = (change * (optics.overlap @ change)).sum(axis=0) + 1e-6
+        pull = (change * around(optics.sharpen(self.seen - self.grey), 1)).sum(axis=0)
+        return (pull / power).reshape(self.lit.shape), np.sqrt(power).reshape(self.lit.shape)
+
+
+def _bright(greys: Array, active: Mask) -> float:
+    """The typical grey of the brighter of two classes."""
+    clipped = np.clip(greys[active], 0, 255).astype(np.uint8)
+    with_dark = np.pad(clipped, (0, len(clipped) // 4))  # so that there are two, even if every pixel is lit
+    cut, _ = cv2.threshold(with_dark, 0, 255, cv2.THRESH_OTSU)
+    brighter = clipped[clipped > cut]
+    return float(np.percentile(brighter, 70)) if len(brighter) else 0.0

@@ -1,0 +1,77 @@
+"""Photos and videos as files."""
+
+import os
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from rig.camera.geometry import Array, Geometry
+from rig.core.errors import BadInput
+
+MAX_PHOTO_PIXELS = 110_000_000
+MAX_FRAME_PIXELS = 8192 * 4320
+_EVIDENCE_SIDE = 1600
+
+
+def hush() -> None:
+    """Keep OpenCV's and FFmpeg's own complaints off the terminal, unless the user has asked for them."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    if "OPENCV_LOG_LEVEL" not in os.environ:
+        getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # it moved in OpenCV 4.13
+
+
+def load_photo(path: Path) -> Array | None:
+    """A photo in BGR, turned as its EXIF data says; or None if the file is not a still picture."""
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+            if image.format in ("GIF", "MPEG") and getattr(image, "is_animated", True):
+                return None
+            _limit(path, image.size, MAX_PHOTO_PIXELS)
+            upright = ImageOps.exif_transpose(image)
+            if upright.mode.startswith("I;16"):
+                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+            return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
+    except UnidentifiedImageError:
+        return None
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise BadInput(f"{path}: cannot be read as a photo: {getattr(error, 'strerror', None) or error}") from None
+
+
+def frames(path: Path) -> Iterator[tuple[float, Array]]:
+    """Each frame of a video in BGR, with its time in seconds."""
+    hush()
+    video = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    try:
+        size = (int(video.get(cv2.CAP_PROP_FRAME_WIDTH)), int(video.get(cv2.CAP_PROP_FRAME_HEIGHT)))
+        if video.isOpened():
+            _limit(path, size, MAX_FRAME_PIXELS)
+        read, frame = video.read()
+        if not read:
+            raise BadInput(f"{path}: is damaged, or is neither a photo (JPEG, PNG) nor a video (MP4, MOV, AVI, MKV)")
+        while read:
+            yield video.get(cv2.CAP_PROP_POS_MSEC) / 1000, frame
+            read, frame = video.read()
+    finally:
+        video.release()
+
+
+def jpeg(picture: Array, geometry: Geometry | None = None) -> bytes:
+    """What the camera saw, with a line round where the panel was taken to be."""
+    shrink = min(1, _EVIDENCE_SIDE / max(picture.shape))
+    size = [max(1, round(side * shrink)) for side in picture.shape[1::-1]]
+    small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    if geometry is not None:
+        outline = geometry.project(geometry.canvas.outline * 1.06) * shrink
+        cv2.polylines(small, [outline.round().astype(np.int32)], True, (255, 0, 255), 1, cv2.LINE_AA)
+    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
+
+
+def _limit(path: Path, size: tuple[int, int], pixels: int) -> None:
+    if size[0] * size[1] > pixels or max(size) > 32000:
+        raise BadInput(
+            f"{path}: {size[0]}x{size[1]} is past the limit of {pixels // 10**6} megapixels and 32,000 a side"
+        )

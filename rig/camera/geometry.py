@@ -1,0 +1,228 @@
+"""Where each panel pixel lies in a picture, and the straightened view of the panel that follows from it.
+
+The *canvas* is the panel's grid of pixels with a dark margin round it and, on a two-colour panel, its dead rows.
+A *view* is a picture resampled onto the canvas, with FINE x FINE samples to a pixel.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike, NDArray
+
+from rig.core.screen import Mask
+
+Array = NDArray[Any]
+
+FINE = 2
+MARGIN = 4
+TOP_ROWS = 16  # the yellow rows of a two-colour panel
+DEAD_ROWS = 2  # about this many lie between them and the blue ones
+MOTIONS = 12  # the ways in which a geometry can change: 8 of perspective, 3 of the lens, and the gap
+RIGID = 8
+
+
+@dataclass(frozen=True)
+class Canvas:
+    width: int
+    height: int
+    split: bool = False  # whether it has dead rows
+
+    @property
+    def rows(self) -> int:
+        return self.height + DEAD_ROWS * self.split
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows + 2 * MARGIN, self.width + 2 * MARGIN
+
+    @property
+    def outline(self) -> Array:
+        """The panel's outer corners in its own units: from its centre, in half widths."""
+        return np.asarray(np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (1, self.rows / self.width))
+
+    @cached_property
+    def active(self) -> Mask:
+        """Which places on the canvas hold a pixel."""
+        return self.place(np.ones((self.height, self.width), bool))
+
+    @property
+    def sections(self) -> list[slice]:
+        """The runs of the canvas's rows that glow in one colour."""
+        middle = MARGIN + TOP_ROWS + DEAD_ROWS // 2
+        return [slice(middle), slice(middle, None)] if self.split else [slice(None)]
+
+    def place(self, pixels: Array) -> Array:
+        """A screen's pixels on an empty canvas."""
+        placed = np.zeros(self.shape + pixels.shape[2:], pixels.dtype)
+        placed[self._rows, MARGIN:-MARGIN] = pixels
+        return placed
+
+    def pick(self, placed: Array) -> Array:
+        """The inverse of `place`."""
+        return placed[self._rows, MARGIN:-MARGIN]
+
+    @property
+    def _rows(self) -> Array:
+        rows = np.arange(self.height)
+        return np.asarray(rows + MARGIN + (rows >= TOP_ROWS) * DEAD_ROWS * self.split)
+
+
+@dataclass(frozen=True, eq=False)
+class Geometry:
+    """Maps the panel's own units to a picture's pixels: first the lens's bend, then perspective."""
+
+    canvas: Canvas
+    homography: Array
+    bend: tuple[float, ...] = field(default=(0.0, 0.0, 0.0, 0.0))  # radial, its centre's x and y, and extra gap
+
+    @classmethod
+    def from_corners(cls, canvas: Canvas, corners: ArrayLike) -> Geometry:
+        """From the outer corners: top left, then clockwise."""
+        return cls(canvas, cv2.getPerspectiveTransform(canvas.outline.astype("f4"), np.array(corners, "f4")))
+
+    @classmethod
+    def of_view(cls, canvas: Canvas, across: float = FINE, down: float = FINE) -> Geometry:
+        """The geometry of a picture that is itself a view, with so many samples to a pixel."""
+        (rows, columns), unit = canvas.shape, canvas.width / 2
+        matrix = [[unit * across, 0, (columns * across - 1) / 2], [0, unit * down, (rows * down - 1) / 2], [0, 0, 1]]
+        return cls(canvas, np.array(matrix))
+
+    @cached_property
+    def corners(self) -> Array:
+        return self.project(self.canvas.outline)
+
+    @cached_property
+    def scale(self) -> float:
+        """Camera pixels to a panel pixel."""
+        area = abs(cv2.contourArea(self.corners.astype("f4")))
+        return float(np.sqrt(area / (self.canvas.width * self.canvas.rows)))
+
+    @property
+    def plausible(self) -> bool:
+        """Whether a camera could see a panel so: from the front, not edge on, and neither minute nor vast."""
+        sides = np.roll(self.corners, -1, axis=0) - self.corners
+        following = np.roll(sides, -1, axis=0)
+        pitches = np.hypot(*sides.T) / ((self.canvas.width, self.canvas.rows) * 2)
+        turns = sides[:, 0] * following[:, 1] - sides[:, 1] * following[:, 0]
+        return bool((turns > 0).all() and pitches.min() > 0.3 and pitches.max() < min(3.5 * pitches.min(), 250))
+
+    def project(self, points: Array) -> Array:
+        """Where N x 2 points in the panel's own units lie in the picture."""
+        bent = points + np.tensordot(self.bend, motions_at(self.canvas, points)[RIGID:], 1)
+        return cv2.perspectiveTransform(bent[None], self.homography).reshape(-1, 2)
+
+    def distance(self, other: Geometry, among: Mask | None = None) -> float:
+        """The mean distance from another geometry in panel pixels: at the corners, or `among` some of a screen's."""
+        if among is None:
+            return float(np.linalg.norm(self.corners - other.corners, axis=1).mean()) / self.scale
+        places = np.argwhere(among)[:: among.sum() // 100 + 1, ::-1]
+        if not len(places):
+            return 0
+        points = ((places + 0.5) / among.shape[::-1] * 2 - 1) * self.canvas.outline[2]
+        return float(np.linalg.norm(self.project(points) - other.project(points), axis=1).mean()) / self.scale
+
+    def moved(self, step: Array) -> Geometry:
+        """This geometry after so much of each motion. A unit moves the panel's ends by about one of its pixels."""
+        change = np.zeros(MOTIONS)
+        change[: len(step)] = step * 2 / self.canvas.width
+        homography = self.homography @ (np.eye(3) + np.append(change[:RIGID], 0).reshape(3, 3))
+        return Geometry(self.canvas, homography, tuple((self.bend + change[RIGID:]).tolist()))
+
+    def shifted(self, across: float, down: float) -> Geometry:
+        return self.moved(np.array([0, 0, across, 0, 0, down]))
+
+    def carried(self, transform: Array) -> Geometry:
+        """The same place in a picture that has been transformed by a 3 x 3 matrix."""
+        return replace(self, homography=transform @ self.homography)
+
+    def corrected(self, within: Geometry) -> Geometry:
+        """This geometry, put right by where the panel turned out to lie within one of its views."""
+        change = np.linalg.inv(Geometry.of_view(self.canvas).homography) @ within.homography
+        return Geometry(self.canvas, self.homography @ change, tuple(np.add(self.bend, within.bend).tolist()))
+
+    def view(self, picture: Array, fine: int = FINE, *, grey: bool = True) -> Array:
+        """The panel straightened, as float32. Each sample is about the mean of the area that it stands for."""
+        places = cv2.perspectiveTransform(_bent_grid(self.canvas, self.bend, fine), self.homography)
+        ends = places[[0, 0, -1, -1], [0, -1, 0, -1]]
+        size = np.array(picture.shape[1::-1])
+        left, top = np.clip(ends.min(axis=0) - 8, 0, size - 1).astype(int)
+        right, bottom = np.clip(ends.max(axis=0) + 9, (left + 1, top + 1), size).astype(int)
+        part = picture[top:bottom, left:right]
+        part = to_grey(part) if grey else part
+        spacing = self.scale / fine
+        if spacing > 1.5:
+            side = min(int(spacing) // 2 * 2 + 1, 63)
+            part = cv2.GaussianBlur(part, (max(side, 3),) * 2, 0.4 * np.sqrt(spacing**2 - 1.5))
+        places = (places.view("c8") - np.complex64(complex(left, top))).view("f4")
+        method = cv2.INTER_LINEAR if spacing > 1.25 else cv2.INTER_CUBIC
+        return cv2.remap(part, places, None, method, borderMode=cv2.BORDER_REPLICATE).astype("f4")
+
+    def in_frame(self, picture: Array) -> Mask:
+        """Which places on the canvas the picture holds."""
+        places = cv2.perspectiveTransform(_bent_grid(self.canvas, self.bend, 1), self.homography)
+        x, y = places[..., 0], places[..., 1]
+        return np.asarray((x >= 0) & (y >= 0) & (x <= picture.shape[1] - 1) & (y <= picture.shape[0] - 1))
+
+
+@lru_cache(maxsize=8)
+def grid(canvas: Canvas, fine: int) -> Array:
+    """The place of each sample of a view, in the panel's own units."""
+    down, across = (((np.arange(side * fine) + 0.5) / fine * 2 - side) / canvas.width for side in canvas.shape)
+    return np.dstack(np.meshgrid(across, down)).astype("f4")
+
+
+def motions_at(canvas: Canvas, points: Array) -> Array:
+    """MOTIONS x ... x 2: how each motion displaces these points."""
+    x, y = points[..., 0], points[..., 1]
+    zero, one, far = np.zeros_like(x), np.ones_like(x), x * x + y * y
+    top = np.where(y < (2 * TOP_ROWS + DEAD_ROWS - canvas.rows) / canvas.width, one * canvas.split, zero)
+    across = (x, y, one, zero, zero, zero, -x * x, -x * y, far * x, far, zero, zero)
+    down = (zero, zero, zero, x, y, one, -x * y, -y * y, far * y, zero, far, -top)
+    return np.stack([across, down], axis=-1)
+
+
+@lru_cache(maxsize=8)
+def motions(canvas: Canvas, fine: int = FINE) -> Array:
+    return motions_at(canvas, grid(canvas, fine))
+
+
+@lru_cache(maxsize=8)
+def _bent_grid(canvas: Canvas, bend: tuple[float, ...], fine: int) -> Array:
+    return np.asarray(grid(canvas, fine) + np.tensordot(np.array(bend, "f4"), motions(canvas, fine)[RIGID:], 1))
+
+
+def enlarge(pixels: Array, method: int = cv2.INTER_NEAREST) -> Array:
+    """From one value a pixel to a view's samples."""
+    return cv2.resize(pixels.astype("f4", copy=False), None, fx=FINE, fy=FINE, interpolation=method)
+
+
+def pool(view: Array) -> Array:
+    """From a view's samples to the mean of each pixel."""
+    return cv2.resize(view, None, fx=1 / FINE, fy=1 / FINE, interpolation=cv2.INTER_AREA)
+
+
+def blur(image: Array, sigma: float) -> Array:
+    return cv2.GaussianBlur(image, (0, 0), sigma)
+
+
+def around(view: Array, reach: int) -> Array:
+    """One column for each pixel: its own samples, and `reach` more on every side."""
+    side = FINE + 2 * reach
+    windows = sliding_window_view(
+        cv2.copyMakeBorder(view, reach, reach, reach, reach, cv2.BORDER_REPLICATE), (side, side)
+    )
+    return windows[::FINE, ::FINE].transpose(2, 3, 0, 1).reshape(side * side, -1)
+
+
+def grow(mask: Mask, reach: int) -> Mask:
+    return cv2.dilate(mask.view(np.uint8), np.ones((2 * reach + 1,) * 2, np.uint8)).view(np.bool_)
+
+
+def to_grey(picture: Array) -> Array:
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) if picture.ndim == 3 else picture

@@ -1,0 +1,68 @@
+"""The grey of a dark pixel and of a lit one, all over a panel that is unevenly lit."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from rig.camera.geometry import Array, Canvas, enlarge, grid, pool
+
+
+@dataclass(frozen=True)
+class Levels:
+    dark: Array  # one value for each sample of a view
+    gain: Array  # what full light adds to it
+
+
+def backdrop(pixels: Array, canvas: Canvas) -> Array:
+    """A first guess at the dark level: a smooth surface pressed up under the pixels' greys."""
+    x, y = grid(canvas, 1).reshape(-1, 2).T
+    terms = np.array([np.ones_like(x), x, y, x * x, x * y, y * y])
+    few, greys = terms[:, ::7], pixels.ravel()[::7]
+    weights, stiffness = (greys <= np.percentile(greys, 10)) + np.float32(1e-3), np.diag([0, 1, 1, 3, 3, 3]) * 1e-3
+    for _ in range(8):
+        weighted = few * (weights / weights.sum())
+        surface = np.linalg.solve(weighted @ few.T + stiffness, weighted @ greys).astype("f4")
+        above = greys - surface @ few
+        weights = np.where(above > 0, 0.15, 1) / (np.abs(above) + 4) ** 1.5
+    return np.asarray((surface @ terms).reshape(pixels.shape))
+
+
+def fit_levels(view: Array, grey: Array, old: Levels, canvas: Canvas, usual: float, clear: Array) -> Levels:
+    """Levels such that `dark + gain * grey` is the view. `usual` is the gain to assume where little is lit."""
+    misfit = (view - old.dark) / old.gain - grey
+    trust = enlarge(clear) / (1 + (misfit * np.float32(1 / 0.25)) ** 2) ** 2
+    unlit = np.maximum(1 - 2 * grey, 0) ** 2 * trust
+    total, weight = pool(unlit * (view - old.gain * grey)), pool(unlit)
+    dark = pool(old.dark)
+    for side in (25, 7):
+        dark = _towards(dark, total, weight, (side, side), 0.05)
+    dark = enlarge(dark, cv2.INTER_LINEAR)
+
+    lit = grey * np.sqrt(trust)
+    total, weight = pool(lit * (view - dark)), pool(lit * grey)
+    gain = np.full_like(total, (total.sum() + usual) / (weight.sum() + 1))
+    for part in canvas.sections:
+        gain[part] = (total[part].sum() + gain[part] * 2) / (weight[part].sum() + 2)
+    floor = 0.3 * gain
+    # A scan band dims whole rows, and so does a row's own load; the rest varies smoothly.
+    for window, doubt in (
+        ((canvas.width * 2, 3), 1.0),
+        ((21, 21), 8.0),
+        ((canvas.width * 2, 1), 0.5),
+        ((15, 3), 6.0),
+        ((7, 1), 3.0),
+    ):
+        seen, expected = (_sum(each, window) for each in (total, weight * gain))
+        gain = np.maximum(gain * (seen + doubt * gain) / (expected + doubt * gain), floor)
+    return Levels(dark, enlarge(np.maximum(gain, 1)))
+
+
+def _sum(image: Array, window: tuple[int, int]) -> Array:
+    return cv2.boxFilter(image, -1, window, normalize=False, borderType=cv2.BORDER_CONSTANT)
+
+
+def _towards(prior: Array, total: Array, weight: Array, window: tuple[int, int], doubt: float) -> Array:
+    """A prior, corrected by the weighted mean of its errors nearby."""
+    error, support = (cv2.blur(cv2.blur(each, window), window) for each in (total - weight * prior, weight))
+    return np.asarray(prior + error / (support + doubt))

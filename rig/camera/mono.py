@@ -1,0 +1,88 @@
+"""Reads a mono panel: each pixel is lit, dark or unreadable. Reading knows nothing of what the screen should show."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rig.camera import equaliser
+from rig.camera.doubt import Doubt
+from rig.camera.fit import Fit
+from rig.camera.geometry import Array, Geometry, pool
+from rig.camera.optics import Optics
+from rig.camera.reading import Reading
+from rig.core.screen import Screen
+
+# Where to start: the share of the brightest nearby that counts as lit, and the optics that would make that right.
+_STARTS = ((0.72, Optics(0.35, 0.35, 0.1, 2.5, 1)), (0.55, Optics(0.3, 0.3)), (0.82, Optics(0.45, 0.45, 0.1, 6, 0.8)))
+_ROUNDS = 8
+_STILL = 0.03  # panel pixels
+
+
+@dataclass(frozen=True)
+class MonoReader:
+    optics: Optics | None = None
+    gain: float = 0  # the grey levels between dark and full light; 0 until a lit panel has been seen
+    coloured = False
+
+    @cached_property
+    def step(self) -> float:
+        dot = np.pad([[True]], 4)
+        lone, hole = (float(np.ptp(pool((self.optics or Optics()).grey(lit))[2:-2, 2:-2])) for lit in (dot, ~dot))
+        return self.gain * max(min(lone, hole), 0.5 * lone)
+
+    def read(self, picture: Array, geometry: Geometry, *, quick: bool = False) -> Reading:
+        if self.optics:
+            fit = Fit.guess(picture, geometry, 0.65, self.optics, self.gain)
+            for _ in range(3):
+                moved = fit.refocus(optics=False)
+                if not fit.flip() and moved < 4 * _STILL:
+                    break
+            if (doubt := Doubt(fit)).plain or quick:
+                return self._reading(doubt)
+        doubts = []
+        for cut, optics in _STARTS:
+            doubts.append(_explain(Fit.guess(picture, geometry, cut, optics, self.gain)))
+            if doubts[-1].plain:
+                return self._reading(doubts[-1])
+        best, *rivals = sorted(doubts, key=lambda doubt: doubt.fit.misfit)
+        for rival in rivals:
+            best.heed(rival.fit)
+        return self._reading(best)
+
+    def learn(self, picture: Array, geometry: Geometry, shown: Screen) -> tuple[MonoReader, Geometry]:
+        fit = Fit.guess(picture, geometry, _STARTS[0][0], self.optics or _STARTS[0][1], self.gain)
+        fit.show(geometry.canvas.place(shown.lit()))
+        fit.relevel()
+        for _ in range(_ROUNDS):
+            if fit.refocus() < _STILL / 2:
+                break
+        return MonoReader(fit.optics, fit.gain), fit.geometry
+
+    def _reading(self, doubt: Doubt) -> Reading:
+        fit, pick = doubt.fit, doubt.fit.geometry.canvas.pick
+        screen = Screen.from_lit(pick(fit.lit), pick(doubt.unreadable))
+        advice, refused = doubt.verdict(known=self.gain > 0)
+        reader = (
+            self if refused or (self.optics and (advice or fit.lit.sum() < 50)) else MonoReader(fit.optics, fit.gain)
+        )
+        return Reading(screen, fit.geometry, reader, fit.misfit, advice, refused)
+
+
+def _explain(fit: Fit) -> Doubt:
+    fit.refocus()
+    for _ in range(_ROUNDS):
+        moved = fit.refocus()
+        if not fit.flip() and moved < _STILL:
+            break
+        fit.clear = fit.framed & ~Doubt(fit).foreign
+    if (doubt := Doubt(fit)).plain:
+        return doubt
+    for _ in range(4):
+        scores = equaliser.scores(fit)
+        if not fit.show((scores > 0.5) & fit.geometry.canvas.active):
+            break
+        fit.refocus()
+    return Doubt(fit, scores)

@@ -1,0 +1,130 @@
+"""Rough guesses at where a hint lies in a picture. They come in batches, the cheapest first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from rig.camera.geometry import Array, Canvas, Geometry, blur
+
+Batch = list[tuple[int, Geometry]]  # each with the index of its hint
+
+_SIDES = (800, 1600, 3200)  # the sizes at which a picture is searched
+_DRAWN = 3  # the scale at which a hint's features are taken
+_SLANTS = ((1, 1), (0.65, 1), (1, 0.65))
+_GUESSES = 8
+
+
+def by_outlines(grey: Array, hints: Sequence[Array], canvas: Canvas) -> Iterator[Batch]:
+    """Lay each quadrilateral of a hint, such as a border, over each of the picture's."""
+    small, enlarge = _shrunk(grey, _SIDES[1])
+    brightest = float(blur(small, 1).max())
+    seen = _quadrilaterals(small, [brightest * share for share in (0.45, 0.3, 0.6, 0.2, 0.12, 0.06)], 40**2)
+    batch = []
+    for index, hint in enumerate(hints):
+        drawn = cv2.resize(hint, None, fx=_DRAWN, fy=_DRAWN, interpolation=cv2.INTER_NEAREST)
+        for own in _quadrilaterals(drawn, [1], canvas.width * canvas.rows * _DRAWN**2 / 8)[:2]:
+            for quadrilateral in seen[:12]:
+                for turn in range(4):
+                    placed = cv2.getPerspectiveTransform(own, np.roll(quadrilateral, turn, axis=0))
+                    batch.append((index, Geometry(canvas, enlarge @ placed @ _onto(canvas, _DRAWN, _DRAWN))))
+    yield batch
+
+
+def by_features(grey: Array, hints: Sequence[Array], canvas: Canvas) -> Iterator[Batch]:
+    """Match SIFT features. One match implies a whole placement, and the others vote on it."""
+
+    @cache
+    def drawn(index: int, slant: tuple[float, float]) -> _Features:
+        size = np.rint(np.multiply(canvas.shape[::-1], slant) * _DRAWN).astype(int)
+        large = cv2.resize(hints[index], None, fx=_DRAWN, fy=_DRAWN, interpolation=cv2.INTER_NEAREST)
+        soft = blur(cv2.resize(large, size.tolist(), interpolation=cv2.INTER_AREA), 0.35 * _DRAWN)
+        picture = (255 * (soft / soft.max()) ** 0.6).astype(np.uint8)
+        return _Features.of(picture, np.linalg.inv(_onto(canvas, *(size / canvas.shape[::-1]))))
+
+    for side in _SIDES:
+        seen = _Features.of(*_shrunk(grey, side))
+        for slant in _SLANTS:
+            yield [
+                (index, Geometry(canvas, placement))
+                for index in range(len(hints))
+                for placement in _placements(drawn(index, slant), seen)
+            ]
+        if side >= max(grey.shape):
+            return
+
+
+@dataclass(frozen=True)
+class _Features:
+    places: Array  # complex
+    poses: Array  # complex: size and direction
+    descriptors: Array
+    outwards: Array  # from the image that they were found in to the space that matters
+
+    @classmethod
+    def of(cls, image: Array, outwards: Array) -> "_Features":
+        points, descriptors = cv2.SIFT.create(6000, contrastThreshold=0.03).detectAndCompute(image, None)
+        places = np.array([complex(*point.pt) for point in points])
+        poses = np.array([point.size * np.exp(1j * np.radians(point.angle)) for point in points])
+        return cls(places, poses, descriptors, outwards)
+
+
+def _placements(hint: _Features, seen: _Features) -> Iterator[Array]:
+    if len(hint.places) < 3 or len(seen.places) < 3:
+        return
+    nearest = cv2.BFMatcher().knnMatch(hint.descriptors, seen.descriptors, 2)
+    matches = sorted((match for pair in nearest for match in pair), key=lambda match: match.distance)[:600]
+    own, their = np.array([(match.queryIdx, match.trainIdx) for match in matches]).T
+    source, target, turn = hint.places[own], seen.places[their], seen.poses[their] / hint.poses[own]
+    reach = (source - source[:, None]) * turn[:, None]
+    agree = np.abs(target - target[:, None] - reach) < 0.25 * np.abs(reach) + _DRAWN * np.abs(turn[:, None])
+    agree &= np.abs(turn / turn[:, None] - 1) < 0.45
+    for _ in range(_GUESSES):
+        leader = agree.sum(axis=1).argmax()
+        voters = np.flatnonzero(agree[leader])
+        if len(voters) < 3:
+            return
+        here, there = (np.column_stack([each[voters].real, each[voters].imag]) for each in (source, target))
+        tolerance = 1.5 * _DRAWN * float(abs(turn[leader]))
+        affine, inliers = cv2.estimateAffine2D(here, there, ransacReprojThreshold=tolerance, maxIters=300)
+        agree[leader] = False
+        if affine is None:
+            continue
+        agree[:, voters[inliers.ravel() > 0]] = False
+        placements = [np.vstack([affine, (0, 0, 1)])]
+        if len(voters) >= 12:
+            placements.append(cv2.findHomography(here, there, cv2.RANSAC, tolerance / 2, maxIters=300)[0])
+        yield from (seen.outwards @ each @ np.linalg.inv(hint.outwards) for each in placements if each is not None)
+
+
+def _quadrilaterals(grey: Array, cuts: Sequence[float], min_area: float) -> list[Array]:
+    """The distinct four-sided bright shapes at any of these thresholds, clockwise."""
+    found: list[Array] = []
+    for cut in cuts:
+        contours, tree = cv2.findContours((grey > cut).view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+        for index, contour in enumerate(contours):
+            if len(contour) < 4 or tree[0, index, 3] >= 0 or cv2.contourArea(contour) < min_area:
+                continue
+            hull = cv2.convexHull(contour)
+            corners = cv2.approxPolyDP(hull, 0.02 * cv2.arcLength(hull, True), True).reshape(-1, 2).astype("f4")
+            if len(corners) != 4:
+                continue
+            if cv2.contourArea(corners, oriented=True) < 0:
+                corners = corners[::-1].copy()
+            if not any(np.abs(np.sort(corners, axis=0) - np.sort(other, axis=0)).max() < 5 for other in found):
+                found.append(corners)
+    return found
+
+
+def _shrunk(grey: Array, side: int) -> tuple[Array, Array]:
+    """The picture, no larger than `side`, and the matrix from its pixels to the original's."""
+    size = [max(1, round(length * min(1, side / max(grey.shape)))) for length in grey.shape[::-1]]
+    across, down = np.divide(grey.shape[::-1], size)
+    back = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
+    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA), back
+
+
+def _onto(canvas: Canvas, across: float, down: float) -> Array:
+    return Geometry.of_view(canvas, across, down).homography

@@ -1,0 +1,56 @@
+"""What comes of reading one picture, and the advice when it is not enough."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from rig.camera.geometry import Array, Geometry
+from rig.core.screen import Screen
+
+ADVISED_SCALE = 3  # camera pixels to a panel pixel
+
+ABSENT = "no lit panel is in view: power it, uncover it, and point the camera at it"
+CROPPED = "part of the panel is outside the picture: move the camera back, or centre it"
+OVER_EXPOSED = "the panel is over-exposed, so its pixels run together: shorten the exposure, or light the room"
+BLURRED = "the panel is blurred: focus on it, hold the camera still, and wipe the lens"
+FAINT = "the panel is too faint against the noise: lengthen the exposure, or shade the glass"
+COVERED = "something covers the panel or is reflected in it: clear the view, wipe the glass, or tilt it from the light"
+
+
+def too_small(geometry: Geometry) -> str:
+    return (
+        f"the panel is too small, at {geometry.scale:.1f} camera pixels to each of its own: "
+        f"move closer or raise the resolution, to get {ADVISED_SCALE} or more"
+    )
+
+
+@dataclass(frozen=True)
+class Reading:
+    screen: Screen
+    geometry: Geometry  # as the picture refined it
+    reader: Reader  # as the picture taught it
+    misfit: float  # the grey levels left unexplained, by which readings of one picture are ranked
+    advice: str = ""  # what to change; empty if every pixel was read
+    refused: bool = False  # whether so much is in doubt that none of it can be trusted
+
+
+class Reader(Protocol):
+    """Reads one kind of panel, starting from what earlier pictures taught it about the camera."""
+
+    @property
+    def coloured(self) -> bool:
+        """Whether it needs a picture's colours."""
+
+    @property
+    def step(self) -> float:
+        """The least change in a view's levels that a changed pixel makes."""
+
+    def read(self, picture: Array, geometry: Geometry, *, quick: bool = False) -> Reading:
+        """Read a picture, given a geometry that is right to about a third of a panel pixel.
+
+        A `quick` reading leaves unreadable the pixels that would take longer to decide.
+        """
+
+    def learn(self, picture: Array, geometry: Geometry, shown: Screen) -> tuple[Reader, Geometry]:
+        """Fit the geometry and the camera to a picture of a known screen."""

@@ -1,0 +1,90 @@
+"""From a picture and what the user knows, corners or a screen that it shows, to a first reading."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rig.camera.colour import ColourReader, palette_of
+from rig.camera.finding import find
+from rig.camera.geometry import TOP_ROWS, Array, Canvas, Geometry
+from rig.camera.lattice import snap
+from rig.camera.mono import MonoReader
+from rig.camera.reading import Reader, Reading
+from rig.core.errors import BadInput
+from rig.core.screen import Format, Screen
+from rig.project.config import PANELS, PanelSpec
+
+_ON_THE_CORNERS = 0.5  # panel pixels
+# With no screen to take a palette from: every mix of each primary off, at a half and at full strength.
+_PLAIN_PALETTE = np.array(np.meshgrid(*[(0, 128, 255)] * 3), np.uint8).reshape(3, -1).T
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    panel: PanelSpec
+    corners: Array | None = None
+    hints: Sequence[Screen] = ()
+
+    def __post_init__(self) -> None:
+        for hint in self.hints:
+            if (hint.width, hint.height) != (self.panel.width, self.panel.height):
+                raise BadInput(
+                    f"the screen to look for is {hint.width}x{hint.height}, "
+                    f"but the {self.panel.type} panel is {self.panel.width}x{self.panel.height}"
+                )
+        if self.corners is not None and not self._sound(self.corners):
+            raise BadInput("the corners are not those of a panel: give x,y of the top left one, then go clockwise")
+
+    def _sound(self, corners: Array) -> bool:
+        if corners.shape != (4, 2) or not np.isfinite(corners).all():
+            return False
+        return Geometry.from_corners(self.canvases[0], corners).plausible
+
+    @property
+    def mono(self) -> bool:
+        return PANELS[self.panel.type][2] is Format.MONO
+
+    @property
+    def canvases(self) -> list[Canvas]:
+        two_colours = self.mono and self.panel.height == 4 * TOP_ROWS
+        return [Canvas(self.panel.width, self.panel.height, split) for split in (False, True)[: 1 + two_colours]]
+
+    def new_reader(self) -> Reader:
+        if self.mono:
+            return MonoReader()
+        return ColourReader(palette_of(self.hints) if self.hints else _PLAIN_PALETTE)
+
+    def read(self, picture: Array, *, thorough: bool = True) -> Reading | None:
+        """The best reading, or None if there are no corners and no hint is found."""
+        reader = self.new_reader()
+        if found := find(picture, self.hints, self.canvases, self.corners, thorough=thorough):
+            taught, geometry = reader.learn(picture, *found)
+            # A hint gives a colour panel its white balance too. A mono panel is read knowing only where it lies.
+            return (reader if self.mono else taught).read(picture, geometry)
+        if self.corners is None:
+            return None
+        readings = []
+        for cost, reading in self._from_corners(picture, reader, self.corners):
+            if not reading.advice and cost < _ON_THE_CORNERS:
+                return reading
+            readings.append((reading.misfit * (1 + 0.02 * cost), reading))
+        return min(readings, key=lambda each: each[0])[1]
+
+    def _from_corners(self, picture: Array, reader: Reader, corners: Array) -> Iterator[tuple[float, Reading]]:
+        """Readings, the likeliest first, each with how far it strays from the corners and from the panel's colours."""
+        starts = [Geometry.from_corners(canvas, corners) for canvas in self.canvases]
+        yellow = len(starts) > 1 and _yellow_on_top(picture, starts[1])
+        for start in starts[:: -1 if yellow else 1]:
+            for snapped in (False, True):
+                reading = reader.read(picture, snap(picture, start) if snapped else start)
+                strayed = reading.geometry.distance(start, reading.screen.lit())
+                yield strayed + 3 * (start.canvas.split != yellow), reading
+
+
+def _yellow_on_top(picture: Array, geometry: Geometry) -> bool:
+    """Whether the top rows of a panel glow a much warmer colour than an OLED's white or blue."""
+    top = geometry.canvas.pick(geometry.view(picture, 1, grey=False))[:TOP_ROWS].reshape(-1, 3)
+    above = top - np.median(top, axis=0)
+    blue, green, red = above[np.argsort(above[:, 1])[-20:]].mean(axis=0)
+    return bool(min(green, red) > 40 and blue < 0.6 * min(green, red))

@@ -1,0 +1,104 @@
+"""From every still of a video, however fleeting or doubtful, to each screen that the panel settled on, once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rig.camera.geometry import Array
+from rig.core.screen import Format, Mask, Screen
+
+BLINK = 0.2  # seconds for which a pixel may go unread without that being reported
+WRITING = 0.12  # seconds that a write may take: an SSD1306 needs 0.1 on a slow I2C bus
+_PAGE = 8
+_CUT_SHORT = "the video ends while the screen is changing: film for a moment longer"
+
+
+@dataclass(frozen=True)
+class Sighting:
+    screen: Screen
+    advice: str  # what to change; empty if every pixel was read
+    photo: Callable[[], bytes]  # gives a JPEG of what the camera saw
+    seconds: float = 0  # when the screen appeared
+    until: float = 0
+    frames: int = 1
+
+
+def settle(stills: Iterable[Sighting]) -> Iterator[Sighting]:
+    return _joined(_without_half_written(_joined(stills)))
+
+
+def _joined(sightings: Iterable[Sighting]) -> Iterator[Sighting]:
+    """Join neighbours that agree wherever both were read. Each fills the other's gaps, if those were only blinks."""
+    held: Sighting | None = None
+    read_at = np.zeros(())
+    for sighting in sightings:
+        gaps = _gaps(sighting.screen)
+        if held is not None and not held.screen.differences(sighting.screen).any():
+            old_gaps = _gaps(held.screen)
+            lost = gaps & ~old_gaps & (sighting.until - read_at > BLINK)
+            regained = old_gaps & ~gaps & (sighting.seconds - read_at > BLINK)
+            if old_gaps.any() and gaps.any() and (lost.any() or regained.any()):
+                held = _join(held, sighting, old_gaps | gaps)
+                continue
+            if not lost.any() and not regained.any():
+                held, read_at = _join(held, sighting, old_gaps & gaps), np.where(gaps, read_at, sighting.until)
+                continue
+        if held is not None:
+            yield held
+        held, read_at = sighting, np.where(gaps, sighting.seconds, sighting.until)
+    if held is not None:
+        yield held
+
+
+def _join(first: Sighting, second: Sighting, gaps: Mask) -> Sighting:
+    old_gaps, screen = _gaps(first.screen), first.screen
+    if (old_gaps != gaps).any():
+        source = second.screen if old_gaps.all() else screen
+        rgb = np.where(old_gaps[..., None], second.screen.rgb(), screen.rgb())
+        screen = Screen.from_lit(rgb[..., 0] > 0, gaps) if source.format is Format.MONO else Screen.from_rgb(rgb, gaps)
+    better = max(first, second, key=lambda sighting: (bool(sighting.advice) == gaps.any(), sighting.frames))
+    advice = better.advice if gaps.any() else ""
+    return Sighting(screen, advice, better.photo, first.seconds, second.until, first.frames + second.frames)
+
+
+def _without_half_written(sightings: Iterable[Sighting]) -> Iterator[Sighting]:
+    before: Sighting | None = None
+    middle: Sighting | None = None
+    for after in sightings:
+        if middle is not None and not (before and _half_written(before.screen, middle, after.screen)):
+            yield (before := middle)
+        middle = after
+    if middle is not None:
+        yield _cut_short(before.screen, middle) if before and middle.frames == 1 else middle
+
+
+def _half_written(old: Screen, middle: Sighting, new: Screen) -> bool:
+    """Whether a brief screen is only the new one part written over the old, in the order that bytes are sent."""
+    if middle.frames > 1 and middle.until - middle.seconds > WRITING:
+        return False
+    written, unwritten = middle.screen.differences(old), middle.screen.differences(new)
+    if not written.any() or not unwritten.any():
+        return middle.screen.unreadable is not None
+    rows, columns = np.mgrid[: new.height, : new.width]
+    if middle.frames == 1:  # each row is lit at a moment of its own, so only within a row is there an order
+        return bool((_last(columns, written, 1) < -_last(-columns, unwritten, 1)).all())
+    order = rows // (_PAGE if new.format is Format.MONO else 1) * new.width + columns
+    return bool(order[written].max() < order[unwritten].min())
+
+
+def _last(order: Array, mask: Mask, axis: int) -> Array:
+    return np.asarray(order.max(axis=axis, where=mask, initial=-(1 << 30)))
+
+
+def _cut_short(old: Screen, last: Sighting) -> Sighting:
+    """A screen that only the last frame shows may not have been written to its end."""
+    gaps = _gaps(last.screen).copy()
+    gaps[np.flatnonzero(last.screen.differences(old).any(axis=1)).max(initial=0) :] = True
+    return replace(_join(last, replace(last, advice=_CUT_SHORT, frames=2), gaps), frames=1)
+
+
+def _gaps(screen: Screen) -> Mask:
+    return np.zeros((screen.height, screen.width), bool) if screen.unreadable is None else screen.unreadable

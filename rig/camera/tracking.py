@@ -1,0 +1,66 @@
+"""Follows a hand-held camera by the panel's surroundings, which stay the same whatever the screen shows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from rig.camera import align
+from rig.camera.geometry import RIGID, Array, Canvas, Geometry, blur, grid
+
+_WIDTH = 96  # samples across the surroundings
+_BEYOND = 0.6  # how far they reach past each edge, in half widths of the panel
+_GLOW = 0.1  # how far the panel's own light does
+_MIN_TEXTURE = 1.0  # grey levels
+_MIN_LIKENESS = 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Surroundings:
+    """A small straightened picture of what lies round a panel."""
+
+    greys: Array
+
+    @classmethod
+    def of(cls, picture: Array, geometry: Geometry) -> Surroundings:
+        return cls(_wide(geometry).view(picture, 1))
+
+    def follow(self, picture: Array, guess: Geometry) -> Geometry | None:
+        """Where the panel has gone in another picture, or None if the surroundings do not tell."""
+        wide = _wide(guess)
+        mask = (np.abs(grid(wide.canvas, 1)) * (1 + _BEYOND) > guess.canvas.outline[2] + _GLOW).any(axis=2)
+        mask &= wide.in_frame(picture)
+        wanted, seen = (_detail(each, mask) for each in (self.greys, wide.view(picture, 1)))
+        if min(wanted.std(), seen.std()) < _MIN_TEXTURE:
+            return None
+        window = cv2.createHanningWindow(wanted.shape[::-1], cv2.CV_32F) ** 0.5
+        shift, _ = cv2.phaseCorrelate(wanted * window, seen * window)
+        for start in (shift, (0, 0)):
+            found, likeness = self._settle(picture, wide.shifted(*start), wanted, mask)
+            if likeness > _MIN_LIKENESS:
+                return guess.carried(found.homography @ np.linalg.inv(wide.homography))
+        return None
+
+    def _settle(self, picture: Array, wide: Geometry, wanted: Array, mask: Array) -> tuple[Geometry, float]:
+        chosen, slopes = align.edges(wanted / 50, wide.canvas, RIGID)
+        for _ in range(6):
+            seen = _detail(wide.view(picture, 1), mask)
+            seen *= wanted.std() / (seen.std() + 1e-3)
+            step = align.solve(slopes, (seen - wanted).ravel()[chosen] / 50, align.slack(RIGID))
+            wide = wide.moved(step)
+            if np.abs(step).max() < 0.1:
+                break
+        return wide, float((seen * wanted).mean() / wanted.var())
+
+
+def _wide(geometry: Geometry) -> Geometry:
+    height = (geometry.canvas.outline[2, 1] + _BEYOND) / (1 + _BEYOND)
+    return Geometry(Canvas(_WIDTH, round(_WIDTH * height)), geometry.homography @ np.diag([1 + _BEYOND] * 2 + [1]))
+
+
+def _detail(greys: Array, mask: Array) -> Array:
+    weight = mask.astype("f4")
+    fine, coarse = (blur(greys * weight, sigma) / (blur(weight, sigma) + 1e-4) for sigma in (0.8, 3))
+    return np.asarray((fine - coarse) * weight)
