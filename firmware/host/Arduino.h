@@ -37,6 +37,7 @@ static const uint8_t A0 = 36;
 #define bitClear(value, b) ((value) &= ~bit(b))
 #define lowByte(w) ((uint8_t)(w))
 #define highByte(w) ((uint8_t)((w) >> 8))
+#define radians(degrees) ((degrees) * PI / 180)
 #define constrain(x, low, high) ((x) < (low) ? (low) : (x) > (high) ? (high) : (x))
 
 #define PROGMEM
@@ -56,6 +57,13 @@ void pinMode(uint8_t pin, uint8_t mode);
 void digitalWrite(uint8_t pin, uint8_t level);
 int digitalRead(uint8_t pin);
 inline uint16_t analogRead(uint8_t) { return 0; }
+
+// Libraries that drive pins through their registers. Inputs read that way are always low.
+extern volatile uint32_t hostOutputs[2], hostInputs[2];
+#define digitalPinToPort(pin) ((pin) > 31)
+#define digitalPinToBitMask(pin) (1U << ((pin) & 31))
+#define portOutputRegister(port) (hostOutputs + (port))
+#define portInputRegister(port) (hostInputs + (port))
 
 unsigned long millis();
 unsigned long micros();

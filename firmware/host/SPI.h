@@ -3,6 +3,9 @@
 
 #include <Arduino.h>
 
+#define SPI_HAS_TRANSACTION
+#define SPI_LSBFIRST LSBFIRST
+#define SPI_MSBFIRST MSBFIRST
 #define HSPI 2
 #define VSPI 3
 #define SPI_MODE0 0
@@ -33,6 +36,8 @@ class SPIClass {
   void write(uint8_t data) { writeBytes(&data, 1); }
   void write16(uint16_t data) { writePixels(&data, 2); }
   void write32(uint32_t data);
+  void transferBytes(const uint8_t *data, uint8_t *reply, uint32_t size);
+  void transfer(void *data, uint32_t size) { transferBytes((uint8_t *)data, (uint8_t *)data, size); }
   uint8_t transfer(uint8_t data) { return write(data), 0; }
   uint16_t transfer16(uint16_t data) { return write16(data), 0; }
 

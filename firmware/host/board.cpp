@@ -78,9 +78,10 @@ static void *dieWithTheRig(void *) {
 }
 
 int main(int count, char **words) {
-  if (count != 7) return fputs("This is a host build of an ESP32 sketch, which only rig can run.\n", stderr), 2;
+  if (count != 8) return fputs("This is a host build of an ESP32 sketch, which only rig can run.\n", stderr), 2;
   commandLine = words;
-  host::wiring = {atoi(words[1]), atoi(words[2]), atoi(words[3]), atoi(words[4]), atoi(words[5]), atoi(words[6])};
+  auto next = [&] { return atoi(*++words); };
+  host::wiring = {next(), next(), next(), next(), next(), next(), next()};
   bootUs = clockUs();
   pthread_t watcher;
   pthread_create(&watcher, nullptr, dieWithTheRig, nullptr);

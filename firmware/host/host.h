@@ -11,6 +11,7 @@ struct Wiring {
   int tap;            // a pipe for the records below; the process ends when no one is left to read it
   int levels;         // a file with a byte for each pin: 'L' or 'H' if something outside drives it
   int dc, cs, reset;  // the panel's pins
+  int address;        // the panel's, if it is on I2C and not on SPI
   int soundWanted;    // 0 or 1
 };
 extern Wiring wiring;
@@ -23,6 +24,7 @@ enum Record : char {
   PANEL_RESET = 'R',
   PANEL_COMMAND = 'C',
   PANEL_DATA = 'D',
+  PANEL_I2C = 'I',     // one whole write, never joined to another
   SOUND_FORMAT = 'F',  // 32 bits each: channels, bytes in a sample, frames a second
   SOUND = 'S',
 };

@@ -37,18 +37,3 @@ void yield() {
   if (starved && Serial) receive(1);
   starved = false;
 }
-
-size_t HardwareSerial::printf(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  int count = open_ ? vprintf(format, arguments) : 0;
-  va_end(arguments);
-  return count;
-}
-
-size_t HardwareSerial::print(unsigned long value, int base) {
-  if (base < BIN) base = DEC;
-  size_t count = value >= unsigned(base) ? print(value / base, base) : 0;
-  int digit = value % base;
-  return count + write(digit < 10 ? '0' + digit : 'A' + digit - 10);
-}

@@ -13,7 +13,8 @@ static uint8_t mirrored(uint8_t byte) {
 }
 
 void SPIClass::writeBytes(const uint8_t *data, uint32_t size) {
-  if (!begun_ || drivesLow(wiring.reset) || (wiring.cs >= 0 && !drivesLow(wiring.cs))) return;
+  bool selected = wiring.address < 0 && (wiring.cs < 0 || drivesLow(wiring.cs));
+  if (!begun_ || !selected || drivesLow(wiring.reset)) return;
   Record kind = drivesLow(wiring.dc) ? PANEL_COMMAND : PANEL_DATA;
   if (bitOrder_ == MSBFIRST) return tap(kind, data, size);
   while (size--) {
@@ -36,4 +37,9 @@ void SPIClass::writePixels(const void *pixels, uint32_t size) {
 void SPIClass::write32(uint32_t data) {
   write16(bitOrder_ == MSBFIRST ? data >> 16 : data);
   write16(bitOrder_ == MSBFIRST ? data : data >> 16);
+}
+
+void SPIClass::transferBytes(const uint8_t *data, uint8_t *reply, uint32_t size) {
+  if (data) writeBytes(data, size);
+  if (reply) memset(reply, 0, size);
 }

@@ -16,7 +16,7 @@ void host::flushTap() {
 void host::tap(Record kind, const void *bytes, size_t count) {
   for (size_t done = 0, piece; done < count; done += piece) {
     if (used + HEAD + count - done > sizeof queue) flushTap();
-    if (!used || queue[last] != kind) {
+    if (!used || queue[last] != kind || kind == PANEL_I2C) {
       queue[last = used] = kind;
       used += HEAD;
     }

@@ -7,6 +7,7 @@ from rig.core.errors import BadInput
 
 SOURCES = (".ino", ".pde", ".c", ".cc", ".cpp", ".s", ".h", ".hh", ".hpp", ".tpp", ".ipp", ".inc", ".xbm")
 NOT_SOURCES = ("examples", "extras", "docs", "libraries", "node_modules", "venv")  # folders
+_SKETCHBOOKS = ("Arduino", "Documents/Arduino", "sketchbook")
 
 
 def bundled(name: str) -> Path:
@@ -26,3 +27,9 @@ def main_file(sketch: Path) -> Path:
         raise BadInput(f"{sketch} is not an Arduino sketch: it has no .ino file")
     # A folder that was renamed, as by unpacking "snake-main.zip", has no tab of its own name.
     return min(tabs, key=lambda tab: (tab.stem.lower() != sketch.name.lower(), b"void setup" not in tab.read_bytes()))
+
+
+def library_folders(sketch: Path) -> list[Path]:
+    """The user's folders of libraries for the sketch in this folder, of which the later win."""
+    places = [*(Path.home() / book for book in _SKETCHBOOKS), sketch.parent, sketch]
+    return list(dict.fromkeys(path for place in places if (path := place / "libraries").is_dir()))

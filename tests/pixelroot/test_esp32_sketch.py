@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.pixelroot import Wire, slowest_dump
 from rig.build.host import build
-from rig.core.session import replay
+from rig.core.session import Session, replay
 from rig.core.trace import Trace
 from rig.core.verdict import Kind
 from rig.targets.bench import Bench
@@ -138,3 +138,12 @@ def test_crash_is_noise_at_50_hz_for_500_ms(sound):
     assert len(crash) / RATE == pytest.approx(0.5, abs=0.0002)
     assert RATE / np.diff(np.flatnonzero(np.diff(crash))) == pytest.approx(50, abs=0.2)
     assert len(set(crash)) > 20
+
+
+def test_the_rig_can_follow_a_person_on_the_real_buttons(project, board):
+    board.chip.press(frozenset(["down"]))
+    session = Session(project.game, board, Trace("pixelroot", 0, 1))
+    while session.tick < 20 and session.follow():
+        pass
+    assert session.verdict().failure is None
+    assert session.state()["head"] == (12, 14)

@@ -26,6 +26,12 @@ def opened(**options):
     return board
 
 
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
 def is_running(pid):
     with suppress(FileNotFoundError, ProcessLookupError):
         return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
@@ -99,6 +105,37 @@ board.advance(frozenset(["spin"]), 1)
         time.sleep(0.01)
 
 
+def test_an_oled_on_i2c_is_driven_through_a_library_beside_the_sketch(tmp_path):
+    files = {
+        "libraries/Unused/Unused.h": "",
+        "libraries/Unused/Unused.cpp": "#error never included",
+        "libraries/Oled/src/Oled.h": "#include <Wire.h>\nint send(int address, int control, const uint8_t *at, int n);",
+        "libraries/Oled/src/Oled.cpp": """#include "Oled.h"
+            int send(int address, int control, const uint8_t *at, int n) {
+              Wire.beginTransmission(address); Wire.write(control); Wire.write(at, n); return Wire.endTransmission();
+            }""",
+        "dot/rig.toml": 'board = "esp32"\n[buttons]\na = 4',
+        "dot/dot.ino": """#include <Oled.h>
+            #include <RigLink.h>
+            uint8_t frame[1024] = {1}, start[] = {0x8D, 0x14, 0xA1, 0xC8, 0x20, 0, 0xAF};
+            RIGLINK_SCREEN(frame, 128, 64, RIGLINK_MONO);
+            RIGLINK_BUTTONS("a", 4);
+            void setup() {
+              pinMode(4, INPUT_PULLUP);
+              Wire.begin();
+              Serial.println("answers: " + String(send(0x3D, 0, start, 7)) + ' ' + send(0x3C, 0, start, 7));
+              for (int at = 0; at < 1024; at += 64) send(0x3C, 0x40, frame + at, 64);
+            }
+            void loop() {}""",
+    }
+    write(tmp_path, files)
+    with open_target(find_project(None, config=tmp_path / "dot"), Bench()) as board:
+        board.reset(0, {})
+        sight = board.look(None)
+    assert "answers: 2 0" in sight.log
+    assert sight.views["bus"] == sight.views["dump"] and sight.screen.lit().sum() == 1
+
+
 def test_a_platformio_project_builds_from_an_awkward_path(tmp_path):
     folder = tmp_path / 'my "café"'
     files = {
@@ -109,9 +146,7 @@ def test_a_platformio_project_builds_from_an_awkward_path(tmp_path):
         "lib/blink/src/main.c": "void blink(int pin) { int class = pin; }",
         "test/test.cpp": "int main() {}",
     }
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
+    write(folder, files)
     assert os.access(build(folder), os.X_OK)
 
 

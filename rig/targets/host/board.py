@@ -44,8 +44,8 @@ class HostBoard(TappedBoard):
 
     def __init__(self, program: Path, project: Project, origin: Origin, bench: Bench) -> None:
         config = project.config
-        if config.panel.bus != "spi" or config.panel.dc is None:
-            raise BadInput('a host build drives a panel on SPI: [panel] in rig.toml needs bus = "spi" and a `dc` pin')
+        if config.panel.bus == "spi" and config.panel.dc is None:
+            raise BadInput("a panel on SPI needs its D/C pin: add `dc` to [panel] in rig.toml")
         self.chip = Chip(program, config, sound=bench.wav is not None)
         self.buses = Buses(self.chip, config, bench.wav)
         self.port = HostPort(self.chip, self.buses)

@@ -30,6 +30,8 @@ class Buses:
                 self.panel.data(data)
             elif kind == b"C":
                 self.panel.command(data)
+            elif kind == b"I":
+                self.panel.i2c(data)
             elif kind == b"T":
                 self._screens += [self.panel.screen()] * len(data)
                 if self._samples:

@@ -17,7 +17,7 @@ from rig.project.config import Config
 
 _PINS = range(40)
 _HEAD = struct.Struct("<cI")
-_REPORT = re.compile(r"^.*(?:runtime error: |ERROR: \w+Sanitizer).*", re.M)
+_REPORT = re.compile(r"^.*(?:runtime error: |ERROR: \w+Sanitizer: ).*", re.M)
 _FRAMES_QUOTED = 6
 
 
@@ -31,7 +31,8 @@ class Chip:
             if pin is not None and pin not in _PINS:
                 raise BadInput(f"{what} is on pin {pin}, and the ESP32 has GPIO0 to GPIO39")
         self._program, self._config = program, config
-        self._wiring = [*(-1 if pin is None else pin for pin in (panel.dc, panel.cs, panel.reset)), int(sound)]
+        pins = (-1 if pin is None else pin for pin in (panel.dc, panel.cs, panel.reset))
+        self._wiring = [*pins, panel.address if panel.bus == "i2c" else -1, int(sound)]
         self._process: subprocess.Popen[bytes] | None = None
         self._held = ExitStack()
         self._levels = self._held.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
