@@ -2,36 +2,34 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from pathlib import Path
 
 from rig.build.cache import cached, digest, files_under, find_tool, run_tool, stamp, workshop
+from rig.build.sketch import NOT_SOURCES, SOURCES, bundled, library_folders, main_file
 from rig.core.errors import BadInput, CannotRun
 
 DEBIAN_HARDWARE = Path("/usr/share/arduino/hardware")
 PACKAGES = "gcc-avr avr-libc arduino-core-avr arduino-builder"
 
 _BOARD = "arduino:avr:uno"
-_SOURCES = (".ino", ".pde", ".c", ".cc", ".cpp", ".s", ".h", ".hh", ".hpp", ".tpp", ".ipp", ".inc", ".xbm")
-_NOT_SOURCES = ("examples", "extras", "docs", "libraries", "node_modules", "venv")
-_SKETCHBOOKS = ("Arduino", "Documents/Arduino", "sketchbook")
 _STAGED = "_sketch_"  # every sketch is built under this name, so that all share the compiled core and libraries
+_BUSY = "busy"  # left behind by a build that was killed, whose objects may be half written
 
 Builder = Callable[[Path, Sequence[Path], Path], Path]  # from a sketch, library folders and a work folder to an ELF
 
 
 def build(sketch: Path) -> Path:
     """The ELF of a sketch, given as its folder or its .ino file. Its HEX lies beside it."""
-    main = _main_file(sketch)
+    main = main_file(sketch)
     folder = main.parent
     sources = {
         f"{_STAGED}.ino" if path == main else str(path.relative_to(folder)): path.read_bytes()
-        for path in files_under(folder, _NOT_SOURCES)
-        if path.suffix.lower() in _SOURCES
+        for path in files_under(folder, NOT_SOURCES)
+        if path.suffix.lower() in SOURCES
     }
-    libraries = _library_folders(folder)
+    libraries = [_offered(bundled("riglink")), *library_folders(folder)]
     builder, tools = _toolchain()
-    library_files = (path for place in libraries for path in files_under(place, _NOT_SOURCES))
+    library_files = (path for place in libraries for path in files_under(place, NOT_SOURCES))
     setup = digest([stamp(path) for path in (Path(__file__), *tools, *library_files)])
 
     def make(out: Path) -> None:
@@ -40,8 +38,10 @@ def build(sketch: Path) -> Path:
             try:
                 elf = builder(staged, libraries, work / "build")
             except BadInput as error:
+                (work / _BUSY).unlink()
                 message = str(error).replace(str(staged), str(folder)).replace(f"{_STAGED}.ino", main.name)
                 raise BadInput(message.replace(str(work / "build" / "sketch"), str(folder))) from None
+            (work / _BUSY).unlink()
             for suffix in (".elf", ".hex"):
                 shutil.copy(elf.with_suffix(suffix), out / f"{main.stem}{suffix}")
 
@@ -66,36 +66,17 @@ def flash(sketch: Path, port: str) -> None:
     )
 
 
-def _main_file(sketch: Path) -> Path:
-    if not sketch.exists():
-        raise BadInput(f"{sketch} does not exist")
-    sketch = sketch.resolve()
-    if sketch.is_file():
-        return sketch
-    tabs = sorted(path for path in sketch.iterdir() if path.suffix.lower() == ".ino" and path.name[0] != ".")
-    if not tabs:
-        raise BadInput(f"{sketch} is not an Arduino sketch: it has no .ino file")
-    # A folder that was renamed, as by unpacking "snake-main.zip", has no tab of its own name.
-    return min(tabs, key=lambda tab: (tab.stem.lower() != sketch.name.lower(), b"void setup" not in tab.read_bytes()))
-
-
-def _library_folders(sketch: Path) -> list[Path]:
-    """Folders of libraries, of which the later win."""
-    bundled = Path(next(iter(import_module("tickrig_firmware").__path__)), "riglink")
-    places = [*(Path.home() / book for book in _SKETCHBOOKS), sketch.parent, sketch]
-    return [_offered(bundled), *dict.fromkeys(path for place in places if (path := place / "libraries").is_dir())]
-
-
 def _offered(library: Path) -> Path:
     """A folder of libraries that holds a copy of this one alone."""
-    key = digest([(str(path.relative_to(library)), path.read_bytes()) for path in files_under(library, _NOT_SOURCES)])
+    key = digest([(str(path.relative_to(library)), path.read_bytes()) for path in files_under(library, NOT_SOURCES)])
     return cached("libraries", key, lambda folder: shutil.copytree(library, folder / "RigLink"))
 
 
 def _stage(sources: dict[str, bytes], work: Path) -> Path:
-    staged, unfinished = work / _STAGED, work / "build" / "sketch"
-    for old in (staged, unfinished):
+    staged = work / _STAGED
+    for old in (staged, work / ("build" if (work / _BUSY).exists() else "build/sketch")):
         shutil.rmtree(old, ignore_errors=True)
+    (work / _BUSY).touch()
     for name, content in sources.items():
         (staged / name).parent.mkdir(parents=True, exist_ok=True)
         (staged / name).write_bytes(content.removeprefix(b"\xef\xbb\xbf"))

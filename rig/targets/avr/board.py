@@ -16,10 +16,11 @@ _OLED_ADDRESSES = (0x3C, 0x3D)
 _PROBES = 2  # a driver that calls on an empty address more often than this is not looking for the panel
 _BANDGAP, _BANDGAP_READING = 14, 225  # 1.1 V of 5
 _MORE_CONTROL = 0x80
+_SET_UP_BYTES = 128  # more than a panel's set-up commands
 _FLOATS = 'has no pull-up, so it floats; use INPUT_PULLUP, or say resistors = "external" in rig.toml'
 _CRASHES = {
     Stop.WILD_JUMP: "it jumped out of the program",
-    Stop.RESTART: "it jumped to address 0, as a null function pointer or an interrupt with no handler does",
+    Stop.RESTART: "it jumped to address 0, by a null function pointer or an interrupt with no handler",
     Stop.BAD_OPCODE: "it ran into something that is not an instruction",
     Stop.BAD_ADDRESS: "it used an address outside RAM",
 }
@@ -56,7 +57,9 @@ class Board:
         self.chip.load(self.program)
         self.press(NONE)
         self.reset()
-        self.framer = Framer(self.panel) if framed else None
+        self.framer = Framer(self.panel, self._note_screen) if framed else None
+        self.has_drawn = False  # whether the framer has seen a picture, rather than darkness or the noise of power-on
+        self._first_boot, self._restarted_at = True, 0
 
     def reset(self) -> None:
         """The panel starts afresh too, so that no picture from before can stand in for one that was never sent."""
@@ -67,6 +70,8 @@ class Board:
         self._last_write = b""
 
     def press(self, held: Held) -> None:
+        if held:
+            self._first_boot = False
         pressed = sum({self._pins[name] for name in held})
         self.chip.set_levels(pressed if self.config.pressed_high else self.chip.shared.buttons & ~pressed)
 
@@ -78,7 +83,10 @@ class Board:
             self.serial += self.chip.sent()
         if shared.log_length:
             self._take_traffic()
-        if stop >= Stop.STACK:
+        if stop == Stop.RESTART and shared.eeprom_writes and self._first_boot:
+            # Some firmware fills a blank EEPROM and then starts again, on purpose.
+            self._first_boot, self._restarted_at, shared.came_from = False, shared.came_from, 0
+        elif stop >= Stop.STACK:
             raise self._crash(Stop(stop))
         return stop
 
@@ -119,6 +127,8 @@ class Board:
 
     def notes(self) -> list[str]:
         notes = [f"least free RAM: {max(self.chip.shared.least_free, 0)} bytes between heap and stack"]
+        if self._restarted_at:
+            notes.append(f"the firmware filled its EEPROM and restarted {self.program.place(self._restarted_at)}")
         if absent := [f"{at:#04x}" for at, tries in sorted(self._unanswered.items()) if tries > _PROBES]:
             notes.append(f"nothing answers at I2C address {', '.join(absent)}")
         if self.panel_bytes and (reason := self.panel.why_dark()):
@@ -135,9 +145,9 @@ class Board:
             if kind == Record.UNANSWERED:
                 self._unanswered.update(data)
                 continue
-            self.panel_bytes += len(data)
             if framer:
                 framer.idle(silence / HZ)
+            self.panel_bytes += len(data)
             if kind <= Record.I2C_MORE:
                 self._last_write = data if kind == Record.I2C else _control_in_force(self._last_write) + data
                 receiver.i2c(self._last_write)
@@ -147,6 +157,9 @@ class Board:
                 receiver.command(data)
             else:
                 receiver.reset()
+
+    def _note_screen(self, screen: Screen) -> None:
+        self.has_drawn = self.has_drawn or (self.panel_bytes > _SET_UP_BYTES and any(screen.data))
 
     def _crash(self, stop: Stop) -> RigError:
         shared = self.chip.shared

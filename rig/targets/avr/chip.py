@@ -31,7 +31,7 @@ class Shared(ctypes.Structure):
         *((name, c_uint32) for name in ("loop_ticks", "boot", "heap_start", "heap_pointer")),
         ("analog", c_uint32 * 16),
         *((name, c_uint64) for name in ("cycle", "skipped", "last_traffic")),
-        *((name, c_uint32) for name in ("pc", "came_from", "driven", "floating")),
+        *((name, c_uint32) for name in ("pc", "came_from", "driven", "floating", "eeprom_writes")),
         ("least_free", c_int32),
         *((name, c_uint32) for name in ("log_length", "sent_length")),
         *((name, c_uint8 * (1 << 16)) for name in ("log", "sent")),

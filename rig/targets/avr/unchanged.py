@@ -12,7 +12,6 @@ LONGEST_PASS = 30  # seconds of board time
 LONGEST_BOOT = 10
 
 _STRIDE = HZ // 4  # cycles between chances for Ctrl-C
-_SET_UP_BYTES = 128  # more than any panel's set-up commands
 
 
 class UnchangedFirmware(Target):
@@ -35,28 +34,36 @@ class UnchangedFirmware(Target):
         board.power_on(seed, framed=self._slice is not None)
         board.serial.clear()
         self._held = NONE
+        self._error: RigError | None = None
         self._screen: Screen | None = None
         self._due = self._shared.cycle
         give_up = board.seconds + LONGEST_BOOT
         self._tick()
-        while self._slice and board.seconds < give_up and not self._has_drawn():
+        while self._slice and board.seconds < give_up and not board.has_drawn:
             self._tick()
         if not board.panel_bytes:
             raise board.no_panel()
 
     def advance(self, held: Held, ticks: int) -> int:
+        if self._error:
+            raise self._error
         if held != self._held:
             if not self.board.config.buttons:
                 raise CannotRun("the buttons' pins are not known: list them under [buttons] in rig.toml")
             self._held = held
             self.board.press(held)
         screen = self._screen
-        for ran in range(1, ticks):
-            self._tick()
-            if self._screen is not screen or self.board.serial:
+        for ran in range(ticks):
+            try:
+                self._tick()
+            except RigError as error:
+                if not ran:
+                    raise
+                self._error = error  # it waits for the next call, so that the good ticks before it are counted
                 return ran
-        self._tick()
-        return ticks
+            if self._screen is not screen or self.board.serial:
+                break
+        return ran + 1
 
     def look(self, expected: Screen | None = None) -> Sight:
         log = self.board.serial.decode(errors="replace")
@@ -81,9 +88,6 @@ class UnchangedFirmware(Target):
             raise self._no_tick()
         if board.panel_bytes:
             self._screen = board.framer.screen if board.framer else board.panel.screen()
-
-    def _has_drawn(self) -> bool:
-        return self.board.panel_bytes > _SET_UP_BYTES and self._screen is not None and any(self._screen.data)
 
     def _no_tick(self) -> RigError:
         if not self.board.panel_bytes:

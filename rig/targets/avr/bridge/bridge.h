@@ -13,7 +13,7 @@
 #define EXPORT __attribute__((visibility("default")))
 
 enum { HZ = 16000000, FLASH_BYTES = 0x8000, LOG_BYTES = 1 << 16, SERIAL_BYTES = 1 << 16 };
-enum { ADCL = 0x78, ADCH, ADCSRA, ADMUX = 0x7C, ADSC = 0x40, ADEN = 0x80 };
+enum { ADCL = 0x78, ADCH, ADCSRA, ADMUX = 0x7C, ADSC = 0x40, ADEN = 0x80, EECR = 0x3F, EEPE = 0x02 };
 
 // Why a run ended.
 enum Stop { RUNNING, TIME, FULL, SENT, TICK, WATCHDOG, STACK, WILD_JUMP, RESTART, BAD_OPCODE, BAD_ADDRESS };
@@ -39,6 +39,7 @@ typedef struct {
   uint64_t cycle, skipped, last_traffic;
   uint32_t pc, came_from;
   uint32_t driven, floating;  // the buttons that were outputs, or had no pull-up, when they were last read
+  uint32_t eeprom_writes;
   int32_t least_free;
   uint32_t log_length, sent_length;
   uint8_t log[LOG_BYTES], sent[SERIAL_BYTES];
@@ -91,9 +92,9 @@ bool skip_delay(Chip *chip);
 void skip_count(Chip *chip);
 void skip_sleep(Chip *chip);
 
-// pins.c, buses.c and uart.c
-void attach_pins(Chip *chip), attach_buses(Chip *chip), attach_uart(Chip *chip);
-void reset_pins(Chip *chip), reset_buses(Chip *chip), reset_uart(Chip *chip);
+// timing.c, pins.c, buses.c and uart.c
+void attach_timing(Chip *chip), attach_pins(Chip *chip), attach_buses(Chip *chip), attach_uart(Chip *chip);
+void reset_timing(Chip *chip), reset_pins(Chip *chip), reset_buses(Chip *chip), reset_uart(Chip *chip);
 void check_buttons(Chip *chip);
 EXPORT void chip_set_levels(Chip *chip, uint32_t levels);
 void panel_pins_changed(Chip *chip, uint32_t before);

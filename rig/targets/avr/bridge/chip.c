@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include <simavr/avr_eeprom.h>
-#include <simavr/avr_timer.h>
 #include <simavr/sim_core.h>
 #include <simavr/sim_core_config.h>
 
@@ -167,12 +166,10 @@ EXPORT void chip_reset(Chip *chip) {
   avr_reset(avr);
   if (by_watchdog && !chip->shared.boot) avr_reset(avr);
   if (!by_watchdog && chip->shared.boot) avr->data[MCUSR] = EXTRF;
-  for (avr_io_t *io = avr->io_port; io; io = io->next)
-    if (!strcmp(io->kind, "timer")) ((avr_timer_t *)io)->tov_cycles = ((avr_timer_t *)io)->tov_top = 0;
   memset(&chip->tick, 0, sizeof chip->tick);
   memset(&chip->delay, 0, sizeof chip->delay);
   set_heap_end(chip, 0);
-  reset_pins(chip), reset_buses(chip), reset_uart(chip);
+  reset_timing(chip), reset_pins(chip), reset_buses(chip), reset_uart(chip);
 }
 
 // Start afresh with these memories. The caller then marks the code, and resets.
@@ -182,19 +179,13 @@ EXPORT void chip_load(Chip *chip, const uint8_t *flash, uint8_t *eeprom) {
   memset(avr->data, 0, avr->ramend + 1);
   avr_ioctl(avr, AVR_IOCTL_EEPROM_SET, &(avr_eeprom_desc_t){.ee = eeprom, .size = avr->e2end + 1});
   chip->uart.head = chip->uart.tail;
+  chip->shared.eeprom_writes = 0;
   chip->shared.least_free = avr->ramend + 1 - RAM_START;
 }
 
 EXPORT const uint8_t *chip_flash(Chip *chip) { return chip->avr->flash; }
 EXPORT Shared *chip_shared(Chip *chip) { return &chip->shared; }
 EXPORT const char *chip_version(void) { return CONFIG_SIMAVR_VERSION; }
-
-// Arduino runs timers 1 and 2 in 8-bit phase-correct PWM, which simavr gives a period of 256 counts, or of 1. It is
-// 510; 512 is the nearest that simavr can keep.
-static void mend_timers(avr_t *avr) {
-  for (avr_io_t *io = avr->io_port; io; io = io->next)
-    if (!strcmp(io->kind, "timer")) ((avr_timer_t *)io)->wgm_op[1] = (avr_timer_wgm_t){.kind = avr_timer_wgm_fc_pwm, .size = 9};
-}
 
 EXPORT Chip *chip_new(void) {
   avr_global_logger_set(on_message);
@@ -205,8 +196,7 @@ EXPORT Chip *chip_new(void) {
   avr->frequency = HZ;
   free(avr->flash);
   avr->flash = calloc(1, 0x10100);  // simavr lets LPM and SPM reach any 16-bit address
-  mend_timers(avr);
-  attach_pins(chip), attach_buses(chip), attach_uart(chip);
+  attach_timing(chip), attach_pins(chip), attach_buses(chip), attach_uart(chip);
   return chip;
 }
 

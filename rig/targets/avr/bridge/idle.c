@@ -45,7 +45,9 @@ static uint64_t skip(Chip *chip, uint64_t most) {
 // Idling counts as a wait once there is a millisecond of it, unless it is for a peripheral. A loop that masks
 // interrupts is reading millis(), so it waits for the clock even while a print drains.
 static void idle(Chip *chip, bool on_clock) {
-  bool busy = chip->twi.busy || chip->spi.busy || chip->avr->data[ADCSRA] & ADSC || (chip->uart.shifting && !on_clock);
+  const uint8_t *data = chip->avr->data;
+  bool busy = chip->twi.busy || chip->spi.busy || data[ADCSRA] & ADSC ||
+              (!on_clock && (chip->uart.shifting || data[EECR] & EEPE));
   uint64_t cycles = skip(chip, UINT64_MAX);
   if (!busy && (chip->tick.idle += cycles) >= LEAST_WAIT) note_wait(chip);
 }

@@ -5,7 +5,7 @@
 #include "bridge.h"
 
 enum { PIN, DDR, PORT };  // each port's registers, in order
-enum { EIMSK = 0x3D, TCNT0 = 0x46, TCNT1 = 0x84, TCNT2 = 0xB2, ADLAR = 0x20, MOST_READS = 256 };
+enum { EIMSK = 0x3D, ADLAR = 0x20, MOST_READS = 256 };
 
 static const struct { char name; int base; } PORTS[] = {{'D', 0x29}, {'B', 0x23}, {'C', 0x26}};
 
@@ -73,13 +73,6 @@ static uint8_t read_analog(avr_t *avr, avr_io_addr_t address, void *param) {
   return address == ADCL ? reading : reading >> 8;
 }
 
-// A loop that reads a counter may end with no event, so it is not skipped.
-static uint8_t read_counter(avr_t *avr, avr_io_addr_t address, void *param) {
-  Chip *chip = param;
-  chip->seen |= STORES;
-  return chip->stock[address].read(avr, address, chip->stock[address].param);
-}
-
 void reset_pins(Chip *chip) {
   chip->outputs = chip->shared.reset;
   chip->shared.driven = chip->shared.floating = 0;
@@ -96,5 +89,4 @@ void attach_pins(Chip *chip) {
     for (int offset = PIN; offset <= PORT; offset++) on_write(chip, PORTS[port].base + offset, write_port);
   }
   on_read(chip, ADCL, read_analog), on_read(chip, ADCH, read_analog);
-  on_read(chip, TCNT0, read_counter), on_read(chip, TCNT1, read_counter), on_read(chip, TCNT2, read_counter);
 }

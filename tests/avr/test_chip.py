@@ -1,0 +1,104 @@
+import bincopy
+import pytest
+
+from rig.core.errors import BadInput
+from rig.core.trace import NONE
+from rig.targets.avr.chip import HZ, Record
+from rig.targets.avr.idioms import Heap, Mark, find_marks
+from rig.targets.avr.port import EmulatedPort
+from rig.targets.avr.program import load_program
+
+
+def numbers(target):
+    return [int(word) for word in target.look(None).log.split()]
+
+
+def test_the_clock_stays_right_while_idle_time_is_skipped(probe):
+    target = probe("CLOCK")
+    start, skipped, times = target.board.seconds, target.board.chip.shared.skipped, []
+    for _ in range(10):
+        target.advance(NONE, 1)
+        times += numbers(target)
+    elapsed = target.board.seconds - start
+    assert 10 <= elapsed < 10.01
+    assert (times[-1] - times[0]) / 9e6 == pytest.approx(elapsed / 10, abs=1e-4)
+    assert (target.board.chip.shared.skipped - skipped) / HZ > 0.95 * elapsed
+
+
+def test_a_polled_i2c_driver_gets_the_datasheets_status_codes(probe):
+    assert numbers(probe("POLLED")) == [0x08, 0x18, 0x28, 0x10, 0x20, 0x30, 0x48, 0xF8]
+
+
+def test_an_i2c_byte_takes_nine_clocks(probe_board):
+    chip, gaps = probe_board("PLAIN").chip, []
+    while len(gaps) < 20:
+        chip.run(50)
+        gaps += [silence for kind, silence, _ in chip.records() if kind == Record.I2C_MORE]
+    assert 9 * 40 < min(gaps) < 9 * 40 + 100  # at 400 kHz, with Wire's interrupt
+
+
+def test_the_uart_keeps_its_pace_and_holds_three_bytes(probe_board):
+    port = EmulatedPort(probe_board("OVERRUN"))
+    port.timeout = 1
+    assert port.read(1) == b"?"
+    port.write(b"abcdef")
+    assert port.read(1) == b"a"
+    start = port.board.seconds
+    assert port.read(3) == b"bf"
+    assert port.board.seconds - start == pytest.approx(1, abs=1e-5)
+
+
+def test_another_baud_rate_garbles(probe_board):
+    port = EmulatedPort(probe_board("OVERRUN"), 9600)
+    port.timeout = 1
+    assert port.read(1) not in (b"?", b"")
+
+
+def test_eeprom_and_analog_inputs(probe, probe_elf, tmp_path):
+    image = bincopy.BinFile(str(probe_elf.with_suffix(".hex")))
+    image.add_binary(b"\x2a", address=0x810000)
+    saved = tmp_path / "as saved.HEX"
+    saved.write_bytes(b"\xef\xbb\xbf" + image.as_ihex().lower().replace("\n", "\r\n").encode() + b"\r\n")
+    for firmware, stored in ((saved, 42), (None, 0xFF)):
+        target = probe("STORAGE", firmware=firmware)
+        target.advance(NONE, 1)  # for the prints to drain
+        assert numbers(target) == [pytest.approx(34, abs=1), stored, 700]  # ten writes' milliseconds come first
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"", "neither a sketch"),
+        (b":02000000FFCF30\n", "cut short"),
+        (b":02000000FFCF31\n:00000001FF\n", "damaged Intel HEX"),
+        (b":02800000FFCFB0\n:00000001FF\n", "32770 bytes of flash"),
+        (b":00000001FF\n", "no program"),
+        (b"\x7fELF\x01\x01", "damaged ELF"),
+        (b"\x7fELF\x01\x01\x01" + bytes(100), "another processor"),
+    ],
+)
+def test_bad_binaries_are_refused(tmp_path, content, words):
+    (tmp_path / "firmware.bin").write_bytes(content)
+    with pytest.raises(BadInput, match=words):
+        load_program(tmp_path / "firmware.bin")
+
+
+CALL_MICROS, CALL_YIELD = "0e940001", "0e940002"
+START, TEST_MS = "6b01 7c01", "c114 d104 e104 f104 b9f0"
+GONE = "6c19 7d09 8e09 9f09 683e 7340 8105 9105"
+
+
+@pytest.mark.parametrize(
+    ("loop", "yielded", "skipped"),
+    [
+        (f"{CALL_MICROS} {GONE} a8f3", "", True),  # as gcc 7.3 lays it out
+        (f"{TEST_MS} {CALL_MICROS} {GONE} 80f3", "", True),
+        (f"{TEST_MS} {CALL_MICROS} 6c1b 7d0b 683e 7340 a0f3", "", True),  # the 16-bit delay() of old cores
+        (f"{CALL_YIELD} {CALL_MICROS} {GONE} 98f3", "0895", True),
+        (f"{CALL_YIELD} {CALL_MICROS} {GONE} 98f3", "2d9a 0895", False),  # a yield() that has work to do
+    ],
+)
+def test_delay_is_known_by_its_code(loop, yielded, skipped):
+    flash = bytes.fromhex(f"0000 {CALL_MICROS} {START} {loop}").ljust(0x400, b"\0") + bytes.fromhex(yielded)
+    marks = {mark: address for address, mark in find_marks(flash, Heap(0x100, 0))}
+    assert marks == {Mark.WAITS: 2} | ({Mark.DELAYS: flash.index(b"\x68\x3e")} if skipped else {})

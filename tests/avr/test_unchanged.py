@@ -1,0 +1,165 @@
+import json
+import re
+import shutil
+
+import pytest
+
+from rig.build.avr import build
+from rig.core.errors import CannotRun, CannotSee, DeviceFault, DeviceLost
+from rig.core.session import replay
+from rig.core.trace import NONE, read_trace
+from rig.project.games import find_project
+from rig.targets.bench import Bench
+from rig.targets.open import open_target
+
+GO = frozenset({"go"})
+SLICES = 'tick = "10 ms"'
+SPI = '[panel]\nbus = "spi"\ndc = "D9"\ncs = "D10"'
+
+
+def hold(target, held, ticks):
+    """The first byte of each screen that appears."""
+    shown, last = [], target.look(None).screen
+    while ticks:
+        ticks -= target.advance(held, ticks)
+        if (screen := target.look(None).screen) != last:
+            assert not any(screen.data[1:])
+            shown.append(screen.data[0])
+            last = screen
+    return shown
+
+
+@pytest.fixture(scope="module")
+def plain_snake(root, tmp_path_factory):
+    folder = shutil.copytree(root / "firmware/uno", tmp_path_factory.mktemp("plain") / "uno")
+    shutil.rmtree(folder / "src")
+    (folder / "uno.ino").write_text("#define NO_RIGLINK\n" + (folder / "uno.ino").read_text())
+    return build(folder)
+
+
+@pytest.mark.parametrize("suffix", [".elf", ".hex"])
+def test_our_sketch_without_riglink_matches_the_model(plain_snake, suffix):
+    project = find_project("uno")
+    traces = [trace for path in project.config.suite.glob("*.trace.json") if not (trace := read_trace(path)).settings]
+    assert len(traces) >= 5
+    with open_target(project, Bench(firmware=plain_snake.with_suffix(suffix))) as target:
+        for trace in traces:
+            verdict = replay(project.game, trace, target)
+            assert (verdict.failure, verdict.observed) == (None, ("bus",)), trace.description
+    assert "by its pins" in verdict.origin.detail
+
+
+def test_commands_need_nothing_but_the_binary(rig, plain_snake, trace_file, tmp_path):
+    binary = plain_snake.with_suffix(".hex")
+    result = json.loads(rig("replay", trace_file(), "--firmware", binary, "--json").stdout)
+    assert result["verdict"] == "match"
+    assert result["notes"][0].startswith("least free RAM")
+    rig("replay", trace_file(settings={"move_delay": 30}), "--firmware", binary)
+    refused = rig("replay", trace_file(settings={"move_delay": 7}), "--firmware", binary, status=3)
+    assert "'move_delay' cannot reach it" in refused.stderr
+
+
+@pytest.mark.parametrize("mode", ["PLAIN", "BUSY_WAIT", "MILLIS_WAIT", "SLEEP_WAIT", "OPEN_TRANSFER"])
+def test_a_tick_is_one_pass_whatever_the_wait(probe, mode):
+    target = probe(mode)
+    assert target.look(None).screen.data[0] == 0x80
+    assert (hold(target, NONE, 5), hold(target, GO, 3), hold(target, NONE, 5)) == ([], [1, 2, 3], [])
+
+
+def test_waiting_for_a_release_lets_ticks_pass(probe):
+    target = probe("UNTIL_RELEASE")
+    assert [hold(target, held, 4) for held in (GO, NONE, GO)] == [[1], [], [2]]
+
+
+def test_with_no_buttons_each_wait_ends_a_tick(probe):
+    target = probe("PLAIN", buttons="")
+    start = target.board.seconds
+    hold(target, NONE, 100)
+    assert target.board.seconds - start == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize("mode", ["HARD_SPI", "SOFT_SPI"])
+def test_spi_heeds_its_two_control_pins(probe, mode):
+    assert hold(probe(mode, SPI), GO, 2) == [1, 2]
+
+
+def test_slices_show_only_whole_screens(probe):
+    target = probe("NO_WAIT", SLICES)
+    assert target.look(None).screen.data == b"\x80" + bytes(1023)
+    start = target.board.seconds
+    assert hold(target, GO, 5) == []  # a screen takes this program about 0.1 s
+    assert hold(target, NONE, 25) == [1]
+    assert target.board.seconds - start == pytest.approx(0.3, abs=1e-5)
+
+
+def test_only_a_button_ends_a_deep_sleep(probe):
+    target = probe("WAKE_UP", SLICES)
+    assert [hold(target, held, 30) for held in (NONE, GO, NONE, GO)] == [[], [1], [], [2]]
+
+
+@pytest.mark.parametrize(
+    ("mode", "error", "words"),
+    [
+        ("NULL_CALL", DeviceLost, r"crashed in misbehave\(\).* jumped to address 0"),
+        ("WILD_CALL", DeviceLost, r"crashed in misbehave\(\).* jumped out of the program"),
+        ("NOT_CODE", DeviceLost, "not an instruction"),
+        ("WILD_STORE", DeviceLost, r"crashed in misbehave\(\).* outside RAM"),
+        ("NO_HANDLER", DeviceLost, "an interrupt with no handler"),
+        ("WATCHDOG", DeviceLost, r"watchdog reset the board in misbehave\(\)"),
+        ("RECURSION", DeviceFault, r"stack met the heap .* in recurse\("),
+        ("STUCK", DeviceLost, r"no tick ended .* in misbehave\(\)"),
+        ("SCROLL", CannotSee, "scrolling"),
+    ],
+)
+def test_faults_are_named_and_a_reset_clears_them(probe, probe_elf, mode, error, words):
+    target = probe(mode, firmware=probe_elf)
+    hold(target, NONE, 2)
+    with pytest.raises(error, match=words):
+        hold(target, GO, 1)
+    target.reset(0, {})
+    assert hold(target, GO, 2) == [1, 2]
+
+
+def test_a_hex_has_the_same_ram_as_its_elf(probe, probe_elf):
+    def free(mode, firmware=None):
+        return int(re.search(r"\d+", probe(mode, firmware=firmware).notes()[0])[0])
+
+    assert free("PLAIN") == free("PLAIN", probe_elf)
+    assert free("ALLOCATE") == free("ALLOCATE", probe_elf)
+    assert 450 < free("PLAIN") - free("ALLOCATE") <= 502
+    with pytest.raises(DeviceFault, match="stack met the heap or the globals at 0x"):
+        hold(probe("RECURSION"), GO, 1)
+
+
+@pytest.mark.parametrize("tick", ["", SLICES])
+def test_a_panel_at_another_address_is_named(probe, tick):
+    with pytest.raises(CannotRun, match=r"writes to I2C address 0x3c, where no panel answers.* 0x3d"):
+        probe("PLAIN", f"{tick}\n[panel]\naddress = 0x3D")
+
+
+def test_a_panel_on_another_bus_is_named(probe):
+    with pytest.raises(CannotRun, match="sent nothing to the panel at I2C address 0x3c"):
+        probe("HARD_SPI", SLICES)
+
+
+def test_other_absent_devices_are_only_noted(probe):
+    assert "nothing answers at I2C address 0x68" in probe("ABSENT_CLOCK").notes()
+
+
+def test_a_restart_after_filling_the_eeprom_is_only_noted(probe):
+    assert "filled its EEPROM and restarted" in probe("FIRST_BOOT").notes()[1]
+
+
+def test_buttons_must_be_inputs_with_pull_ups(probe):
+    with pytest.raises(DeviceFault, match="D3, the pin of the button 'go', has no pull-up"):
+        probe("NO_PULL_UP")
+    with pytest.raises(DeviceFault, match="is an output"):
+        probe("DRIVEN_PIN", 'resistors = "external"')
+    assert hold(probe("NO_PULL_UP", 'resistors = "external"'), GO, 1) == [1]
+    pressed_high = probe("NO_PULL_UP", 'pressed = "high"')  # this program counts while its pin is low
+    assert (hold(pressed_high, GO, 2), hold(pressed_high, NONE, 1)) == ([], [1])
+
+
+def test_the_link_does_not_hide_a_missing_pull_up(rig, edited, trace_file):
+    done = rig("replay", trace_file(), "--firmware", edited("INPUT_PULLUP", "INPUT"), status=1)
+    assert "has no pull-up" in done.stdout
