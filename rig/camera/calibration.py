@@ -13,7 +13,7 @@ import numpy as np
 
 from rig.camera.colour import ColourReader
 from rig.camera.decoding import refusal
-from rig.camera.finding import find
+from rig.camera.finding import find, mirrored
 from rig.camera.footage import jpeg
 from rig.camera.geometry import Array, Canvas, Geometry
 from rig.camera.mono import MonoReader
@@ -55,7 +55,7 @@ class Calibration:
         (geometry, shown), reader = found, search.new_reader()
         for pattern, photo in shots:
             if shown is not shots[0][0]:  # the panel mirrors what it is sent
-                pattern = Screen.from_rgb(np.ascontiguousarray(pattern.rgb()[:, ::-1]))
+                pattern = mirrored(pattern)
             reader, geometry = reader.learn(photo, geometry, pattern)
         return cls((picture.shape[1], picture.shape[0]), geometry, reader, Surroundings.of(picture, geometry))
 

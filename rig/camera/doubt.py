@@ -1,6 +1,7 @@
 """Which pixels of an explanation cannot be trusted, and why."""
 
 from functools import cached_property
+from itertools import product
 
 import cv2
 import numpy as np
@@ -14,8 +15,11 @@ _PLAIN_LEAN = 0.3  # up to here a pixel needs no second opinion
 _WRONG_LEAN = 0.6  # past here no second opinion can save it
 _UNDECIDED = 0.12  # how near to a half the second opinion may not be
 _MUDDLE = 0.33  # the root mean square lean of a patch that is not explained at all
+_CROWD = 0.025  # the share of doubtful pixels at which their neighbours are suspect
 _MIN_CONTRAST = 0.1  # between a pixel lit and dark, as a share of full light
+_FULL_CONTRAST = 0.6  # under this, a lean is magnified by how little it takes
 _MIN_SIGMAS = 7  # the same, in units of the noise
+_MIN_SPILL = 10  # pixels
 _MIN_SCALE = 1.15
 _MIN_GAIN = 20  # grey levels
 _MAX_BLUR = 0.75  # panel pixels
@@ -28,10 +32,11 @@ class Doubt:
         lean, contrast = fit.evidence()
         noise = 1.25 * float(np.abs(fit.seen - fit.grey)[::3, ::3].clip(max=0.15).mean())
         self._lean = lean * self._active
-        self._hidden = contrast < max(_MIN_CONTRAST, 0)
+        self._light = fit.lit | (lean > 0.7) & ~self._active
+        self._unexplained = self._lean * np.minimum(contrast / _FULL_CONTRAST, 1)
+        self._hidden = contrast < _MIN_CONTRAST
         self._noisy = noise * _MIN_SIGMAS > contrast.max()
         self._unsure = lean > _PLAIN_LEAN if scores is None else (lean > _WRONG_LEAN) | (abs(scores - 0.5) < _UNDECIDED)
-        self._outside = np.where(self._active, 0, lean)
 
     @property
     def plain(self) -> bool:
@@ -41,7 +46,7 @@ class Doubt:
     @cached_property
     def foreign(self) -> Mask:
         """Patches that do not look like pixels, with the insides of the bright shapes that they border."""
-        leaning = np.minimum(np.abs(self._lean), 1) ** 2
+        leaning = np.minimum(np.abs(self._unexplained), 1) ** 2
         muddle = grow(cv2.blur(leaning, (5, 5)) > _MUDDLE**2, 1)
         if not muddle.any():
             return muddle
@@ -51,12 +56,22 @@ class Doubt:
 
     @cached_property
     def unreadable(self) -> Mask:
-        return np.asarray((self._unsure | self._hidden | self.foreign | ~self.fit.framed) & self._active)
+        return np.asarray((self._unsure | self._hidden | self.foreign | ~self.fit.clear) & self._active)
 
-    def heed(self, rival: Fit) -> None:
-        """Doubt the pixels on which another explanation differs, where it is about as good."""
-        mine, theirs = (cv2.blur(fit.errors, (5, 5)) for fit in (self.fit, rival))
-        self.unreadable |= (rival.lit != self.fit.lit) & (theirs < mine)
+    @cached_property
+    def slip(self) -> tuple[int, int] | None:
+        """If pixels glow just outside the panel, the least shift of the grid, across and down, that takes them in."""
+        if (self._light & ~self._active).sum() < _MIN_SPILL:
+            return None
+        shifts = sorted(product(range(-2, 3), repeat=2), key=lambda shift: np.hypot(*shift))
+        inside = (shift for shift in shifts if np.roll(self._active, shift, axis=(1, 0))[self._light].all())
+        return next(inside, None)
+
+    def heed(self, rivals: list[Mask]) -> None:
+        """Where doubts crowd together, doubt also every pixel that leans, or that another explanation disputes."""
+        crowded = cv2.blur((self._unsure | self._hidden).astype("f4") * self._active, (15, 15)) > _CROWD
+        disputed = (self._lean > _PLAIN_LEAN) | (np.array(rivals) != self.fit.lit).any(axis=0)
+        self.unreadable |= grow(crowded, 3) & disputed
 
     def verdict(self, known: bool) -> tuple[str, bool]:
         """The advice, and whether to refuse the picture. Only a panel that is `known` to be there may be all dark."""
@@ -74,7 +89,7 @@ class Doubt:
             return "", False
         edges = lit & grow(~lit, 1)
         refused = unreadable[self._active].mean() > 1 / 3 or (unreadable & edges).sum() > max(0.75 * edges.sum(), 20)
-        if not fit.framed[self._active].all():
+        if not fit.geometry.in_frame(fit.picture)[self._active].all():
             return reading.CROPPED, refused
         if (self._hidden & self._active).sum() > 0.05 * unreadable.sum():
             return reading.OVER_EXPOSED, refused

@@ -9,10 +9,11 @@ import numpy as np
 from rig.camera import align
 from rig.camera.geometry import MOTIONS, RIGID, TOP_ROWS, Array, Canvas, Geometry, blur, grow, to_grey
 from rig.camera.proposals import by_features, by_outlines
-from rig.core.screen import Screen
+from rig.core.screen import Mask, Screen
 
-SURE = 0.8  # a likeness at which the search stops
-ENOUGH = 0.6
+_SURE = 0.85  # a likeness at which the search stops
+_ENOUGH = 0.6
+_QUICK_BATCHES = 2
 _PROMISING = 0.25
 
 
@@ -56,53 +57,62 @@ def find(
     *,
     thorough: bool = True,
 ) -> tuple[Geometry, Screen] | None:
-    """Where the picture shows one of the screens, and which. If it must be `near` some corners, only there."""
-    grey = to_grey(picture)
+    """Where the picture shows one of the screens, or its mirror image, and which. Given corners, only `near` them."""
     screens = [screen for screen in screens if screen.lit().any()]
-    found = _best(grey, screens, canvases, near, thorough)
+    if not screens:
+        return None
+    found = _best(picture, screens, canvases, near, None if thorough else _QUICK_BATCHES)
     if found is None and near is None and thorough:
-        mirrored = [Screen.from_rgb(np.ascontiguousarray(screen.rgb()[:, ::-1])) for screen in screens]
-        return _best(grey, mirrored, canvases, None, False)
+        return _best(picture, [mirrored(screen) for screen in screens], canvases, None, _QUICK_BATCHES)
     return found
 
 
+def mirrored(screen: Screen) -> Screen:
+    return Screen.from_rgb(np.ascontiguousarray(screen.rgb()[:, ::-1]))
+
+
+def yellow_on_top(picture: Array, geometry: Geometry, lit: Mask) -> bool:
+    """Whether the lit pixels of the top rows are much warmer in colour than the rest, or than white if none is lit."""
+    pixels = geometry.canvas.pick(geometry.view(picture, 1, grey=False))
+    coolness = []
+    for part, if_dark in ((slice(TOP_ROWS - 2), np.inf), (slice(TOP_ROWS + 2, None), 0.9)):
+        glowing = pixels[part][lit[part]] - np.percentile(pixels[part], 5, axis=(0, 1))
+        blue, green, red = np.median(glowing, axis=0) if len(glowing) >= 10 else (0, 0, 0)
+        coolness.append(2 * blue / (green + red) if green + red > 10 else if_dark)
+    return bool(coolness[0] < 0.65 * coolness[1])
+
+
 def _best(
-    grey: Array, screens: Sequence[Screen], canvases: Sequence[Canvas], near: Array | None, thorough: bool
+    picture: Array, screens: Sequence[Screen], canvases: Sequence[Canvas], near: Array | None, batches: int | None
 ) -> tuple[Geometry, Screen] | None:
-    hints = [Hint(screen, canvases[0]) for screen in screens]
-    best: tuple[float, Geometry, Screen] | None = None
-    for hint, rough in _candidates(grey, hints, near, thorough):
+    grey, best = to_grey(picture), None
+    to_beat = _ENOUGH
+    for hint, rough in _candidates(grey, [Hint(screen, canvases[0]) for screen in screens], near, batches):
         likeness, geometry = hint.settle(grey, rough)
-        if likeness > _PROMISING and hint.screen.height > TOP_ROWS:
-            for canvas in canvases[1:]:
-                other = Hint(hint.screen, canvas)
-                for start in _split(geometry, rough, canvas):
-                    other_likeness, other_geometry = other.settle(grey, start)
-                    if other_likeness > likeness + 0.02:
-                        likeness, geometry = other_likeness, other_geometry
-        if likeness > (best[0] if best else ENOUGH):
-            best = likeness, geometry, hint.screen
-            if likeness > SURE:
+        for canvas in canvases[1:] if likeness else ():
+            # The dead rows of a two-colour panel hardly change the likeness, so its colours have a say.
+            bar = likeness + (-0.05 if yellow_on_top(picture, geometry, hint.screen.lit()) else 0.02)
+            split = Hint(hint.screen, canvas)
+            starts = Geometry.from_corners(canvas, geometry.corners), Geometry(canvas, geometry.homography)
+            for start in (starts[0], starts[1].shifted(0, -1)):
+                if (other := split.settle(grey, start))[0] > bar:
+                    bar, (likeness, geometry) = other[0], other
+                    if likeness > _SURE:
+                        break
+        if likeness > to_beat:
+            to_beat, best = likeness, (geometry, hint.screen)
+            if likeness > _SURE:
                 break
-    return best[1:] if best else None
-
-
-def _split(settled: Geometry, rough: Geometry, canvas: Canvas) -> Iterator[Geometry]:
-    yield Geometry.from_corners(canvas, settled.corners)
-    yield Geometry(canvas, settled.homography).shifted(0, -1)
+    return best
 
 
 def _candidates(
-    grey: Array, hints: Sequence[Hint], near: Array | None, thorough: bool
+    grey: Array, hints: Sequence[Hint], near: Array | None, batches: int | None
 ) -> Iterator[tuple[Hint, Geometry]]:
-    if near is not None:
-        yield from ((hint, Geometry.from_corners(hint.canvas, near)) for hint in hints)
-        return
-    canvas, greys = hints[0].canvas if hints else None, [hint.greys for hint in hints]
-    if canvas is None:
-        return
-    batches = chain(by_outlines(grey, greys, canvas), by_features(grey, greys, canvas))
-    for batch in islice(batches, None if thorough else 2):
+    canvas, greys = hints[0].canvas, [hint.greys for hint in hints]
+    proposed = chain(by_outlines(grey, greys, canvas), by_features(grey, greys, canvas))
+    at_corners = [] if near is None else [(index, Geometry.from_corners(canvas, near)) for index in range(len(hints))]
+    for batch in [at_corners] if at_corners else islice(proposed, batches):
         rough = [(hints[index], geometry) for index, geometry in batch if geometry.plausible]
         rough.sort(key=lambda each: -each[0].likeness(grey, each[1], 2.5))
         yield from rough[:3]

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from rig.camera import align
-from rig.camera.geometry import MOTIONS, Array, Geometry, around, enlarge, pool
+from rig.camera.geometry import MOTIONS, Array, Geometry, around, enlarge, grow, pool
 from rig.camera.levels import Levels, backdrop, fit_levels
 from rig.camera.optics import SLACK, Optics
 from rig.core.screen import Mask
@@ -22,7 +22,6 @@ class Fit:
     geometry: Geometry
     view: Array
     lit: Mask  # on the canvas
-    framed: Mask  # what the picture holds of the canvas
     clear: Mask  # where nothing but the panel is in view
     optics: Optics
     levels: Levels
@@ -41,10 +40,10 @@ class Fit:
         for part in canvas.sections:
             gain[part] = max(_bright(above[part], canvas.active[part]), level * 0.5 if canvas.split else level)
         peaks = cv2.dilate(above, np.ones((3, 5), np.uint8))
-        lit = (above > cut * np.maximum(peaks, 0.6 * gain)) & canvas.active
+        lit = (above > cut * np.maximum(peaks, 0.8 * cut * gain)) & canvas.active
         levels = Levels(enlarge(dark), enlarge(gain))
-        framed = geometry.in_frame(picture)
-        fit = cls(picture, geometry, view, lit, framed, framed, optics, levels, usual or level)
+        clear = geometry.in_frame(picture) & ~_intruding(above > 0.55 * level, canvas.active)
+        fit = cls(picture, geometry, view, lit, clear, optics, levels, usual or level)
         fit.show(lit)
         fit.relevel()
         return fit
@@ -60,14 +59,10 @@ class Fit:
         return float(self.levels.gain.mean())
 
     @property
-    def errors(self) -> Array:
-        """For each pixel, the mean square of the grey levels left unexplained. Gross errors are capped."""
-        error = np.abs(self.view - self.levels.dark - self.levels.gain * self.grey)
-        return pool(np.minimum(error, 0.4 * self.gain) ** 2)
-
-    @property
     def misfit(self) -> float:
-        return float(np.sqrt(self.errors.mean()))
+        """The root mean square of the grey levels left unexplained. Gross errors are capped."""
+        error = np.abs(self.view - self.levels.dark - self.levels.gain * self.grey)
+        return float(np.sqrt((pool(np.minimum(error, 0.4 * self.gain) ** 2) * self.clear).mean()))
 
     def show(self, lit: Mask) -> int:
         """Take these as the lit pixels. Returns how many that changes."""
@@ -75,7 +70,10 @@ class Fit:
         return int((lit != before).sum())
 
     def relevel(self) -> None:
-        self.levels = fit_levels(self.view, self.grey, self.levels, self.geometry.canvas, self.usual, self.clear)
+        # A lone dot might be dust, so it may not lower the level by which it is judged.
+        lone = self.lit & (cv2.boxFilter(self.lit.view(np.uint8), -1, (5, 5), normalize=False) <= 2)
+        telling = self.clear & ~grow(lone, 1)
+        self.levels = fit_levels(self.view, self.grey, self.levels, self.geometry.canvas, self.usual, telling)
 
     def refocus(self, *, optics: bool = True) -> float:
         """Improve the geometry, the optics and the levels. Returns how far the geometry moved, in panel pixels."""
@@ -115,6 +113,14 @@ class Fit:
         power = (change * (optics.overlap @ change)).sum(axis=0) + 1e-6
         pull = (change * around(optics.sharpen(self.seen - self.grey), 1)).sum(axis=0)
         return (pull / power).reshape(self.lit.shape), np.sqrt(power).reshape(self.lit.shape)
+
+
+def _intruding(bright: Mask, active: Mask) -> Mask:
+    """The broad bright shapes that run on past the panel's edge, as a wire or a finger does."""
+    broad = cv2.morphologyEx(bright.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
+    _, shapes = cv2.connectedComponents(broad)
+    from_outside = np.setdiff1d(np.append(shapes[[0, -1]], shapes[:, [0, -1]]), 0)
+    return grow(np.isin(shapes, from_outside) & active, 3)
 
 
 def _bright(greys: Array, active: Mask) -> float:

@@ -39,7 +39,7 @@ def fit_levels(view: Array, grey: Array, old: Levels, canvas: Canvas, usual: flo
         dark = _towards(dark, total, weight, (side, side), 0.05)
     dark = enlarge(dark, cv2.INTER_LINEAR)
 
-    lit = grey * np.sqrt(trust)
+    lit = grey * enlarge(clear)
     total, weight = pool(lit * (view - dark)), pool(lit * grey)
     gain = np.full_like(total, (total.sum() + usual) / (weight.sum() + 1))
     for part in canvas.sections:

@@ -17,6 +17,7 @@ from rig.core.screen import Screen
 
 # Where to start: the share of the brightest nearby that counts as lit, and the optics that would make that right.
 _STARTS = ((0.72, Optics(0.35, 0.35, 0.1, 2.5, 1)), (0.55, Optics(0.3, 0.3)), (0.82, Optics(0.45, 0.45, 0.1, 6, 0.8)))
+_ENOUGH_TO_LEARN = 50  # lit pixels
 _ROUNDS = 8
 _STILL = 0.03  # panel pixels
 
@@ -34,23 +35,16 @@ class MonoReader:
         return self.gain * max(min(lone, hole), 0.5 * lone)
 
     def read(self, picture: Array, geometry: Geometry, *, quick: bool = False) -> Reading:
-        if self.optics:
-            fit = Fit.guess(picture, geometry, 0.65, self.optics, self.gain)
-            for _ in range(3):
-                moved = fit.refocus(optics=False)
-                if not fit.flip() and moved < 4 * _STILL:
-                    break
-            if (doubt := Doubt(fit)).plain or quick:
-                return self._reading(doubt)
-        doubts = []
-        for cut, optics in _STARTS:
-            doubts.append(_explain(Fit.guess(picture, geometry, cut, optics, self.gain)))
-            if doubts[-1].plain:
-                return self._reading(doubts[-1])
-        best, *rivals = sorted(doubts, key=lambda doubt: doubt.fit.misfit)
-        for rival in rivals:
-            best.heed(rival.fit)
-        return self._reading(best)
+        doubt = self._study(picture, geometry, quick)
+        if doubt.slip:
+            shifted = self._study(picture, doubt.fit.geometry.shifted(*doubt.slip), quick)
+            doubt = doubt if shifted.unreadable.sum() > doubt.unreadable.sum() else shifted
+        fit, pick = doubt.fit, geometry.canvas.pick
+        advice, refused = doubt.verdict(known=self.gain > 0)
+        instructive = not refused and not (self.optics and (advice or fit.lit.sum() < _ENOUGH_TO_LEARN))
+        reader = MonoReader(fit.optics, fit.gain) if instructive else self
+        screen = Screen.from_lit(pick(fit.lit), pick(doubt.unreadable))
+        return Reading(screen, fit.geometry, reader, fit.misfit, advice, refused)
 
     def learn(self, picture: Array, geometry: Geometry, shown: Screen) -> tuple[MonoReader, Geometry]:
         fit = Fit.guess(picture, geometry, _STARTS[0][0], self.optics or _STARTS[0][1], self.gain)
@@ -61,28 +55,38 @@ class MonoReader:
                 break
         return MonoReader(fit.optics, fit.gain), fit.geometry
 
-    def _reading(self, doubt: Doubt) -> Reading:
-        fit, pick = doubt.fit, doubt.fit.geometry.canvas.pick
-        screen = Screen.from_lit(pick(fit.lit), pick(doubt.unreadable))
-        advice, refused = doubt.verdict(known=self.gain > 0)
-        reader = (
-            self if refused or (self.optics and (advice or fit.lit.sum() < 50)) else MonoReader(fit.optics, fit.gain)
-        )
-        return Reading(screen, fit.geometry, reader, fit.misfit, advice, refused)
+    def _study(self, picture: Array, geometry: Geometry, quick: bool) -> Doubt:
+        """Try ever harder, until every pixel is plain."""
+        fits = []
+        if self.optics:
+            fit = Fit.guess(picture, geometry, 0.65, self.optics, self.gain)
+            for _ in range(3):
+                moved = fit.refocus(optics=False)
+                if not fit.flip() and moved < 4 * _STILL:
+                    break
+            if (doubt := Doubt(fit)).plain or quick:
+                return doubt
+            fits.append(fit)
+        if not fits or fits[0].lit.sum() >= _ENOUGH_TO_LEARN:
+            for cut, optics in _STARTS:
+                fits.append(_explain(Fit.guess(picture, geometry, cut, optics, self.gain)))
+                if (doubt := Doubt(fits[-1])).plain:
+                    return doubt
+        rivals, fit = [fit.lit for fit in fits], min(fits, key=lambda fit: fit.misfit)
+        for _ in range(4):
+            scores = equaliser.scores(fit)
+            if not fit.show((scores > 0.5) & geometry.canvas.active):
+                break
+            fit.refocus()
+        doubt = Doubt(fit, scores)
+        doubt.heed(rivals)
+        return doubt
 
 
-def _explain(fit: Fit) -> Doubt:
+def _explain(fit: Fit) -> Fit:
     fit.refocus()
     for _ in range(_ROUNDS):
         moved = fit.refocus()
         if not fit.flip() and moved < _STILL:
             break
-        fit.clear = fit.framed & ~Doubt(fit).foreign
-    if (doubt := Doubt(fit)).plain:
-        return doubt
-    for _ in range(4):
-        scores = equaliser.scores(fit)
-        if not fit.show((scores > 0.5) & fit.geometry.canvas.active):
-            break
-        fit.refocus()
-    return Doubt(fit, scores)
+    return fit

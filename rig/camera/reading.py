@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from rig.camera.geometry import Array, Geometry
-from rig.core.screen import Screen
+from rig.core.screen import Format, Mask, Screen
 
 ADVISED_SCALE = 3  # camera pixels to a panel pixel
 
@@ -54,3 +56,18 @@ class Reader(Protocol):
 
     def learn(self, picture: Array, geometry: Geometry, shown: Screen) -> tuple[Reader, Geometry]:
         """Fit the geometry and the camera to a picture of a known screen."""
+
+
+def gaps(screen: Screen) -> Mask:
+    """Which pixels are unreadable."""
+    return np.zeros((screen.height, screen.width), bool) if screen.unreadable is None else screen.unreadable
+
+
+def with_gaps(screen: Screen, unreadable: Mask, filler: Screen | None = None) -> Screen:
+    """A screen with other pixels unreadable. Those that were so before, and are not now, come from `filler`."""
+    rgb = screen.rgb() if filler is None else np.where(gaps(screen)[..., None], filler.rgb(), screen.rgb())
+    return (
+        Screen.from_lit(rgb[..., 0] > 0, unreadable)
+        if screen.format is Format.MONO
+        else Screen.from_rgb(rgb, unreadable)
+    )

@@ -1,21 +1,23 @@
 """From a picture and what the user knows, corners or a screen that it shows, to a first reading."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
 from rig.camera.colour import ColourReader, palette_of
-from rig.camera.finding import find
+from rig.camera.finding import find, yellow_on_top
 from rig.camera.geometry import TOP_ROWS, Array, Canvas, Geometry
 from rig.camera.lattice import snap
 from rig.camera.mono import MonoReader
-from rig.camera.reading import Reader, Reading
+from rig.camera.reading import Reader, Reading, gaps, with_gaps
 from rig.core.errors import BadInput
 from rig.core.screen import Format, Screen
 from rig.project.config import PANELS, PanelSpec
 
 _ON_THE_CORNERS = 0.5  # panel pixels
+_MANY_GAPS = 40
 # With no screen to take a palette from: every mix of each primary off, at a half and at full strength.
 _PLAIN_PALETTE = np.array(np.meshgrid(*[(0, 128, 255)] * 3), np.uint8).reshape(3, -1).T
 
@@ -64,27 +66,28 @@ class Search:
             return (reader if self.mono else taught).read(picture, geometry)
         if self.corners is None:
             return None
-        readings = []
-        for cost, reading in self._from_corners(picture, reader, self.corners):
-            if not reading.advice and cost < _ON_THE_CORNERS:
+        ranked = []
+        for strayed, reading in self._from_corners(picture, reader, self.corners):
+            if not reading.advice and strayed < _ON_THE_CORNERS:
                 return reading
-            readings.append((reading.misfit * (1 + 0.02 * cost), reading))
-        return min(readings, key=lambda each: each[0])[1]
+            ranked.append((reading.misfit * (1 + 0.2 * np.sqrt(strayed)), reading))
+        best, *rivals = (reading for _, reading in sorted(ranked, key=lambda each: each[0]))
+        return _disputed(best, rivals) if gaps(best.screen).sum() > _MANY_GAPS else best
 
     def _from_corners(self, picture: Array, reader: Reader, corners: Array) -> Iterator[tuple[float, Reading]]:
         """Readings, the likeliest first, each with how far it strays from the corners and from the panel's colours."""
-        starts = [Geometry.from_corners(canvas, corners) for canvas in self.canvases]
-        yellow = len(starts) > 1 and _yellow_on_top(picture, starts[1])
-        for start in starts[:: -1 if yellow else 1]:
-            for snapped in (False, True):
-                reading = reader.read(picture, snap(picture, start) if snapped else start)
-                strayed = reading.geometry.distance(start, reading.screen.lit())
-                yield strayed + 3 * (start.canvas.split != yellow), reading
+        for snapped, canvas in product((False, True), self.canvases):
+            start = Geometry.from_corners(canvas, corners)
+            reading = reader.read(picture, snap(picture, start) if snapped else start)
+            lit = reading.screen.lit()
+            wrong_kind = len(self.canvases) > 1 and canvas.split != yellow_on_top(picture, reading.geometry, lit)
+            yield reading.geometry.distance(start, lit) + 1.5 * wrong_kind, reading
 
 
-def _yellow_on_top(picture: Array, geometry: Geometry) -> bool:
-    """Whether the top rows of a panel glow a much warmer colour than an OLED's white or blue."""
-    top = geometry.canvas.pick(geometry.view(picture, 1, grey=False))[:TOP_ROWS].reshape(-1, 3)
-    above = top - np.median(top, axis=0)
-    blue, green, red = above[np.argsort(above[:, 1])[-20:]].mean(axis=0)
-    return bool(min(green, red) > 40 and blue < 0.6 * min(green, red))
+def _disputed(best: Reading, rivals: list[Reading]) -> Reading:
+    """Heavy bloom can make a grid that is out by half a pixel fit as well as the true one. Then neither is trusted."""
+    screen = best.screen
+    for rival in rivals:
+        if rival.geometry.canvas == best.geometry.canvas and rival.misfit < 1.3 * best.misfit:
+            screen = with_gaps(screen, gaps(screen) | screen.differences(rival.screen))
+    return replace(best, screen=screen)

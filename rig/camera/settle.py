@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rig.camera.geometry import Array
+from rig.camera.reading import gaps, with_gaps
 from rig.core.screen import Format, Mask, Screen
 
 BLINK = 0.2  # seconds for which a pixel may go unread without that being reported
@@ -35,32 +36,28 @@ def _joined(sightings: Iterable[Sighting]) -> Iterator[Sighting]:
     held: Sighting | None = None
     read_at = np.zeros(())
     for sighting in sightings:
-        gaps = _gaps(sighting.screen)
+        unread = gaps(sighting.screen)
         if held is not None and not held.screen.differences(sighting.screen).any():
-            old_gaps = _gaps(held.screen)
-            lost = gaps & ~old_gaps & (sighting.until - read_at > BLINK)
-            regained = old_gaps & ~gaps & (sighting.seconds - read_at > BLINK)
-            if old_gaps.any() and gaps.any() and (lost.any() or regained.any()):
-                held = _join(held, sighting, old_gaps | gaps)
+            was_unread = gaps(held.screen)
+            lost = unread & ~was_unread & (sighting.until - read_at > BLINK)
+            regained = was_unread & ~unread & (sighting.seconds - read_at > BLINK)
+            if was_unread.any() and unread.any() and (lost.any() or regained.any()):
+                held = _join(held, sighting, was_unread | unread)
                 continue
             if not lost.any() and not regained.any():
-                held, read_at = _join(held, sighting, old_gaps & gaps), np.where(gaps, read_at, sighting.until)
+                held, read_at = _join(held, sighting, was_unread & unread), np.where(unread, read_at, sighting.until)
                 continue
         if held is not None:
             yield held
-        held, read_at = sighting, np.where(gaps, sighting.seconds, sighting.until)
+        held, read_at = sighting, np.where(unread, sighting.seconds, sighting.until)
     if held is not None:
         yield held
 
 
-def _join(first: Sighting, second: Sighting, gaps: Mask) -> Sighting:
-    old_gaps, screen = _gaps(first.screen), first.screen
-    if (old_gaps != gaps).any():
-        source = second.screen if old_gaps.all() else screen
-        rgb = np.where(old_gaps[..., None], second.screen.rgb(), screen.rgb())
-        screen = Screen.from_lit(rgb[..., 0] > 0, gaps) if source.format is Format.MONO else Screen.from_rgb(rgb, gaps)
-    better = max(first, second, key=lambda sighting: (bool(sighting.advice) == gaps.any(), sighting.frames))
-    advice = better.advice if gaps.any() else ""
+def _join(first: Sighting, second: Sighting, unread: Mask) -> Sighting:
+    screen = with_gaps(first.screen, unread, second.screen)
+    better = max(first, second, key=lambda sighting: (bool(sighting.advice) == unread.any(), sighting.frames))
+    advice = better.advice if unread.any() else ""
     return Sighting(screen, advice, better.photo, first.seconds, second.until, first.frames + second.frames)
 
 
@@ -95,10 +92,6 @@ def _last(order: Array, mask: Mask, axis: int) -> Array:
 
 def _cut_short(old: Screen, last: Sighting) -> Sighting:
     """A screen that only the last frame shows may not have been written to its end."""
-    gaps = _gaps(last.screen).copy()
-    gaps[np.flatnonzero(last.screen.differences(old).any(axis=1)).max(initial=0) :] = True
-    return replace(_join(last, replace(last, advice=_CUT_SHORT, frames=2), gaps), frames=1)
-
-
-def _gaps(screen: Screen) -> Mask:
-    return np.zeros((screen.height, screen.width), bool) if screen.unreadable is None else screen.unreadable
+    unread = gaps(last.screen).copy()
+    unread[np.flatnonzero(last.screen.differences(old).any(axis=1)).max(initial=0) :] = True
+    return replace(_join(last, replace(last, advice=_CUT_SHORT, frames=2), unread), frames=1)

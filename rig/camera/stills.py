@@ -10,11 +10,10 @@ from rig.camera import align
 from rig.camera.footage import jpeg
 from rig.camera.geometry import RIGID, Array, Geometry, pool, to_grey
 from rig.camera.levels import backdrop
-from rig.camera.reading import Reading
+from rig.camera.reading import Reading, gaps, with_gaps
 from rig.camera.search import Search
 from rig.camera.settle import Sighting
 from rig.camera.tracking import Surroundings
-from rig.core.screen import Screen
 
 _CHANGE = 0.45  # of the least step that a pixel makes
 _SETTLED = 0.08  # panel pixels
@@ -143,8 +142,6 @@ class Follower:
             search = replace(self._search, corners=None, hints=[self._known, *self._search.hints])
             if (found := search.read(following.picture, thorough=False)) and not found.refused:
                 geometry, self._drift = found.geometry, np.eye(3)
-        screen = reading.screen
-        if reading.refused:
-            screen = Screen.from_lit(*[np.ones((screen.height, screen.width), bool)] * 2)
+        screen = with_gaps(reading.screen, gaps(reading.screen) | reading.refused)
         photo = partial(jpeg, still.last.picture, still.last.geometry)
         return Sighting(screen, reading.advice, photo, still.first.seconds, following.seconds, still.count), geometry
