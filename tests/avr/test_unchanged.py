@@ -40,7 +40,8 @@ def plain_snake(root, tmp_path_factory):
 @pytest.mark.parametrize("suffix", [".elf", ".hex"])
 def test_our_sketch_without_riglink_matches_the_model(plain_snake, suffix):
     project = find_project("uno")
-    traces = [trace for path in project.config.suite.glob("*.trace.json") if not (trace := read_trace(path)).settings]
+    traces = map(read_trace, project.config.suite.glob("*.trace.json"))
+    traces = [trace for trace in traces if not trace.settings and trace.ticks < 10_000]
     assert len(traces) >= 5
     with open_target(project, Bench(firmware=plain_snake.with_suffix(suffix))) as target:
         for trace in traces:

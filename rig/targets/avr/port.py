@@ -19,7 +19,6 @@ class EmulatedPort(serial.SerialBase):
     def __init__(self, board: Board, baudrate: int = 115200) -> None:
         super().__init__(baudrate=baudrate)
         self.board = board
-        self.writes = 0
         self.is_open = True
         self._reconfigure_port()
 
@@ -40,7 +39,6 @@ class EmulatedPort(serial.SerialBase):
         return data
 
     def write(self, data: "ReadableBuffer") -> int:
-        self.writes += 1
         return self.board.chip.send(bytes(data))
 
     def close(self) -> None:

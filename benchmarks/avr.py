@@ -1,0 +1,92 @@
+"""The emulated Uno, with RigLink and without, beside stock simavr playing the same game."""
+
+import shutil
+import subprocess
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.figure import RIG, Figure, timed, timed_command
+from rig.build.avr import build
+from rig.core.session import replay
+from rig.core.target import Origin, Target
+from rig.core.trace import Trace, read_trace
+from rig.project.games import Project, find_project
+from rig.targets.avr.board import Board
+from rig.targets.avr.chip import compile_with_simavr
+from rig.targets.avr.port import EmulatedPort
+from rig.targets.avr.program import load_program
+from rig.targets.bench import Bench
+from rig.targets.open import open_target
+from rig.targets.tapped import TappedBoard
+
+_MOVE_TICKS, _MOVE_SECONDS = 30, 0.319  # in real play
+_MOVES = (300, 3000)
+_STOCK_SECONDS = 3.5  # of board time, which is just short of the first wall
+_USB_SECONDS = 0.002
+
+
+def measure(scratch: Path) -> Iterator[Figure]:
+    project = find_project("uno")
+    sketch = shutil.copytree(project.config.firmware, scratch / "uno", ignore=shutil.ignore_patterns("src", "suite"))
+    build(sketch)
+    main = sketch / "uno.ino"
+    main.write_text(f"#define NO_RIGLINK  // {time.time()}\n{main.read_text()}")
+    yield Figure("Uno: build a changed sketch", f"{timed(partial(build, sketch), 1):.2f} s")
+    yield Figure("Uno: build an unchanged sketch", f"{1000 * timed(partial(build, sketch)):.1f} ms")
+
+    plain = build(sketch).with_suffix(".hex")
+    stock = stock_moves_a_second(plain, scratch)
+    game = read_trace(project.config.suite / "longest-snake.trace.json")
+    for what, firmware, least in (("with RigLink", build(project.config.firmware), 30), ("unchanged HEX", plain, 10)):
+        for moves in _MOVES:
+            trace, path = game.cut(moves * _MOVE_TICKS), scratch / "game.trace.json"
+            with open_target(project, Bench(firmware=firmware)) as target:
+                seconds = timed(partial(_verify, project, trace, target), 2)
+            yield _figure(f"Emulated Uno, {what}, API, {moves} moves", moves / seconds, stock, least)
+            trace.save(path)
+            run = timed_command(RIG, "replay", path, "--firmware", firmware)
+            yield _figure(
+                f"Emulated Uno, {what}, rig replay, {moves} moves", moves / run.seconds, stock, 0, run.peak_mb
+            )
+
+    rate = _moves_a_second_on_the_wire(project, game.cut(_MOVES[0] * _MOVE_TICKS))
+    yield Figure(
+        "Uno at 115200 baud, by the emulated board's clock plus 2 ms a round trip",
+        f"{rate:.0f} moves/s",
+        f"real play, {1 / _MOVE_SECONDS:.1f} moves/s: {rate * _MOVE_SECONDS:.0f}x",
+        "25 moves/s",
+        rate >= 25,
+    )
+
+
+def stock_moves_a_second(firmware: Path, scratch: Path) -> float:
+    program, flash = scratch / "stock_simavr", load_program(firmware).flash
+    compile_with_simavr(program, Path(__file__).with_name("stock_simavr.c"))
+
+    def bytes_sent(seconds: float) -> int:
+        return int(subprocess.check_output([program, str(seconds)], input=flash, stderr=subprocess.DEVNULL))
+
+    assert bytes_sent(_STOCK_SECONDS) > bytes_sent(1.5) > 0, "the baseline is not playing"
+    return _STOCK_SECONDS / _MOVE_SECONDS / timed(partial(bytes_sent, _STOCK_SECONDS))
+
+
+def _moves_a_second_on_the_wire(project: Project, trace: Trace) -> float:
+    """The reboot and the start screen are counted too."""
+    board = Board(project.config, load_program(project.config.firmware))
+    target = TappedBoard(EmulatedPort(board), board, project, Origin("emulator"))
+    _verify(project, trace, target)
+    return trace.ticks / _MOVE_TICKS / (board.seconds + target.channel.round_trips * _USB_SECONDS)
+
+
+def _verify(project: Project, trace: Trace, target: Target) -> None:
+    verdict = replay(project.game, trace, target)
+    assert verdict.failure is None, verdict.failure
+    assert verdict.screens >= trace.ticks // _MOVE_TICKS, "the game ended early"
+
+
+def _figure(what: str, rate: float, stock: float, least: int, peak_mb: float | None = None) -> Figure:
+    baseline = f"stock simavr, {stock:.1f} moves/s: {rate / stock:.0f}x"
+    target, met = (f"{least}x", rate >= least * stock) if least else ("", None)
+    return Figure(what, f"{rate:,.0f} moves/s", baseline, target, met, peak_mb)
