@@ -47,6 +47,10 @@ def _measure(trace: Trace, scratch: Path, page: Page) -> Iterator[Figure]:
         timeline = Timeline()
         write_report(html, [timeline.run("run", replay(game, trace, ModelTarget(game), observers=[timeline]))])
 
+    def pngs() -> None:
+        for index, screen in enumerate(sample):
+            save_png(screen, scratch / f"{index}.png")
+
     def pillow_gif() -> None:
         scale = math.ceil(LEAST_SIDE / max(game.size))
         enlarged = (game.size[0] * scale, game.size[1] * scale)
@@ -66,8 +70,7 @@ def _measure(trace: Trace, scratch: Path, page: Page) -> Iterator[Figure]:
         page.wait_for_selector("[data-shown]")
 
     added = timed(report, 1) - timed(lambda: replay(game, trace, ModelTarget(game)), 1)
-    pngs = timed(lambda: [save_png(screen, scratch / f"{index}.png") for index, screen in enumerate(sample)], 1)
-    yield beside("`Timeline` and `write_report()`", added, html, "PNG files", pngs)
+    yield beside("`Timeline` and `write_report()`", added, html, "PNG files", timed(pngs))
     loading, jumps = timed(load, 1), [timed(partial(jump, tick), 1) for tick in Random(0).sample(range(1, count), 20)]
     yield Figure(f"The page, {size}", f"opens in {loading:.2f} s, jumps in {max(jumps):.3f} s")
     seconds = timed(lambda: write_gif(gif, model_screens(game, trace), trace.ticks, game.tick_ms), 1)

@@ -4,11 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 
 from reference.canvas.field import SIDE, SQUARE, on_canvas, overlap, within_walls
+from reference.checks import crashed
 from reference.players import OPPOSITE, Check, State
-
-
-def died(before: State, after: State) -> bool:
-    return bool(before["phase"] != after["phase"])
 
 
 def _meals(before: State, after: State) -> int:
@@ -16,11 +13,11 @@ def _meals(before: State, after: State) -> int:
 
 
 def _hit_wall(heading: str, before: State, after: State) -> bool:
-    return died(before, after) and after["heading"] == heading and not within_walls(after["head"])
+    return crashed(before, after) and after["heading"] == heading and not within_walls(after["head"])
 
 
 def _bit(before: State, after: State) -> bool:
-    return died(before, after) and within_walls(after["head"])
+    return crashed(before, after) and within_walls(after["head"])
 
 
 def _reversed(before: State, after: State) -> bool:

@@ -6,8 +6,9 @@ from math import ceil
 from typing import ClassVar
 
 from reference.canvas.field import LANES, SIDE, SQUARE, Point, ahead, overlap, within_walls
-from reference.canvas.situations import SITUATIONS, died
+from reference.canvas.situations import SITUATIONS
 from reference.canvas.view import View, shows_square
+from reference.checks import crashed
 from reference.players import Board, Check, Player, State, snake_players
 
 BUTTONS = ("left", "up", "right", "down")  # in the order that their keys arrive
@@ -22,7 +23,7 @@ def head_is_visible(before: State, after: State) -> bool:
 
 def death_has_visible_cause(before: State, after: State) -> bool:
     """A death needs a cause that was on the screen: the edge, or a drawn segment."""
-    return not died(before, after) or not within_walls(after["head"]) or shows_square(after["screen"], after["head"])
+    return not crashed(before, after) or not within_walls(after["head"]) or shows_square(after["screen"], after["head"])
 
 
 class Snake:

@@ -116,6 +116,12 @@ def test_a_fault_is_quoted_and_blamed_on_its_tick(judge, script, tick, quoted):
     assert quoted in failure.message
 
 
+def test_a_key_after_game_over_is_still_watched(judge):
+    late = replace(STRAIGHT, ticks=5000, buttons=((3000, frozenset(["up"])),))
+    assert judge("onkeydown = () => pen.fillRect(0, 0, 1, 1);", late).failure.tick == 3000
+    assert judge("onkeydown = async () => null.x;", late).failure.tick == 3000
+
+
 def test_a_missing_script_is_named(load):
     with pytest.raises(DeviceFault, match=r"the script Main\.js could not be loaded"):
         load(html=f'{CANVAS}<script src="Main.js"></script>')
@@ -148,7 +154,8 @@ def test_every_clock_is_virtual(load):
         setTimeout(() => clearInterval(interval), 301);
         clearTimeout(setTimeout(say, 10, "cancelled"));
         setTimeout("say('text')", 100);
-        (async () => { for (const _ of "ab") { await new Promise((wake) => setTimeout(wake, 45)); say("awaited"); } })();
+        const sleep = (time) => new Promise((wake) => setTimeout(wake, time));
+        (async () => { for (const _ of "ab") { await sleep(45); say("awaited"); } })();
         let frames = 0, spins = 0;
         requestAnimationFrame(function frame(time) {
           if (frames++ === 60) say(`frame at ${time}`);

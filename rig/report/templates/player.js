@@ -36,7 +36,7 @@ function drawTrack() {
     pen.fillRect(x(from), top, x(to) - x(from) + 2, track.height - top);
   };
   marks.forEach((mark, index) => {
-    if (mark.held) paint(held, (marks[index - 1]?.tick ?? mark.tick - 1) + 1, mark.tick, 9);
+    if (mark.held) paint(held, marks[index - 1]?.tick ?? mark.tick, mark.tick, 9);
   });
   for (const mark of marks) if (mark.events || mark.expectedEvents) paint(event, mark.tick, mark.tick, 4);
   for (const mark of [...marks.filter((each) => each.wrong), failure]) if (mark) paint(wrong, mark.tick, mark.tick, 0);

@@ -43,7 +43,7 @@ function picture(screen) {
   return { width, height, pixels, unreadable };
 }
 
-// The expected picture, dimmed, with every pixel that is not known to match picked out.
+// The expected picture in dim grey, with every pixel that is not known to match picked out.
 function difference(expected, actual) {
   const { width, height } = expected, pixels = new Uint32Array(width * height);
   const box = { left: width, top: height, right: 0, bottom: 0 };
@@ -53,7 +53,8 @@ function difference(expected, actual) {
       pixels[i] = UNREAD;
       unread++;
     } else if (expected.pixels[i] === actual.pixels[i]) {
-      pixels[i] = BLACK | expected.pixels[i] >> 2 & 0x3f3f3f;
+      const pixel = expected.pixels[i], dim = ((pixel & 255) + (pixel >> 8 & 255) + (pixel >> 16 & 255)) / 10;
+      pixels[i] = colour(dim, dim, dim);
     } else {
       const x = i % width, y = Math.floor(i / width), dark = expected.pixels[i] === WHITE && actual.pixels[i] === BLACK;
       pixels[i] = dark ? MISSING : WRONG;

@@ -1,4 +1,5 @@
-// Replaces every clock and timer of the page with virtual ones. Returns a function that runs them up to a time.
+// Replaces every clock and timer of the page with virtual ones. Returns a function that runs them up to a time,
+// and says whether any was due.
 function installClock() {
   const { Date: RealDate, Map, Math, Number, Proxy, Reflect, reportError, scheduler } = window;
   const EPOCH = RealDate.UTC(2024, 0, 1);
@@ -45,6 +46,7 @@ function installClock() {
   }
 
   return async (until) => {
+    const busy = Boolean(earliest(until));
     for (let timer; (timer = earliest(until)); nesting = 0) {
       now = Math.max(now, timer.due);
       nesting = timer.nesting;
@@ -59,6 +61,7 @@ function installClock() {
       await settle();
     }
     now = until;
-    await settle(); // a rejected promise is reported one task later
+    if (busy) await settle(); // a rejected promise is reported one task later
+    return busy;
   };
 }

@@ -19,6 +19,7 @@ function installEye({ width, height, maxSide }) {
   return async () => {
     const shown = [...document.querySelectorAll("canvas")].filter((each) =>
       each.width && each.height && each.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
+    shown.sort((one, other) => other.width * other.height - one.width * one.height);
     const canvas = shown.find((each) => each.width === width && each.height === height) ?? shown[0];
     if (!canvas) return { blank: true };
     const size = [canvas.width, canvas.height], layers = [], news = {};

@@ -1,7 +1,7 @@
 // Runs before the page's own scripts: seeds Math.random, steps the clock, and notes what each tick shows.
 function installProbe({ seed, tickMs, ...panel }) {
   // The page may declare globals with any of these names.
-  const { JSON, Math, Object, String, navigation } = window;
+  const { Array, JSON, Math, Object, String, navigation } = window;
   const BATCH_MS = 200, MAX_LOG = 10000;
   const realNow = performance.now.bind(performance), runUntil = installClock(), look = installEye(panel);
   const done = [];
@@ -56,12 +56,13 @@ function installProbe({ seed, tickMs, ...panel }) {
   async function run(ticks) {
     const end = realNow() + BATCH_MS;
     do {
-      await runUntil(tick++ * tickMs);
-      done.push({ ...await look(), ...news });
+      // Nothing draws unless a timer ran, or a key came before the first tick. The last is checked all the same.
+      const busy = await runUntil(tick++ * tickMs), worthLooking = busy || [0, ticks - 1].includes(done.length);
+      done.push({ ...(worthLooking && await look()), ...news });
       news = {};
     } while (done.length < ticks && realNow() < end);
     return collect();
   }
 
-  window[Symbol.for("tickrig")] = { run, collect };
+  window.__tickrig = { run, collect };
 }

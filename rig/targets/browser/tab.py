@@ -15,7 +15,7 @@ from rig.core.errors import DeviceLost
 News = dict[str, Any]  # what probe.js noted on one tick
 
 ORIGIN = "https://page.invalid"  # stands for the page's folder
-_PROBE = "window[Symbol.for('tickrig')]"
+_PROBE = "__tickrig"
 _SCRIPTS = "".join(Path(__file__).with_name(name).read_text() for name in ("clock.js", "eye.js", "probe.js"))
 
 

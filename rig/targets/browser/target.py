@@ -18,6 +18,7 @@ from rig.targets.browser.chromium import START_SECONDS, Chromium, first_line
 from rig.targets.browser.tab import News, Tab
 
 PATIENCE_SECONDS = 15.0  # of real time, for the page to load or to run one tick
+INTERRUPT_SECONDS = 5.0
 FRAME_MS = 1000 / 60  # a tick, if rig.toml gives no time
 MAX_AHEAD = 1000  # ticks
 MAX_NOTES = 10
@@ -102,7 +103,7 @@ class PageTarget(Target):
                 self._ahead += self._chromium.wait(running, PATIENCE_SECONDS)
         except DeviceLost as error:
             with suppress(Error, TimeoutError, DeviceLost):
-                self._ahead += self._chromium.wait(self._tab.interrupt(), PATIENCE_SECONDS / 3)
+                self._ahead += self._chromium.wait(self._tab.interrupt(), INTERRUPT_SECONDS)
             self._ahead.append({"lost": error})
         self._held = held
 
