@@ -46,7 +46,9 @@ class BusCapture:
         self.notes.append(f"read as I2C to 0x{wiring['address']:02X}" if "scl" in wiring else "read as SPI")
         self.notes[-1] += f" with the channels {lines}"
         if not waves.timed:
-            self.notes.append("the file gives no times, so a pause could not end a screen")
+            self.doubts.append(
+                "the file gives neither times nor a sample rate, so screens that end in a pause are lost"
+            )
 
     def __iter__(self) -> Iterator[Screen]:
         with fields.at(self._path):
@@ -91,7 +93,7 @@ class BusCapture:
                 panel.lose_track()
             elif transfer.kind is Kind.END:
                 framer.finish()
-            self.doubts += panel.unmodelled[len(self.doubts) :]
+            self.doubts += [report for report in panel.unmodelled if report not in self.doubts]
             while ended:
                 yield ended.popleft()
 

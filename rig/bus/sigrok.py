@@ -54,7 +54,7 @@ def read_sigrok(path: Path) -> Waves:
 
 def sample_period(rate: str) -> float:
     """The seconds between samples, from a rate such as "24 MHz"; 0 if it gives none."""
-    found = re.match(r"(\d{1,12}(?:\.\d+)?) *([kmg]?)", rate.strip().lower())
+    found = re.match(r"(\d{1,12}(?:\.\d+)?)\s*([kmg]?)", rate.strip().lower())
     return 1 / (float(found[1]) * _PREFIXES[found[2]]) if found and float(found[1]) else 0.0
 
 

@@ -1,11 +1,12 @@
 """Makes captures of given traffic, as a logic analyser would see it, for tests and benchmarks."""
 
 import zipfile
+from bisect import bisect
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from rig.bus.waves import Bits
 
@@ -23,7 +24,7 @@ class Analyser:
     def __init__(self, hertz: float) -> None:
         self.seconds = 0.0
         self._step = 1 / (4 * hertz)
-        self._times: list[NDArray[np.float64]] = []
+        self._starts: list[float] = []
         self._levels: list[Bits] = []
         self._emit([self.idle] * 8)
 
@@ -34,11 +35,9 @@ class Analyser:
         self, path: Path, rate: int, *, names: Sequence[str] = (), start: float = 0, end: float | None = None
     ) -> Path:
         """Write a sigrok session of what was on the bus from `start` to `end`, at `rate` samples a second."""
-        times, levels = np.concatenate(self._times), np.concatenate(self._levels)
-        bounds = np.ceil(np.append(times, self.seconds) * rate - 1e-6).astype(np.int64)
         last = round((end or self.seconds) * rate)
         probes = "".join(f"probe{number}={name}\n" for number, name in enumerate(names or self.names, 1))
-        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=4) as archive:
             archive.writestr("version", "2")
             archive.writestr(
                 "metadata",
@@ -46,16 +45,20 @@ class Analyser:
                 f"{probes}unitsize=1\n",
             )
             for number, first in enumerate(range(round(start * rate), last, _SAMPLES_IN_PART), 1):
-                stop = min(first + _SAMPLES_IN_PART, last)
-                low, high = np.searchsorted(bounds, [first, stop], "right")
-                lengths = np.diff(bounds[low - 1 : high + 1].clip(first, stop))
-                archive.writestr(f"logic-1-{number}", levels[low - 1 : high].repeat(lengths).tobytes())
+                archive.writestr(f"logic-1-{number}", self._sample(first, min(first + _SAMPLES_IN_PART, last), rate))
         return path
+
+    def _sample(self, first: int, stop: int, rate: int) -> bytes:
+        near = slice(bisect(self._starts, first / rate) - 1, bisect(self._starts, stop / rate))
+        starts, levels = self._starts[near], self._levels[near]
+        times = np.concatenate([at + self._step * np.arange(len(run)) for at, run in zip(starts, levels, strict=True)])
+        bounds = np.ceil(times * rate - 1e-6).astype(np.int64).clip(first, stop)
+        return np.concatenate(levels).repeat(np.diff(bounds, append=stop)).tobytes()
 
     def _emit(self, states: ArrayLike) -> None:
         """Each state lasts a quarter of a clock period."""
         levels = np.ravel(states).astype(np.uint8)
-        self._times.append(self.seconds + self._step * np.arange(len(levels), dtype=np.float64))
+        self._starts.append(self.seconds)
         self._levels.append(levels)
         self.seconds += self._step * len(levels)
 

@@ -16,11 +16,12 @@ from numpy.typing import NDArray
 from rig.bus.sigrok import sample_period
 from rig.bus.waves import Bits, Chunk, Waves, changes, read_head, text_blocks, words
 from rig.core.errors import BadInput
+from rig.core.screen import Mask
 
-_FIRST_ROW = re.compile(rb"""(?:^|(?<=\r)|(?<=^\xef\xbb\xbf))[ "']*-?\d[^\r\n]*[,;\t|][ "']*[01]\b[^\r\n]*""", re.M)
-_EMPTY_ROW = re.compile(rb"^(?:[,;\t|]*|[;#].*|FRAME-.*)$|[,;\t|]+$", re.M)
+_EMPTY_ROW = re.compile(rb"^(?:[,;\t|]*|;.*|FRAME-.*)$|[,;\t|]+$", re.M)
 _IGNORED = b" \r\"'"
 _UNITS = {"nanoseconds|ns": 1e-9, "microseconds|us|µs": 1e-6, "milliseconds|ms": 1e-3, "seconds|s": 1.0}
+_NUMBER = rb"\d+\.?\d*([eE][-+]?\d+)?"
 _MAX_TIME = 40  # characters
 
 
@@ -34,13 +35,13 @@ class _Layout:
 
 def read_csv(path: Path) -> Waves:
     head = read_head(path)
-    first = _FIRST_ROW.search(head)
+    first = next((line for line in re.finditer(rb"[^\r\n\xef\xbb\xbf][^\r\n]*", head) if _is_row(line[0])), None)
     if not first:
         raise BadInput("has no rows of 0s and 1s; export the digital channels themselves, not an analyser's results")
     separator = next(mark for mark in "\t;|," if mark.encode() in first[0])
     cells = first[0].translate(None, _IGNORED).decode("latin-1").rstrip(separator).split(separator)
     above = head[: first.start()].decode("utf-8-sig", errors="replace")
-    lines = [line for line in above.splitlines() if line.strip(f'{separator} "') and line[0] not in ";#"]
+    lines = [line for line in above.splitlines() if line.strip(f'{separator} "') and line[0] != ";"]
     titles = next(csv.reader([lines[-1][:10_000]], delimiter=separator, skipinitialspace=True)) if lines else []
     titles = [title.strip(" '") for title in [*titles, *[""] * len(cells)][: len(cells)]]
 
@@ -48,7 +49,7 @@ def read_csv(path: Path) -> Waves:
     names = titles[has_time:]
     if set(names) <= {"logic", ""}:
         listed = re.search(r"Channels \(\d+/\d+\):(.*)", above)
-        names = [name.strip(' "') for name in re.split("[,;\t]", listed[1])] if listed else []
+        names = [name.strip(' "') for name in re.split("[,;\t|]", listed[1])] if listed else []
         names = [*names, *map(str, range(len(names), len(cells)))][: len(cells) - has_time]
     period = sample_period(above.lower().partition("samplerate:")[2])
     scale = _time_unit(titles[0].lower(), cells[0], period) if has_time else period
@@ -63,8 +64,8 @@ def read_csv(path: Path) -> Waves:
                 kept = changes(levels)
                 if has_time:
                     times = _times(text, starts[kept], ends[kept] - 2 * layout.channels)
-                    if (backwards := np.diff(times, prepend=last) < 0).any():
-                        raise BadInput(f"line {line + lines[kept[backwards.argmax()]]}: time goes backwards")
+                    _refuse(~np.isfinite(times), line + lines[kept], "the time is not a number; export it in seconds")
+                    _refuse(np.diff(times, prepend=last) < 0, line + lines[kept], "time goes backwards")
                     last = times.max(initial=last)
                 else:
                     times = (kept + count).astype(np.float64)
@@ -72,6 +73,19 @@ def read_csv(path: Path) -> Waves:
                 line, count = line + block.count(b"\n"), count + len(levels)
 
     return Waves(names, rows, timed=bool(scale))
+
+
+def _refuse(wrong: Mask, lines: NDArray[np.intp], why: str) -> None:
+    if wrong.any():
+        raise BadInput(f"line {lines[wrong.argmax()]}: {why}")
+
+
+def _is_row(line: bytes) -> bool:
+    """Whether a line is a row, even a spoiled one, and not a title, a comment or a header of channel numbers."""
+    first, *rest = re.split(rb"[,;\t|]", line.translate(None, _IGNORED))
+    if line.startswith(b";") or (first, *rest[:2]) == (b"0", b"1", b"2"):
+        return False
+    return bool({b"0", b"1"} & set(rest)) and not re.search(rb"(?i)time|second|sample", first)
 
 
 def _time_unit(title: str, example: str, period: float) -> float:
@@ -117,7 +131,7 @@ def _rows(
     row = text[starts[bad] : ends[bad]][:60].tobytes().decode("latin-1")
     raise BadInput(
         f"line {line + lines[bad]}: {row!r} is not {'a time and ' * layout.has_time}{layout.channels} levels "
-        "of 0 or 1; export digital channels only, one to a column"
+        "of 0 or 1; export only digital channels, one to a column, after the time"
     )
 
 
@@ -126,10 +140,9 @@ def _times(text: Bits, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> NDAr
     negative = text[starts] == ord("-")
     cells = words(text, starts + negative, ends, width)
     cells[cells == ord(",")] = ord(".")
+    numerals = cells.view(f"S{width}")[:, 0]
     try:
-        times = cells.view(f"S{width}")[:, 0].astype(np.float64)
-    except ValueError as error:
-        raise BadInput(f"has a time that is not a number (export times in seconds, not as dates): {error}") from None
-    if not np.isfinite(times).all():
-        raise BadInput("has a time that is too large")
+        times = numerals.astype(np.float64)
+    except ValueError:
+        times = np.array([float(numeral) if re.fullmatch(_NUMBER, numeral) else np.nan for numeral in numerals])
     return np.where(negative, -times, times)

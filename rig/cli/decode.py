@@ -21,8 +21,7 @@ corners_option = click.option(
 channels_option = click.option(
     "--channels", metavar="LINE=NAME,…", help="Bus capture: scl and sda, or clk, mosi, dc, cs and reset."
 )
-_PHOTO = "camera.jpg"
-_TICKS_FOR_LIKE = 1000
+_ONLY_GAMES = "only the installed games' screens were looked for; for any other picture, give --corners or --like"
 
 
 @click.command()
@@ -75,13 +74,15 @@ def command(
     except CannotSee as error:
         if not error.photo:
             raise
-        photo = out / f"{path.stem}.{_PHOTO}"
+        photo = out / f"{path.stem}.camera.jpg"
         photo.write_bytes(error.photo)
-        raise CannotSee(f"{error}\nwhat the camera saw: {photo}") from None
-    lines_out = [f"wrote {folder.count} screen{'s' * (folder.count != 1)} to {out}"]
-    lines_out += [f"  note: {grey} of them with pixels that could not be read, in grey"] * bool(grey)
-    lines_out += [f"  note: {note}" for note in recording.notes]
-    click.echo(printable("\n".join(lines_out)))
+        advice = "" if where or like or game else f"\n{_ONLY_GAMES}"
+        raise CannotSee(f"{error}{advice}\nwhat the camera saw: {photo}") from None
+    click.echo(printable(f"wrote {folder.count} screen{'s' * (folder.count != 1)} to {out}"))
+    if grey:
+        click.echo(f"  note: {grey} with pixels that could not be read, which are grey")
+    for note in recording.notes:
+        click.echo(f"  note: {printable(note)}")
     for doubt in recording.doubts:
         click.echo(f"rig: warning: {printable(doubt)}", err=True)
 
@@ -123,5 +124,5 @@ def _screens_of_games(projects: list[Project], panel: PanelSpec) -> list[Screen]
         screen
         for game in games
         if game.size == (panel.width, panel.height)
-        for screen in first_screens(game, Trace(game.name, _TICKS_FOR_LIKE, game.seeds[0]))
+        for screen in first_screens(game, Trace(game.name, 0, game.seeds[0]))
     ]

@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from rig.core.compare import compare_screens
-from rig.core.screen import Screen
+from rig.core.screen import Format, Screen
+from rig.core.target import VIEWS
 from rig.core.verdict import Failure, Kind
 
 Expected = tuple[int, Screen]  # a tick on which the screen changes, and the new screen
@@ -32,8 +33,9 @@ def align(expected: Iterable[Expected], seen: Iterable[Screen], view: str, last_
 
 def is_blank(screen: Screen) -> bool:
     """Whether a screen is all of one colour, as a panel is before its first picture."""
-    rgb = screen.rgb()
-    return screen.unreadable is None and bool((rgb == rgb[0, 0]).all())
+    data = screen.lit().tobytes() if screen.format is Format.MONO else screen.data
+    pixel = screen.format.size(1, 1)
+    return screen.unreadable is None and data[pixel:] == data[:-pixel]
 
 
 class _Aligner:
@@ -67,17 +69,20 @@ class _Aligner:
         elif self._shown is None and is_blank(screen):
             self._result.notes.append("a blank screen before the first picture was passed over")
         elif screen.unreadable is not None:
-            return self._take_unreadable(screen)
+            return self._take_unreadable(screen, screen.unreadable.sum())
         elif not (self._shown and screen == self._shown[1]):
             return self._take_unexpected(screen)
         return None
 
-    def _take_unreadable(self, screen: Screen) -> Failure | None:
-        for tick, expected in chain(self._due, [self._shown] if self._shown else []):
-            failure = compare_screens(min(tick, self._last_tick), expected, screen, self._view)
-            if failure and failure.kind is Kind.UNSEEN:
-                first_open = min(self._due[0][0] if self._due else tick, self._last_tick)
-                self._doubt(replace(failure, tick=first_open))
+    def _take_unreadable(self, screen: Screen, unreadable: int) -> Failure | None:
+        """It is wrong only if the pixels that were read fit no screen near here, nor one half written over another."""
+        near = [*([self._shown] if self._shown else []), *self._due]
+        if near and (near[0][1].width, near[0][1].height) == (screen.width, screen.height):
+            wrong = [expected.differences(screen) for _, expected in near]
+            if not all((before & after).any() for before, after in pairwise([wrong[0], *wrong])):
+                tick, expected = self._due[0] if self._due else near[0]
+                message = f"{unreadable} pixels could not be read in {VIEWS[self._view]}"
+                self._doubt(Failure(Kind.UNSEEN, min(tick, self._last_tick), message, self._view, expected, screen))
                 return None
         return self._wrong(screen)
 

@@ -17,8 +17,7 @@ from rig.recordings.search import Play, Search
 from rig.recordings.source import Corners, first_screens, open_recording
 
 MAX_SEEDS = 4096  # tried when none is given
-_MAX_STATES = 10_000  # over all thorough searches
-_TICKS_FOR_LIKE = 1000
+_MAX_TICKS, _MAX_STATES = 20_000_000, 10_000  # past either of these, no further seed is tried
 _NOT_RECOVERED = "the presses give the same screens as the player's did, but not at the same times"
 
 
@@ -33,7 +32,7 @@ def infer_recording(
 ) -> Verdict:
     """`start` gives the settings and, unless `any_seed`, the seed. The verdict's trace is the play that was found."""
     game, origin = project.game, Origin("file", path.name)
-    like = first_screens(game, replace(start, ticks=_TICKS_FOR_LIKE))
+    like = first_screens(game, start)
     try:
         recording = open_recording(path, project.config.panel, corners=corners, like=like, channels=channels)
         verdict = infer(game, start, recording, recording.view, any_seed=any_seed)
@@ -57,6 +56,8 @@ def infer(game: Game, start: Trace, screens: Iterable[Screen], view: str, *, any
             notes.append("the recording must start at power-on, and changed settings must be given with --set")
         if any_seed and len(seeds) < len(game.seeds):
             notes.append(f"only the first {len(seeds)} seeds were tried; give another with --seed")
+        if search.gave_up:
+            notes.append("there were too many plays to try them all, so the one that explains it may have been missed")
     elif clues.unreadable or not explained:
         message = f"{clues.unreadable} of the screens could not be wholly read, so the trace is a guess there"
         failure = Failure(Kind.UNSEEN, 0, message if explained else "the recording holds no picture that could be read")
@@ -76,7 +77,10 @@ def _best_play(search: Search, seeds: range) -> Play:
             play = search.follow(seed, thorough=thorough)
             reach[seed] = play.explained
             best = play if best is None or play.explained > best.explained else best
-            if search.is_done(best) or search.states >= _MAX_STATES:
+            if search.is_done(best):
+                return best
+            if search.ticks >= _MAX_TICKS or search.states >= _MAX_STATES:
+                search.gave_up |= play.explained == best.explained
                 return best
     assert best
     return best

@@ -21,11 +21,12 @@ from rig.core.screen import Screen
 from rig.core.trace import NONE, Held, Settings, Span
 from rig.recordings.clues import Clues
 
-_PATIENCE = 40_000  # ticks for which a screen is waited on
+_PATIENCE = 1_000  # ticks for which a screen is waited on
+_LONG_PATIENCE = 40_000  # the same, as a last resort
 _STILL = 64  # ticks after which a model is checked for having come to rest
-_BACK = (0, 1, 3)  # how many screens the thorough search goes back, in turn
+_BACK = (0, 1, 2, 4)  # how many screens the thorough search goes back, in turn
 _HIDDEN = 3  # screens that an unreadable stretch may hide
-_STATES = 5_000  # in one thorough search
+_STATES = 5_000  # tried for one screen
 
 
 @dataclass(slots=True)
@@ -52,7 +53,9 @@ class Play:
 
 class Search:
     def __init__(self, game: Game, settings: Settings, clues: Clues) -> None:
+        self.ticks = 0  # run so far
         self.states = 0  # tried by thorough searches so far
+        self.gave_up = False  # whether one of those stopped with states left to try
         self.nearest: Play | None = None  # of the plays that went wrong on the furthest clue, the one that erred least
         self._nearness = (0, 0)
         self._game, self._settings, self._clues = game, settings, clues
@@ -69,10 +72,16 @@ class Search:
             return play
         recent = deque([play], maxlen=max(_BACK) + 1)
         while not self.is_done(play):
-            found = self._usual(play)
+            found = self._usual(play, _PATIENCE)
+            limit = self.states + _STATES
             for back in _BACK if thorough else ():
-                if not found and back < len(recent):
-                    found = self._anything(recent[-1 - back], play.explained + 1)
+                if not found and back < len(recent) and self.states < limit:
+                    start = recent[-1 - back]
+                    found = self._anything(start, play.explained + 1, limit)
+                    while found and recent[-1] is not start:  # those were wrong guesses
+                        recent.pop()
+            if not found and thorough:
+                found = self._usual(play, _LONG_PATIENCE)
             if not found:
                 break
             recent.append(play := found)
@@ -81,8 +90,9 @@ class Search:
     def is_done(self, play: Play) -> bool:
         return self._clues.get(play.explained) is None
 
-    def _usual(self, start: Play) -> Play | None:
-        for plan in self._plans():
+    def _usual(self, start: Play, patience: int) -> Play | None:
+        plans = self._plans(patience)
+        for plan in plans if start.explained else [next(plans)]:  # few people press a button at power-on
             play = start.fork()
             for held, ticks in plan:
                 if (right := self._run(play, held, ticks)) is not None:
@@ -91,19 +101,18 @@ class Search:
                 return play
         return None
 
-    def _plans(self) -> Iterator[list[Span]]:
+    def _plans(self, patience: int) -> Iterator[list[Span]]:
         """Do nothing, tap, hold, tap twice, or hold two buttons."""
-        wait = NONE, _PATIENCE
+        wait = NONE, patience
         yield [wait]
         yield from ([(button, 1), wait] for button in self._singles)
-        yield from ([(button, _PATIENCE)] for button in self._singles)
+        yield from ([(button, patience)] for button in self._singles)
         yield from ([(first, 1), (second, 1), wait] for first, second in product(self._singles, repeat=2))
-        yield from ([(pair, _PATIENCE)] for pair in self._pairs)
+        yield from ([(pair, patience)] for pair in self._pairs)
 
-    def _anything(self, start: Play, goal: int) -> Play | None:
+    def _anything(self, start: Play, goal: int, limit: int) -> Play | None:
         """Breadth first, a tick at a time, never trying one state twice."""
         queue, known = deque([start]), set()
-        limit = self.states + _STATES
         while queue and self.states < limit:
             parent = queue.popleft()
             self.states += 1
@@ -116,6 +125,7 @@ class Search:
                 if (state := (play.explained, play.hidden, _fingerprint(play.model))) not in known:
                     known.add(state)
                     queue.append(play)
+        self.gave_up |= bool(queue)
         return None
 
     def _run(self, play: Play, held: Held, ticks: int) -> bool | None:
@@ -129,6 +139,7 @@ class Search:
                 screen, right = model.screen, self._look(play)
             if resting and resting == _fingerprint(model):
                 break
+        self.ticks += ran
         play.history = play.history, (held, ran)
         if right is False:
             self._missed(play)

@@ -25,7 +25,7 @@ Corners = Sequence[tuple[float, float]]
 BUS_SUFFIXES = (".sr", ".vcd", ".csv", ".tsv")
 _VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm")
 _ELSEWHERE = (".sal", ".logicdata", ".dsl", ".kvdat")  # analysers' own formats
-_LIKE = 8  # the model's first screens, by which the camera finds the panel
+_LIKE, _LIKE_TICKS = 8, 10_000  # how many of the model's first screens the camera finds the panel by, and from when
 
 
 class Recording(ABC):
@@ -118,4 +118,4 @@ def open_recording(
 
 def first_screens(game: Game, trace: Trace) -> list[Screen]:
     """Screens by which a camera can find this game's panel."""
-    return [screen for _, screen in islice(model_screens(game, trace), _LIKE)]
+    return [screen for _, screen in islice(model_screens(game, replace(trace, ticks=_LIKE_TICKS)), _LIKE)]

@@ -56,7 +56,7 @@ def test_an_export_with_no_times_gives_whole_screens_and_says_so(tmp_path, sessi
     (path := tmp_path / "bare.csv").write_text(export(session, "csv:header=false:label=off"))
     capture = BusCapture(path, PanelSpec())
     assert [screen.data for screen in capture] == SCREENS[:1]
-    assert "no times" in capture.notes[1]
+    assert "neither times" in capture.doubts[0]
 
 
 HABITS = {
@@ -96,6 +96,8 @@ def test_files_as_people_save_them(tmp_path, texts, name, habit, monkeypatch):
         ("a.csv", "Time [s],a,b\n0.0,1,1\n0.1,1,1,0\n", "line 3"),
         ("a.csv", "Time [s],a,b\n0.2,1,1\n0.1,1,0\n", "line 3: time goes backwards"),
         ("a.csv", "Time [s],a,b\n0.2,1,1\nsoon,1,0\n", "not a number"),
+        ("a.csv", "Time [s],a,b\n#N/A,1,1\n0.1,1,0\n", "line 2"),
+        ("a.csv", "Time [s],a,b\n0.0,n/a,1\n0.1,1,0\n", "line 2"),
         ("a.csv", "name,type\nI2C,start\n", "no rows of 0s and 1s"),
         ("a.csv", "T\0i\0m\0e\0", "UTF-16"),
         ("a.csv", "0" + ",1" * 70 + "\n", "1 to 64"),
