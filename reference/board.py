@@ -8,8 +8,7 @@ Cell = tuple[int, int]
 STEPS = {"left": (-1, 0), "up": (0, -1), "right": (1, 0), "down": (0, 1)}
 OPPOSITE = {"left": "right", "up": "down", "right": "left", "down": "up"}
 
-# The first move that may enter the tail's cell: it is fatal on the next one, and stays for another after a meal.
-_TAIL_IS_FREE = 3
+_TAIL_IS_FREE = 2  # the first move that may enter the tail's cell, which is still fatal on the next one
 
 
 def ahead(cell: Cell, heading: str) -> Cell:
@@ -46,13 +45,16 @@ class Board:
         body = [*trail[:0:-1], *self.body][: len(self.body) + growth]
         return replace(self, body=body, heading=route[-1], deaf=frozenset())
 
-    def has_way_out(self) -> bool:
-        """Whether the head can reach a cell that the body has left by then, and so could follow the tail for ever."""
-        return len(self.body) < _TAIL_IS_FREE or bool(self._flood(self.body[1:]))
+    def has_way_out(self, spare: int = 1) -> bool:
+        """Whether the head can reach a cell that the body has left by then, and so could follow the tail for ever.
+
+        The tail is taken to linger for `spare` moves, as it does for one after a meal.
+        """
+        return len(self.body) <= _TAIL_IS_FREE or bool(self._flood(self.body[1:], spare))
 
     def route(self, goals: Iterable[Cell]) -> list[str]:
         """The headings of a shortest way to one of these cells, with few turns. Empty if there is none."""
-        waves = self._flood(goals)
+        waves = self._flood(goals, spare=1)
         for move in reversed(range(len(waves) - 1)):  # keep only the cells that lead to a goal
             waves[move] &= self._spread(waves[move + 1])
         cell, choices, route = self.body[0], self.turns(), []
@@ -62,7 +64,7 @@ class Board:
             cell, choices = ahead(cell, heading), [heading, *STEPS]
         return route
 
-    def _flood(self, goals: Iterable[Cell]) -> list[int]:
+    def _flood(self, goals: Iterable[Cell], spare: int) -> list[int]:
         """The cells first reached on each move, ending with the nearest goals. Empty if none can be reached."""
         width, goal, leaving = len(self.columns), self._bits(goals), list(self.body)
         every_row = ((1 << (width + 1) * len(self.rows)) - 1) // ((1 << width + 1) - 1)
@@ -74,7 +76,7 @@ class Board:
                 return [*waves, wave & goal]
             waves.append(wave)
             free ^= wave
-            if leaving and len(waves) + 1 >= _TAIL_IS_FREE:
+            if leaving and len(waves) + 1 >= _TAIL_IS_FREE + spare:
                 free |= self._bits([leaving.pop()])
             wave = self._spread(wave)
         return []

@@ -73,21 +73,30 @@ class _Plain:
             board = self.board
             route = board.route(board.food)
             if not route or not board.after(route, growth=1).has_way_out():
-                clear = [turn for turn in board.turns() if board.is_clear(ahead(board.body[0], turn))]
-                self.random.shuffle(clear)
-                route = [next(chain((turn for turn in clear if board.after([turn]).has_way_out()), clear, STEPS))]
+                route = [self.safest_turn()]
             for heading in route:
                 planned = ahead(self.board.body[0], heading)
                 yield heading
                 if self.board.body[0] != planned:
                     break
 
+    def safest_turn(self) -> str:
+        board = self.board
+        clear = [turn for turn in board.turns() if board.is_clear(ahead(board.body[0], turn))]
+        self.random.shuffle(clear)
+        for spare in (2, 1, 0):
+            for turn in clear:
+                if board.after([turn], growth=ahead(board.body[0], turn) in board.food).has_way_out(spare):
+                    return turn
+        return clear[0] if clear else board.heading
+
     def crash(self) -> Iterator[str]:
         """Stop looking, and go any way: straight on to a wall, or round a loop no longer than the snake."""
         heading = self.random.choice(self.board.turns())
         if self.random.random() < 0.5:
             side = self.random.choice([turn for turn in STEPS if turn not in (heading, OPPOSITE[heading])])
-            reach = self.random.randint(1, max(1, len(self.board.body) // 2 - 1))
+            to_the_tail = max(1, len(self.board.body) // 2 - 1)
+            reach = self.random.choice([to_the_tail, self.random.randint(1, to_the_tail)])
             yield from [*[heading] * reach, side, *[OPPOSITE[heading]] * reach, OPPOSITE[side]]
         yield from repeat(heading)
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from copy import copy
 from types import MappingProxyType
 
+from reference.checks import ate, common_situations, earned_score, entered, free_fruit
 from reference.players import OPPOSITE, Board, Cell, Check, Player, State, ahead, snake_players
-from reference.uno.situations import situations
 from reference.uno.view import HEIGHT, MARGIN, WIDTH, View
 
 BUTTONS = ("left", "up", "right", "down")  # in the order that they are read
@@ -142,14 +142,13 @@ class Snake:
 
     @property
     def rules(self) -> Mapping[str, Check]:
-        return {"visible-cause": self._visible_cause, "free-fruit": _free_fruit, "earned-score": _earned_score}
+        return {"visible-cause": self._visible_cause, "free-fruit": free_fruit, "earned-score": earned_score}
 
     def _visible_cause(self, before: State, after: State) -> bool:
         """A death needs a cause that was on the screen: the border, or a drawn segment."""
         if after["phase"] != "gameover":
             return True
-        entered = ahead(after["head"], after["heading"])
-        return not self.on_map(entered) or self._view.shows_square(before["screen"], entered)
+        return not self.on_map(entered(after)) or self._view.shows_square(before["screen"], entered(after))
 
     def form(self, rule: str) -> str:
         """Names a break after the fact, so that a hunt keeps one trace of each form. No player reads it."""
@@ -159,7 +158,12 @@ class Snake:
 
     @property
     def situations(self) -> Mapping[str, Check]:
-        return situations(self.on_map, MAX_LENGTH)
+        return {
+            "a wait on the start screen": lambda _, now: now["phase"] == "start" and not now["held"],
+            **common_situations(self.on_map),
+            "a score of 10": lambda _, now: now["score"] >= 10,
+            "a meal at the length cap": lambda was, now: ate(was, now) and was["length"] == MAX_LENGTH,
+        }
 
     @property
     def players(self) -> Mapping[str, Player]:
@@ -169,16 +173,6 @@ class Snake:
         """Players know only the segments that were drawn, as a person does."""
         columns, rows, playing = range(self.columns), range(self.rows), self.phase == "running"
         return Board(columns, rows, self._drawn, [self.fruit], self.heading, self.ticks_to_move, playing)
-
-
-def _free_fruit(before: State, after: State) -> bool:
-    """A new fruit is never placed on the snake."""
-    return bool(after["food"] == before["food"] or after["food"][0] not in after["body"])
-
-
-def _earned_score(before: State, after: State) -> bool:
-    """The score rises only when the snake reaches the fruit."""
-    return bool(after["score"] <= before["score"] or before["food"][0] in after["body"])
 
 
 def _check_settings(columns: int, rows: int, cell: int, start_length: int, move_delay: int) -> None:

@@ -1,12 +1,14 @@
 """`rig hunt`: search for failures, and shrink them."""
 
 import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
-from rich.console import Console
 
 from rig.cli.options import FOLDER, Games, bench_options, game_options
 from rig.core.text import printable
@@ -19,6 +21,7 @@ from rig.targets.bench import Bench
 
 _MOST_SECONDS = 30 * 24 * 3600
 _MOST_JOBS = 256
+_BAR_STEPS = 1000
 
 
 def seconds_option(_: click.Context, __: click.Parameter, seconds: float) -> float:
@@ -47,8 +50,8 @@ def command(game: str | None, games: Games, bench: Bench, out: Path, as_json: bo
     project = games.named(game)
     hunt = Hunt(project, bench, games.start(project, project.game.seeds[0]), out, **limits)
     try:
-        with Console(stderr=True).status("starting") as status:
-            hunt.run(lambda: status.update(_progress(hunt)))
+        with time_bar(hunt.seconds) as show:
+            hunt.run(lambda: show(hunt.elapsed, _progress(hunt)))
     finally:  # what was found is worth telling even after Ctrl-C, or with the board unplugged
         if hunt.ticks or hunt.findings:
             (_print_json if as_json else _print)(hunt)
@@ -56,6 +59,19 @@ def command(game: str | None, games: Games, bench: Bench, out: Path, as_json: bo
         ways = len(hunt.findings)
         click.echo(f"FAILED in {ways} way{'s' * (ways > 1)}" if ways else f"PASSED: no {_sought(hunt)} was found")
     return hunt.status
+
+
+@contextmanager
+def time_bar(seconds: float) -> Iterator[Callable[[float, str], None]]:
+    """On a terminal, a bar of the time allowed. Gives a function that takes the seconds gone, and words to show."""
+    look: dict[str, Any] = {"width": 20, "show_eta": False, "file": sys.stderr, "hidden": not sys.stderr.isatty()}
+    with click.progressbar(length=_BAR_STEPS, item_show_func=lambda words: words, **look) as bar:
+
+        def show(elapsed: float, words: str) -> None:
+            if steps := int(min(elapsed / seconds, 1) * _BAR_STEPS) - bar.pos:
+                bar.update(steps, words)
+
+        yield show
 
 
 def print_finding(finding: Finding, path: Path, project: Project, bench: Bench) -> None:
@@ -70,7 +86,7 @@ def print_finding(finding: Finding, path: Path, project: Project, bench: Bench) 
 
 def _progress(hunt: Hunt) -> str:
     reached = f", {sum(hunt.situations.values())} of {len(hunt.situations)} situations" if hunt.situations else ""
-    return f"{hunt.elapsed:.0f} of {hunt.seconds:g} s: {hunt.games:,} games{reached}, {len(hunt.findings)} failures"
+    return f"{hunt.games:,} games{reached}, {len(hunt.findings)} failures"
 
 
 def _sought(hunt: Hunt) -> str:

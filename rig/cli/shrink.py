@@ -1,11 +1,11 @@
 """`rig shrink`: cut a failing trace down."""
 
+import time
 from pathlib import Path
 
 import click
-from rich.console import Console
 
-from rig.cli.hunt import print_finding, seconds_option
+from rig.cli.hunt import print_finding, seconds_option, time_bar
 from rig.cli.options import EXISTING, PATH, Games, bench_options, game_options
 from rig.core import fields
 from rig.core.errors import BadInput
@@ -38,12 +38,18 @@ def command(path: Path, out: Path | None, seconds: float, games: Games, bench: B
     )
     with Runner(project, bench) as runner:
         with fields.at(path):
-            best = found = failure_to_shrink(runner, trace)
+            best = failure_to_shrink(runner, trace)
         saved = saved or save_new(best.described(origin), out or path.parent, f"{name}-shrunk")
         try:
-            with Console(stderr=True).status(_size(trace)) as status:
-                for best in shrink(runner, found, trace.settings, seconds):
-                    status.update(_size(best.trace))
+            with time_bar(seconds) as show:
+                start = time.monotonic()
+
+                def going() -> bool:
+                    show(time.monotonic() - start, _size(best.trace))
+                    return True
+
+                for gain in shrink(runner, best, trace.settings, seconds, going):
+                    best = gain
         finally:  # Ctrl-C keeps the best so far
             best.described(origin).save(saved)
             print_finding(best, saved, project, bench)

@@ -1,6 +1,7 @@
 """Runs tasks on several cores, and hands on what they yield. No process outlives it, however it ends."""
 
 import multiprocessing
+import os
 import signal
 import sys
 import time
@@ -18,6 +19,10 @@ Task = Callable[[Going], Iterator[T]]
 
 _POLL_SECONDS = 0.05
 _SECONDS_TO_STOP = 2
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_tasks(tasks: Sequence[Task[T]], jobs: int, going: Going) -> Generator[T, None, None]:

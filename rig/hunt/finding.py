@@ -108,7 +108,7 @@ def _ask_model(game: Game, trace: Trace, rule: str) -> tuple[str, str]:
 def _manner(failure: Failure) -> str:
     expected, actual = failure.expected, failure.actual
     if failure.kind is Kind.FAULT or failure.subject == "events":
-        return re.sub(r"0x[0-9a-f]+|\d+", "N", failure.message.partition("\n")[0])
+        return re.sub(r"0x[0-9a-f]+|\b\d+\b", "N", failure.message.partition("\n")[0])
     if failure.kind is not Kind.MISMATCH or not expected or not actual or expected.rgb().shape != actual.rgb().shape:
         return ""
     wrong = expected.differences(actual)

@@ -1,7 +1,6 @@
 """A whole hunt: search, shrink what was found, and keep each failure as a trace."""
 
 import math
-import os
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
@@ -12,7 +11,7 @@ from pathlib import Path
 from rig.core.errors import CannotRun
 from rig.core.target import Origin
 from rig.core.trace import Trace
-from rig.hunt.crew import run_tasks
+from rig.hunt.crew import cores, run_tasks
 from rig.hunt.finding import Finding, Way, save_new, size
 from rig.hunt.runner import Going, Run, Runner, situations
 from rig.hunt.search import search
@@ -50,6 +49,7 @@ class Hunt:
     notes: dict[str, None] = field(default_factory=dict)
     findings: dict[Way, Finding] = field(default_factory=dict)
     paths: dict[Way, Path] = field(default_factory=dict)
+    seconds_to_first: float = math.inf
     _started: float = math.inf
 
     def run(self, progress: Callable[[], None] = lambda: None) -> None:
@@ -61,7 +61,7 @@ class Hunt:
             self.notes["the game has no model, so no screen was compared: this hunt looks only for crashes"] = None
         self.situations = dict.fromkeys(situations(model), False)
         self.out.mkdir(parents=True, exist_ok=True)
-        jobs = (self.jobs or _cores()) if bench.on in ("model", "emulator") and bench.camera is None else 1
+        jobs = (self.jobs or cores()) if bench.on in ("model", "emulator") and bench.camera is None else 1
         for stage in (self._search, self._shrink):
             with closing(stage(jobs)) as steps:
                 for _ in steps:
@@ -134,6 +134,7 @@ class Hunt:
         else:
             self.paths[finding.way] = save_new(trace, self.out, finding.name)
         self.findings[finding.way] = finding
+        self.seconds_to_first = min(self.seconds_to_first, self.elapsed)
 
 
 def _shrink(
@@ -149,7 +150,3 @@ def _shrink(
             yield from shrink(runner, found, base.settings, end - time.monotonic(), going)
         elif in_time():
             yield replace(found, repeats=False)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -31,13 +31,19 @@ class Rota:
 
     def __init__(self, game: Game, seed: int, settings: Settings) -> None:
         names = players(game, game.new_model(seed, settings) if game.model else None)
-        self.work = {name: place * _HEAD_START for place, name in enumerate(names)}
+        self._work: dict[str, float] = {name: place * _HEAD_START for place, name in enumerate(names)}
+        self._shares = dict.fromkeys(names, 1)
 
     def next(self) -> str:
-        return min(self.work, key=self.work.__getitem__)
+        return min(self._work, key=self._work.__getitem__)
+
+    def charge(self, name: str, work: int) -> None:
+        self._work[name] += work / self._shares[name]
 
     def favour(self, name: str) -> None:
-        self.work[name] = min(self.work.values()) - _HEAD_START
+        """Give a player the next game, and a larger share from now on."""
+        self._work[name] = min(self._work.values()) - 1
+        self._shares[name] += 3
 
 
 def any_seed(seeds: Sequence[int], random: Random) -> int:

@@ -53,8 +53,8 @@ class Runner:
         """Let a player play for at most `limit` ticks, and look out for the situations named in `spot`."""
         return self._run(start, lambda model: players(self.game, model)[player](random), going, limit, set(spot))
 
-    def replay(self, trace: Trace, going: Going) -> Run:
-        return self._run(trace, lambda _: trace.spans(), going, trace.ticks, set())
+    def replay(self, trace: Trace, going: Going, *, spot: Iterable[str] = ()) -> Run:
+        return self._run(trace, lambda _: trace.spans(), going, trace.ticks, set(spot))
 
     def close(self) -> None:
         if self._target:
@@ -83,7 +83,9 @@ class Runner:
                 if session.stopped or session.tick >= limit or not going():
                     break
                 self.game.check_buttons(held := frozenset(held), session.tick + 1)
-                session.hold(held, min(ticks, limit - session.tick))
+                for _ in session.holding(held, min(ticks, limit - session.tick)):
+                    if not going():
+                        break
                 work += 1
         except (RigError, OSError):
             raise

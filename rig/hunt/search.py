@@ -45,7 +45,7 @@ def search(
                 variations = {}
                 yield f"settings were not varied, as the target refused them: {error}"
                 continue
-            rota.work[player] += run.work
+            rota.charge(player, run.work)
             played.add(player)
             awaited -= run.reached
             yield run

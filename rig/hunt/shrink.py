@@ -24,7 +24,7 @@ from rig.targets.bench import Bench
 Gains = Iterator[Finding]
 Edit = Callable[[edits.Spans, int, int], edits.Edits]
 
-_PATIENCE = 15  # fresh games without a gain before giving up, times rows cubed: a tiny trace has little to gain
+MOST_GAMES_IN_VAIN = 4000
 _SCREENS_FOR_BEAT = 200
 
 
@@ -70,7 +70,7 @@ class _Shrinker:
     def play(self) -> Gains:
         game, random, trace = self._runner.game, Random(0), self.best.trace
         rota, in_vain = Rota(game, trace.seed, trace.settings), 0
-        while self.going() and in_vain < _PATIENCE * len([*trace.buttons, *trace.settings]) ** 3:
+        while self.going() and in_vain < _patience(trace):
             seed = trace.seed if random.random() < 0.2 else any_seed(game.seeds, random)
             odds = random.choice([0, 0.5, 1])
             settings = {
@@ -80,9 +80,9 @@ class _Shrinker:
             in_vain += 1
             if not fits(game, start):
                 continue
-            limit = trace.ticks if settings == trace.settings else MAX_TICKS
+            limit = trace.ticks // random.choice([1, 1, 2, 8]) if settings == trace.settings else MAX_TICKS
             run = self._scout.play(start, player, Random(random.random()), self.going, limit=limit)
-            rota.work[player] += run.work
+            rota.charge(player, run.work)
             for gain in self._judge(run):
                 trace, in_vain = gain.trace, 0
                 rota.favour(player)
@@ -149,6 +149,11 @@ class _Shrinker:
         ticks = [tick for tick, _ in islice(model_screens(game, self.best.trace), _SCREENS_FOR_BEAT)]
         gaps = Counter(later - tick for tick, later in pairwise(ticks))
         return max(gaps, key=gaps.__getitem__, default=1)
+
+
+def _patience(trace: Trace) -> int:
+    """How many fresh games to play without a gain. A tiny trace has little to gain."""
+    return min(15 * (len(trace.buttons) + len(trace.settings)) ** 3, MOST_GAMES_IN_VAIN)
 
 
 def _halves(number: int) -> Iterator[int]:

@@ -1,0 +1,61 @@
+"""`python -m mutants [GAME…]`"""
+
+import sys
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import click
+
+from mutants.mutant import games, mutants_of
+from mutants.table import PAGE, row, summary, write_section
+from mutants.trial import Outcome, run_suite, try_mutant
+from rig.core.errors import CannotRun, RigError, unknown
+from rig.core.trace import SUFFIX
+from rig.hunt.crew import cores, run_tasks
+from rig.project.games import find_project
+from rig.targets.bench import Bench
+
+OUT = Path("rig-out", "mutants")
+
+
+@click.command()
+@click.argument("chosen", metavar="[GAME]...", nargs=-1, type=click.Choice(games()))
+@click.option("--only", metavar="NAME", multiple=True, help="Run just this mutant, and leave the table as it is.")
+@click.option("--jobs", type=click.IntRange(1), default=cores, help="Mutants at a time. Default: one a core.")
+def main(chosen: tuple[str, ...], only: tuple[str, ...], jobs: int) -> None:
+    """Run the suite and a hunt on faulty copies of each game's firmware, and write docs/mutants.md."""
+    try:
+        names = [mutant.name for game in chosen or games() for mutant in mutants_of(game)]
+        for name in set(only).difference(names):
+            raise unknown("mutant", name, names)
+        outcomes = [outcome for game in chosen or games() for outcome in _run(game, only, jobs)]
+    except RigError as error:
+        click.echo(f"mutants: {error}", err=True)
+        sys.exit(error.status)
+    if surprises := [outcome.mutant.name for outcome in outcomes if not outcome.is_as_expected]:
+        sys.exit(f"Not as expected: {', '.join(surprises)}")
+
+
+def _run(game: str, only: tuple[str, ...], jobs: int) -> list[Outcome]:
+    mutants = [mutant for mutant in mutants_of(game) if not only or mutant.name in only]
+    if not mutants:
+        return []
+    if failed := run_suite(find_project(game), Bench()):
+        raise CannotRun(f"the good firmware of {game} fails {failed[0]}, so a mutant's failure would prove nothing")
+    outcomes = []
+    with closing(run_tasks([partial(try_mutant, game, mutant) for mutant in mutants], jobs, lambda: True)) as results:
+        for outcome in results:
+            click.echo(" | ".join((game, *row(outcome))))
+            outcomes.append(outcome)
+            if outcome.finding:
+                trace = outcome.finding.described(f"Shows the mutant {outcome.mutant.name}")
+                trace.save(OUT / f"{game}-{outcome.mutant.name}{SUFFIX}")
+    click.echo(f"{game}: {summary(outcomes)}")
+    if not only:
+        write_section(PAGE, game, sorted(outcomes, key=lambda outcome: mutants.index(outcome.mutant)))
+    return outcomes
+
+
+if __name__ == "__main__":
+    main()
