@@ -7,9 +7,12 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from rig.core.errors import BadInput
 from rig.core.game import Game
 from rig.core.trace import SUFFIX, Trace
 from rig.core.verdict import Failure, Kind, Verdict
+
+MODEL = "in the model"  # the subject of a fault that is the model's own exception
 
 _SMALL = 1 / 200  # of the screen: a few misplaced pixels, rather than a wrong screen
 _LONGEST_NAME = 60
@@ -39,6 +42,11 @@ class Finding:
     def failure(self) -> Failure:
         assert self.verdict.failure
         return self.verdict.failure
+
+    @property
+    def status(self) -> int:
+        """The exit status, which is that of a replay but for a known bug."""
+        return BadInput.status if self.way.subject == MODEL else self.verdict.status
 
     @property
     def name(self) -> str:

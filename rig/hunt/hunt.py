@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from rig.core.errors import CannotRun
+from rig.core.errors import CannotRun, worst
 from rig.core.target import Origin
 from rig.core.trace import Trace
 from rig.hunt.crew import cores, run_tasks
@@ -76,7 +76,7 @@ class Hunt:
 
     @property
     def status(self) -> int:
-        return min((finding.verdict.status for finding in self.findings.values()), default=0)
+        return worst(finding.status for finding in self.findings.values())
 
     def situations_that(self, reached: bool) -> list[str]:
         return [name for name in self.situations if self.situations[name] == reached]

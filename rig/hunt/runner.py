@@ -1,21 +1,19 @@
 """Plays one game after another on a target, and goes on after the device has crashed."""
 
-import traceback
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 from typing import Self
 
-from rig.core.errors import RigError
-from rig.core.game import Model
+from rig.core.errors import BadInput, RigError
+from rig.core.game import Model, model_error
 from rig.core.model import ModelTarget
 from rig.core.rules import Rule
 from rig.core.session import Moment, Session
 from rig.core.target import Target
 from rig.core.trace import MAX_TICKS, NONE, Span, Trace
 from rig.core.verdict import Failure, Kind, Verdict
-from rig.hunt.finding import Finding, findings
+from rig.hunt.finding import MODEL, Finding, findings
 from rig.hunt.players import players
 from rig.project.games import Project
 from rig.targets.bench import Bench
@@ -87,10 +85,15 @@ class Runner:
                     if not going():
                         break
                 work += 1
+        except BadInput as error:
+            if error.__cause__ is None:
+                raise
+            # The model raised. That is worth a short trace too.
+            session.failure = session.aborted = Failure(Kind.FAULT, session.tick + 1, str(error), MODEL)
         except (RigError, OSError):
             raise
-        except Exception as error:  # a model is code under test too
-            session.failure = session.aborted = _failure_of(error, session.tick + 1)
+        except Exception as error:  # from one of the model's hooks
+            raise model_error(error) from error
         verdict = session.verdict()
         if session.aborted:
             self.close()
@@ -119,9 +122,3 @@ class _Spotter:
             for name in [name for name, check in self.awaited.items() if check(before, self._before)]:
                 self.reached.append(name)
                 del self.awaited[name]
-
-
-def _failure_of(error: Exception, tick: int) -> Failure:
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    message = f"{type(error).__name__} in {place.name} ({Path(place.filename).name}, line {place.lineno})\n{error}"
-    return Failure(Kind.FAULT, tick, message, "Python")

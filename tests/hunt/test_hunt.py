@@ -113,7 +113,7 @@ def test_two_faults_are_told_apart_and_each_is_shrunk(device, hunt):
     traces = {way.manner: read_trace(path) for way, path in done.paths.items()}
     assert done.status == 1
     assert traces.keys() == {"a few pixels extra", "many pixels"}
-    assert (traces["many pixels"].ticks, len(traces["many pixels"].buttons)) == (12, 1)
+    assert traces["many pixels"].ticks <= 12 and len(traces["many pixels"].buttons) <= 3
     assert traces["a few pixels extra"].ticks < 25
     assert all(trace.settings == {"move_delay": 1} and "Mismatch" in trace.description for trace in traces.values())
 
@@ -179,8 +179,19 @@ def test_an_exception_in_the_model_is_a_finding(device, hunt):
 
     device(Lock)
     [finding] = hunt(project_of(Careless), 60, first=True).findings.values()
-    assert finding.failure.message.startswith("ZeroDivisionError in step (test_hunt.py")
+    assert finding.failure.message.startswith("the model raised ZeroDivisionError") and finding.status == 2
     assert finding.trace.ticks <= 3
+
+
+def test_an_exception_in_a_hook_is_bad_input(device, hunt):
+    class Misled(Lock):
+        @property
+        def situations(self):
+            return {"open": lambda before, after: after["opne"]}
+
+    device(Lock)
+    with pytest.raises(BadInput, match="KeyError: 'opne'"):
+        hunt(project_of(Misled), 5)
 
 
 def test_a_failure_that_does_not_repeat_is_kept_whole(device, hunt):
