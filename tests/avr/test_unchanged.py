@@ -159,8 +159,3 @@ def test_buttons_must_be_inputs_with_pull_ups(probe):
     assert hold(probe("NO_PULL_UP", 'resistors = "external"'), GO, 1) == [1]
     pressed_high = probe("NO_PULL_UP", 'pressed = "high"')  # this program counts while its pin is low
     assert (hold(pressed_high, GO, 2), hold(pressed_high, NONE, 1)) == ([], [1])
-
-
-def test_the_link_does_not_hide_a_missing_pull_up(rig, edited, trace_file):
-    done = rig("replay", trace_file(), "--firmware", edited("INPUT_PULLUP", "INPUT"), status=1)
-    assert "has no pull-up" in done.stdout

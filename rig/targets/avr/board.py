@@ -15,6 +15,8 @@ _NO_ADDRESS = 0x80
 _OLED_ADDRESSES = (0x3C, 0x3D)
 _PROBES = 2  # a driver that calls on an empty address more often than this is not looking for the panel
 _BANDGAP, _BANDGAP_READING = 14, 225  # 1.1 V of 5
+# The seed's pin floats when no trace sets it. A reading of 0 would hide a sketch that reseeds behind RigLink's back.
+_STRAY_READING = 617
 _MORE_CONTROL = 0x80
 _SET_UP_BYTES = 128  # more than a panel's set-up commands
 _FLOATS = 'has no pull-up, so it floats; use INPUT_PULLUP, or say resistors = "external" in rig.toml'
@@ -43,14 +45,14 @@ class Board:
             if (pin := getattr(panel, name)) is not None:
                 setattr(shared, name, _pin_bit(pin, f"the panel's {name}"))
         shared.buttons, shared.boot = sum(set(self._pins.values())), boot
-        self.power_on(0)
+        self.power_on()
 
     @property
     def seconds(self) -> float:
         """The board's own clock."""
         return float(self.chip.shared.cycle / HZ)
 
-    def power_on(self, seed: int, *, framed: bool = False) -> None:
+    def power_on(self, seed: int = _STRAY_READING, *, framed: bool = False) -> None:
         """With `framed`, the panel's traffic goes through `framer`."""
         for channel, reading in {**self.config.analog, _BANDGAP: _BANDGAP_READING}.items():
             self.chip.shared.analog[channel] = seed % 1024 if isinstance(reading, str) else reading
@@ -65,7 +67,7 @@ class Board:
         """The panel starts afresh too, so that no picture from before can stand in for one that was never sent."""
         self.chip.reset()
         self.panel: Panel = make_panel(self.config.panel)
-        self.panel_bytes = 0
+        self.panel_bytes, self.crashed = 0, False
         self._unanswered: Counter[int] = Counter()
         self._last_write = b""
 
@@ -87,6 +89,7 @@ class Board:
             # Some firmware fills a blank EEPROM and then starts again, on purpose.
             self._first_boot, self._restarted_at, shared.came_from = False, shared.came_from, 0
         elif stop >= Stop.STACK:
+            self.crashed = True
             raise self._crash(Stop(stop))
         return stop
 
@@ -101,10 +104,9 @@ class Board:
         if shared.driven or floating:
             name, bit = next(item for item in self._pins.items() if item[1] & (shared.driven | floating))
             pin = int(self.config.buttons[name])
+            label = f"A{pin - _A0}" if pin >= _A0 else f"D{pin}"
             wrong = "is an output" if bit & shared.driven else _FLOATS
-            raise DeviceFault(
-                f"{f'A{pin - _A0}' if pin >= _A0 else f'D{pin}'}, the pin of the button {name!r}, {wrong}"
-            )
+            raise DeviceFault(f"{label}, the pin of the button {name!r}, {wrong}")
 
     def no_panel(self) -> CannotRun:
         """Why the panel has been sent nothing."""

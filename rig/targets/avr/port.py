@@ -39,6 +39,8 @@ class EmulatedPort(serial.SerialBase):
         return data
 
     def write(self, data: "ReadableBuffer") -> int:
+        if self.board.crashed:  # the crash was reported by `read`; this is the start of another run
+            self.board.power_on()
         return self.board.chip.send(bytes(data))
 
     def close(self) -> None:

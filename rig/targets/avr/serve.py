@@ -24,7 +24,6 @@ class ServedBoard:
     def __init__(self, config: Config, program: Program, tell: Callable[[str], None]) -> None:
         self._board = Board(config, with_bootloader(replace(program, tick_ended=None)), boot=BOOT)
         self._tell = tell
-        self._halted = False
 
     def serve(self, outlet: Outlet) -> NoReturn:
         board, then = self._board, time.monotonic()
@@ -48,11 +47,10 @@ class ServedBoard:
     def _run(self, seconds: float, *, hurried: bool) -> None:
         board = self._board
         end = board.chip.shared.cycle + int(seconds * HZ)
-        while not self._halted and (left := end - board.chip.shared.cycle) > 0:
+        while not board.crashed and (left := end - board.chip.shared.cycle) > 0:
             try:
                 stop = board.run(left)
             except RigError as error:
-                self._halted = True
                 if not board.program.flash.startswith(BLANK * 2):
                     self._tell(f"{error}. It stays stopped until its port is next opened")
                 return
@@ -67,5 +65,4 @@ class ServedBoard:
             board.program = Program(flash)
             board.chip.study(board.program)
             self._tell("the board has been flashed")
-        self._halted = False
         board.reset()

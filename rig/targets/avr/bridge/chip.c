@@ -168,6 +168,7 @@ EXPORT void chip_reset(Chip *chip) {
   if (!by_watchdog && chip->shared.boot) avr->data[MCUSR] = EXTRF;
   memset(&chip->tick, 0, sizeof chip->tick);
   memset(&chip->delay, 0, sizeof chip->delay);
+  chip->shared.least_free = avr->ramend + 1 - RAM_START;
   set_heap_end(chip, 0);
   reset_timing(chip), reset_pins(chip), reset_buses(chip), reset_uart(chip);
 }
@@ -180,7 +181,6 @@ EXPORT void chip_load(Chip *chip, const uint8_t *flash, uint8_t *eeprom) {
   avr_ioctl(avr, AVR_IOCTL_EEPROM_SET, &(avr_eeprom_desc_t){.ee = eeprom, .size = avr->e2end + 1});
   chip->uart.head = chip->uart.tail;
   chip->shared.eeprom_writes = 0;
-  chip->shared.least_free = avr->ramend + 1 - RAM_START;
 }
 
 EXPORT const uint8_t *chip_flash(Chip *chip) { return chip->avr->flash; }
