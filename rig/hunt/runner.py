@@ -1,7 +1,8 @@
 """Plays one game after another on a target, and goes on after the device has crashed."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 from typing import Self
 
@@ -21,6 +22,7 @@ from rig.targets.open import open_target
 
 Going = Callable[[], bool]  # whether there is still time
 
+_MOST_SPANS = 20_000  # in one game, so that a player who never stops leaves the others their turn
 _WORK_OF_A_BOOT = 20
 _TICKS_PER_WORK = 30
 
@@ -49,7 +51,15 @@ class Runner:
         spot: Iterable[str] = (),
     ) -> Run:
         """Let a player play for at most `limit` ticks, and look out for the situations named in `spot`."""
-        return self._run(start, lambda model: players(self.game, model)[player](random), going, limit, set(spot))
+
+        def spans(model: Model | None) -> Iterator[Span]:
+            buttons = set(self.game.buttons)
+            for held, ticks in islice(players(self.game, model)[player](random), _MOST_SPANS):
+                if not (buttons.issuperset(held) and isinstance(ticks, int) and ticks >= 0):
+                    raise BadInput(f"the player {player!r} must yield a set of buttons and ticks, not {held, ticks}")
+                yield frozenset(held), ticks
+
+        return self._run(start, spans, going, limit, set(spot))
 
     def replay(self, trace: Trace, going: Going, *, spot: Iterable[str] = ()) -> Run:
         return self._run(trace, lambda _: trace.spans(), going, trace.ticks, set(spot))
@@ -80,7 +90,6 @@ class Runner:
             for held, ticks in spans(model):
                 if session.stopped or session.tick >= limit or not going():
                     break
-                self.game.check_buttons(held := frozenset(held), session.tick + 1)
                 for _ in session.holding(held, min(ticks, limit - session.tick)):
                     if not going():
                         break

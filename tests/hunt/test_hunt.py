@@ -194,6 +194,18 @@ def test_an_exception_in_a_hook_is_bad_input(device, hunt):
         hunt(project_of(Misled), 5)
 
 
+@pytest.mark.parametrize("span", [({"e"}, 1), ({"a"}, -1), ({"a"}, 0.5)])
+def test_a_player_that_yields_nonsense_is_named(device, hunt, span):
+    class Steered(Lock):
+        @property
+        def players(self):
+            return {"clumsy": lambda random: iter([span])}
+
+    device(Lock)
+    with pytest.raises(BadInput, match="the player 'clumsy' must yield"):
+        hunt(project_of(Steered), 30)
+
+
 def test_a_failure_that_does_not_repeat_is_kept_whole(device, hunt):
     boots = count()
 
