@@ -14,6 +14,7 @@ bool ghostTail = true;
 
 const uint8_t MAX_LENGTH = 165;
 const uint8_t MARGIN = 2;  // from the border's outer edge to the map
+const uint8_t SEND_MS = 17;  // how much longer the tutorial's moves take, as they send the whole screen
 const uint8_t LEFT_PIN = 4, UP_PIN = 2, RIGHT_PIN = 5, DOWN_PIN = 3;
 
 // A heading is also its button's place in the order of reading. Opposite headings differ in bit 1.
@@ -169,7 +170,11 @@ void advance() {
   }
   promptIsShown = false;
   eat();
-  delay(17);  // the tutorial's game spends this much longer on each move, sending the whole screen
+#ifdef NO_RIGLINK
+  delay(SEND_MS);
+#else
+  rigLink::pace(SEND_MS);
+#endif
 }
 
 // Buttons

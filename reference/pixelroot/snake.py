@@ -26,6 +26,7 @@ class Snake:
     format = "rgb332"
     buttons = (*TURNS, "a", "b")
     tick_ms = 16
+    pauses_ms = 0  # it never waits beyond a tick
     variations: Mapping[str, tuple[int, ...]] = MappingProxyType({"visible_segments": (4, 7, 12, CELLS)})
 
     phase: str

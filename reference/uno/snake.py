@@ -52,6 +52,7 @@ class Snake:
         self._random = seed or 1
         self._slots = [(0, 0)] * MAX_LENGTH  # the body is the first `length`; the rest keep what they last held
         self._written = 0  # how many slots have ever been written
+        self.pauses_ms = 0  # all the waits beyond each tick's own
         self._new_game()
 
     def __deepcopy__(self, _: object) -> "Snake":
@@ -70,6 +71,7 @@ class Snake:
         elif held and self.phase == "start":
             self.phase = "running"
         elif held:
+            self.pauses_ms += 500
             self._new_game()
 
     @property
@@ -107,6 +109,7 @@ class Snake:
         head = ahead(body[0], self.heading)
         if head in body or not self.on_map(head):
             self.phase = "gameover"
+            self.pauses_ms += 1000
         else:
             self._slots[: self.length] = [head, *body[:-1]]
             self._written = max(self._written, self.length)

@@ -25,6 +25,14 @@ def compare(tick: int, expected: Sight, seen: Sight) -> Failure | None:
     return None
 
 
+def compare_clocks(tick: int, expected_ms: float | None, seen: Sight) -> Failure | None:
+    """Waits are skipped under the rig, so a wrong one shows nowhere but on the firmware's clock."""
+    if expected_ms is None or seen.clock_ms is None or round(expected_ms) % (1 << 32) == seen.clock_ms:
+        return None
+    message = f"by this tick the firmware has waited {seen.clock_ms} ms, and the model {round(expected_ms)} ms"
+    return Failure(Kind.MISMATCH, tick, message, "waits", seen.screen)
+
+
 def compare_screens(
     tick: int, expected: Screen, actual: Screen, view: str, *, right: str | None = None, photo: bytes | None = None
 ) -> Failure | None:

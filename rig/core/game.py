@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import inspect
+import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, SupportsBytes
 
 from rig.core import fields
-from rig.core.errors import BadInput, unknown
+from rig.core.errors import BadInput, RigError, unknown
 from rig.core.screen import Format
 from rig.core.trace import SEEDS, Held, Settings, State, Trace
 
@@ -66,6 +67,8 @@ class Game:
             return self.model(seed, **settings)
         except ValueError as error:
             raise BadInput(f"settings: {error}") from None
+        except Exception as error:
+            raise model_error(error) from error
 
     def check(self, trace: Trace) -> None:
         """Raise BadInput, naming the place, if this game cannot play the trace."""
@@ -89,3 +92,12 @@ class Game:
     def check_buttons(self, held: Held, tick: int) -> None:
         for button in held.difference(self.buttons):
             raise BadInput(f"buttons at tick {tick}: {unknown('button', button, self.buttons)}")
+
+
+def model_error(error: Exception) -> RigError:
+    """An exception from a model, as bad input that names the line. It must not pass for a mismatch's exit status."""
+    if isinstance(error, RigError):
+        return error
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    place = "".join(f"\n  {frame.filename}, line {frame.lineno}, in {frame.name}" for frame in frames[-4:])
+    return BadInput(f"the model raised {type(error).__name__}: {error}{place}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rig.core.errors import BadInput
-from rig.core.game import Game, Model
+from rig.core.game import Game, Model, model_error
 from rig.core.screen import Screen
 from rig.core.target import Origin, Sight, Target
 from rig.core.trace import Held, Settings, State, Trace
@@ -22,17 +22,22 @@ class ModelTarget(Target):
         self._has_events = hasattr(self.model, "events")
         self._data: bytes | None = None
         self._sight = Sight({})
-        self._take()
+        try:
+            self._take()
+        except Exception as error:
+            raise model_error(error) from error
 
     def advance(self, held: Held, ticks: int) -> int:
         model, data, has_events = self.model, self._data, self._has_events
         step = model.step
-        for ran in range(1, ticks + 1):
-            step(held)
-            screen = model.screen
-            # The usual case is the very same bytes object; anything else is settled by its content.
-            if (screen is not data or (has_events and model.events)) and self._take():  # type: ignore[attr-defined]
-                return ran
+        try:
+            for ran in range(1, ticks + 1):
+                step(held)
+                # The usual case is the very same bytes object; anything else is settled by its content.
+                if (model.screen is not data or (has_events and model.events)) and self._take():  # type: ignore[attr-defined]
+                    return ran
+        except Exception as error:
+            raise model_error(error) from error
         if self._sight.events:
             self._sight = Sight(self._sight.views)
         return ticks
@@ -43,6 +48,11 @@ class ModelTarget(Target):
     def state(self) -> State:
         state: State = getattr(self.model, "state", dict)()
         return state
+
+    def clock_ms(self, tick: int) -> float | None:
+        """The time that the game has waited by the end of this tick, if the model keeps count."""
+        pauses_ms: int | None = getattr(self.model, "pauses_ms", None)
+        return None if pauses_ms is None else tick * self._game.tick_ms + pauses_ms
 
     def _take(self) -> bool:
         """Read the model's screen and events, and say whether there is anything new."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from rig.core.compare import compare
+from rig.core.compare import compare, compare_clocks
 from rig.core.errors import CannotRun, DeviceFault, RigError
 from rig.core.game import Game
 from rig.core.model import ModelTarget
@@ -169,6 +169,8 @@ class Session:
             if expected.views and expected.views is not self.expected.views:
                 self._screens += 1
                 self._observed.update(seen.views)
+        if isinstance(self.reference, ModelTarget) and seen.clock_ms is not None:
+            failure = failure or compare_clocks(tick, self.reference.clock_ms(tick), seen)
         if self._referee:
             for broken in self._referee.breaks(tick, expected):
                 if broken.subject in self._referee.known:

@@ -35,6 +35,7 @@ class Sight(NamedTuple):
     events: tuple[str, ...] = ()  # sounds, alerts and the like, on this tick alone
     log: str = ""  # what the device printed since the last look
     photo: bytes | None = None  # a JPEG from the camera, when the glass is not as expected
+    clock_ms: int | None = None  # all the waits that the firmware has asked for since tick 0, where that is known
 
     @property
     def screen(self) -> Screen | None:

@@ -1,6 +1,6 @@
 """Requests and their replies over a line that may drop, garble, repeat or delay anything."""
 
-import secrets
+import random
 import time
 
 from serial import SerialBase
@@ -29,7 +29,7 @@ class Channel:
             port.timeout = READ_SECONDS
         self._splitter = Splitter()
         self.take_log = self._splitter.take_log
-        self._id = secrets.randbits(32)  # so that nothing left over from another run is taken for a reply
+        self._id = random.getrandbits(32)  # so that nothing left over from another run is taken for a reply
         self.round_trips = 0
 
     def await_boot(self, seconds: float) -> None:

@@ -15,7 +15,7 @@ VERSION = 1
 # By the code that a board sends: the format, and whether its 16-bit pixels have the low byte first.
 _FORMATS = [(Format.MONO, False), (Format.RGB332, False), (Format.RGB565, False), (Format.RGB565, True)]
 _SHAPE = struct.Struct("<xHHB")
-_STATUS = struct.Struct("<HH?I")
+_STATUS = struct.Struct("<HH?II")
 
 
 @dataclass(frozen=True)
@@ -70,16 +70,17 @@ class Status(NamedTuple):
     ticks: int
     held: int
     checksum: int | None  # None while it has drawn nothing
+    clock_ms: int
     events: tuple[str, ...]
 
     @classmethod
     def parse(cls, body: bytes, board: Description) -> "Status":
         if len(body) < _STATUS.size:
             raise CannotRun(f"the board sent a status of {len(body)} bytes, which is too short")
-        ticks, held, drawn, checksum = _STATUS.unpack_from(body)
+        ticks, held, drawn, checksum, clock_ms = _STATUS.unpack_from(body)
         names = board.events
         events = tuple(names[index] if index < len(names) else f"event {index}" for index in body[_STATUS.size :])
-        return cls(ticks, held, checksum if drawn else None, events)
+        return cls(ticks, held, checksum if drawn else None, clock_ms, events)
 
 
 def unpack_dump(body: bytes, framebuffer: bytearray, board: Description) -> None:

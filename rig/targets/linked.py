@@ -27,7 +27,7 @@ class LinkedBoard(Target):
         self.origin, self.channel = origin, Channel(port)
         self._project, self._dumps = project, dumps
         self._board: Description | None = None
-        self._status = Status(0, 0, None, ())
+        self._status = Status(0, 0, None, 0, ())
         self._views: dict[str, Screen] = {}
         self._viewed: int | None = None  # the checksum of what is in `_views`
 
@@ -64,7 +64,7 @@ class LinkedBoard(Target):
             if expected is None or self._dumps or self.board.checksum(expected) != checksum:
                 expected = self._dump()
             self._views, self._viewed = {"dump": expected}, checksum
-        return Sight(self._views, self._status.events, self.channel.take_log())
+        return Sight(self._views, self._status.events, self.channel.take_log(), clock_ms=self._status.clock_ms)
 
     def notes(self) -> list[str]:
         with suppress(RigError):

@@ -47,7 +47,7 @@ class TappedBoard(LinkedBoard):
 
     def look(self, expected: Screen | None) -> Sight:
         sight = Sight(self._views) if self._ahead else super().look(expected or self._panel)
-        return Sight({**sight.views, "bus": self._panel}, sight.events, sight.log) if sight.views else sight
+        return sight._replace(views={**sight.views, "bus": self._panel}) if sight.views else sight
 
     def notes(self) -> list[str]:
         return self.tap.notes()

@@ -4,7 +4,7 @@
 //   digitalRead()         of a declared button gives what the rig holds
 //   delay()               in loop() returns at once, and moves the clock on; in setup() it waits, off the clock
 //   millis(), micros()    are 0 at the end of setup(). A pass of loop() with no delay() takes 1 ms
-//   analogRead(A0)        in setup() gives the seed; otherwise randomSeed() is given it
+//   analogRead(A0)        gives the seed, if setup() reads it; otherwise randomSeed() is given it
 //
 // Files that include neither header, such as display drivers, keep true time.
 #pragma once

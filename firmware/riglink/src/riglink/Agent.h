@@ -49,6 +49,7 @@ inline void report(char kind) {
   reply.put(world.held);
   reply.put(batch.drawn);
   reply.put(batch.checksum);
+  reply.put(world.clockMs);
   reply.put(world.events, world.eventCount);
 }
 

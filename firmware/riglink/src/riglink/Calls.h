@@ -14,6 +14,9 @@ void event(uint8_t index);
 // Tell the rig that the run cannot go on, and why: rigLink::fail(F("no panel answers")).
 void fail(const __FlashStringHelper *reason);
 
+// A wait that only makes up for fast hardware. Under the rig it is skipped, and is not on the clock.
+void pace(unsigned long ms);
+
 // These stand in for Arduino's calls: see RigLinkCalls.h.
 int readDigital(uint8_t pin);
 int readAnalog(uint8_t pin);

@@ -57,7 +57,8 @@ inline uint16_t readRealButtons() {
 }
 
 int readAnalog(uint8_t pin) {
-  if (world.phase != Phase::Setup || (pin != A0 && pin != 0)) return analogRead(pin);
+  const bool isSeedPin = (pin == A0 || pin == 0) && (world.phase == Phase::Setup || world.seedWasRead);
+  if (!isSeedPin) return analogRead(pin);
   world.seedWasRead = true;
   return world.seed;
 }
@@ -67,6 +68,10 @@ void seedRandom(unsigned long value) { randomSeed(world.seedWasRead ? value : se
 void wait(unsigned long ms) {
   if (world.phase == Phase::Ticking) world.clockMs += ms;
   if (world.phase != Phase::Ticking || world.realTime) delay(ms);
+}
+
+void pace(unsigned long ms) {
+  if (world.phase == Phase::Free || world.realTime) delay(ms);
 }
 
 unsigned long nowMs() {
