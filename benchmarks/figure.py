@@ -1,6 +1,5 @@
 """What a benchmark reports, and how things are timed."""
 
-import os
 import subprocess
 import sys
 import time
@@ -9,6 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 RIG = Path(sys.executable).with_name("rig")
+
+# A child starts with its parent's peak memory, so commands are started from a small process.
+_STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+sys.exit(status)
+"""
 
 
 @dataclass(frozen=True)
@@ -41,14 +49,10 @@ def timed(job: Callable[[], object], repeats: int = 3) -> float:
 
 def timed_command(*command: object, repeats: int = 1, statuses: Collection[int] = (0,)) -> Timing:
     """A whole process's best wall-clock time, and its peak resident memory."""
-    peaks = []
-
-    def run() -> None:
-        process = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in statuses:
-            raise subprocess.CalledProcessError(process.returncode, process.args)
-        peaks.append(usage.ru_maxrss / 1024)
-
-    return Timing(timed(run, repeats), max(peaks))
+    timings = []
+    for _ in range(repeats):
+        done = subprocess.run([sys.executable, "-S", "-c", _STOPWATCH, *map(str, command)], stdout=subprocess.PIPE)
+        if done.returncode not in statuses:
+            raise subprocess.CalledProcessError(done.returncode, [str(word) for word in command])
+        timings.append(Timing(*map(float, done.stdout.split())))
+    return min(timings, key=lambda timing: timing.seconds)

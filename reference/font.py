@@ -40,3 +40,12 @@ FONT = {
     "t": "..#.. ..#.. ##### ..#.. ..#.. ..#.# ...#.",
     "u": "..... ..... #...# #...# #...# #..## .##.#",
 }
+
+
+def font_from_columns(data: bytes, first: str = "\0", width: int = 5) -> dict[str, str]:
+    """A font from a firmware's table: `width` columns a character from `first` on, each with its top in bit 0."""
+    glyphs = (data[at : at + width] for at in range(0, len(data), width))
+    return {
+        chr(code): " ".join("".join(".#"[column >> row & 1] for column in glyph) for row in range(8))
+        for code, glyph in enumerate(glyphs, ord(first))
+    }

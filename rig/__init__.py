@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from reference.bitmap import Bitmap as Bitmap
     from reference.font import FONT as FONT
+    from reference.font import font_from_columns as font_from_columns
     from rig.core.capture import load_trace as load_trace
     from rig.core.errors import RigError as RigError
     from rig.core.screen import Screen as Screen
@@ -28,6 +29,7 @@ _HOMES = {
     "Trace": "rig.core.trace",
     "Verdict": "rig.core.verdict",
     "find_project": "rig.project.games",
+    "font_from_columns": "reference.font",
     "load_trace": "rig.core.capture",
     "open_target": "rig.targets.open",
     "replay": "rig.core.session",

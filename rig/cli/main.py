@@ -1,11 +1,12 @@
 """The `rig` command. A subcommand's module is imported only when it runs, which keeps start-up short."""
 
 import sys
+import traceback
 from importlib import import_module
 
 import click
 
-from rig.core.errors import RigError, missing_extra
+from rig.core.errors import CannotRun, RigError, missing_extra
 from rig.core.text import printable
 
 # Each is the `command` of the module of that name in this package.
@@ -72,6 +73,9 @@ def run(arguments: list[str]) -> int:
         return _fail(
             f"{error.filename}: {error.strerror}" if error.filename else str(error), 2 if error.filename else 3
         )
+    except Exception:
+        traceback.print_exc()  # left to Python it would exit 1, which means a mismatch
+        return _fail("this is a bug in Tickrig, or in a model's code", CannotRun.status)
 
 
 def _fail(message: str, status: int) -> int:

@@ -92,8 +92,14 @@ def _replay(
         from rig.cli.decode import parse_channels, parse_corners
         from rig.recordings import replay_recording
 
-        where = {"corners": parse_corners(corners), "channels": parse_channels(channels)}
-        return replay_recording(project, trace, source, observers=observers, **where)
+        return replay_recording(
+            project,
+            trace,
+            source,
+            corners=parse_corners(corners),
+            channels=parse_channels(channels),
+            observers=observers,
+        )
     if corners or channels:
         raise BadInput("--corners and --channels go with --on VIDEO or --on a logic-analyser capture")
     with Capture(source) if on_file else open_target(project, bench) as target:

@@ -134,19 +134,17 @@ def _if_any(mask: Mask | None) -> Mask | None:
 
 
 @cache
-def _words_of_332() -> tuple[bytes, bytes]:
-    """The high and low byte that each RGB332 value becomes. Red and green repeat their top bits, as in TFT_eSPI."""
-    value = np.arange(256)
-    red, green, blue = value >> 5, value >> 2 & 7, np.array([0, 11, 21, 31])[value & 3]
-    words = ((red << 2 | red >> 1) << 11 | (green << 3 | green) << 5 | blue).astype(">u2").tobytes()
-    return words[::2], words[1::2]
+def _words_of_332_pairs() -> NDArray[np.uint32]:
+    """The RGB565 bytes of every two RGB332 pixels. Red and green repeat their top bits, as in TFT_eSPI."""
+    value = np.arange(1 << 16, dtype=np.uint16).view(np.uint8).astype(np.uint16)
+    red, green, blue = value >> 5, value >> 2 & 7, np.array([0, 11, 21, 31], np.uint16)[value & 3]
+    words = (red << 2 | red >> 1) << 11 | (green << 3 | green) << 5 | blue
+    return np.frombuffer(words.astype(">u2").tobytes(), np.uint32)
 
 
 def _widen_332(data: bytes) -> bytes:
-    words = np.empty((len(data), 2), np.uint8)
-    for column, table in enumerate(_words_of_332()):
-        words[:, column] = np.frombuffer(data.translate(table), np.uint8)
-    return words.tobytes()
+    pairs = np.frombuffer(data + bytes(len(data) % 2), np.uint16)
+    return _words_of_332_pairs().take(pairs, mode="wrap").tobytes()[: 2 * len(data)]
 
 
 @cache

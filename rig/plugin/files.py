@@ -23,7 +23,7 @@ class RigFile(pytest.File):
 
 class RigItem(pytest.Item):
     """A trace is replayed on the target. A capture is checked against the model, and is replayed as well if a target
-    was named or there is no model."""
+    was chosen or there is no model."""
 
     def runtest(self) -> None:
         boards = Boards.of(self.config)
@@ -37,7 +37,7 @@ class RigItem(pytest.Item):
                 with Capture(self.path) as capture:
                     verdict = verify_capture(project.game, capture, [timeline])
                 self._settle(project, Bench(str(self.path)), verdict, timeline)
-                if not self.config.option.rig_on:
+                if not self.config.option.rig_on and boards.bench == Bench():
                     return
             timeline = Timeline()
             verdict = replay_file(project.game, self.path, trace, boards.target(project), [timeline])

@@ -97,6 +97,8 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
     for button, pin in fields.table(top.get("buttons", {}), "[buttons]").items():
         with fields.at(f"button {button!r}"):
             buttons[button] = fields.typed(pin, str, "a key") if board == "browser" else pin_number(pin)
+        if (first := next(name for name in buttons if buttons[name] == buttons[button])) != button:
+            raise BadInput(f"the buttons {first!r} and {button!r} are both on {buttons[button]}")
     resistors = fields.choice(top.get("resistors", "internal"), ("internal", "external"), "kind of resistors")
     return Config(
         folder=folder,

@@ -52,7 +52,8 @@ def find_project(
     elif name is None:
         raise BadInput(f"no game was named, and there is no {FILE_NAME} here; `rig init` writes one")
     else:
-        raise unknown("game", name, sorted({*installed, *([local.name] if local else [])}))
+        error = unknown("game", name, sorted({*installed, *([local.name] if local else [])}))
+        raise BadInput(f"{error}. For a game of your own, run in the folder of its {FILE_NAME}, or pass --config")
     project = _project(replace(found, model=model) if model else found, Path.cwd() if model else found.folder)
     options = [*(("--config", str(config)) if config else ()), *(("--model", model) if model else ())]
     return replace(project, options=tuple(options))
@@ -108,5 +109,5 @@ def _import_model(spec: str, folder: Path) -> object:
         sys.path.append(str(folder))
     try:
         return getattr(importlib.import_module(module.removesuffix(".py")), name)
-    except (ImportError, AttributeError, SyntaxError) as error:
-        raise BadInput(f"the model {spec} cannot be loaded: {error}") from None
+    except Exception as error:
+        raise BadInput(f"the model {spec} cannot be loaded: {type(error).__name__}: {error}") from error
