@@ -1,4 +1,6 @@
+import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 ROOT = Path(__file__).resolve().parent.parent
+RIG = Path(sys.executable).with_name("rig")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -24,7 +27,7 @@ def rig(tmp_path):
     """Runs the real `rig` command in the test's own folder, and checks its exit status."""
 
     def run(*arguments, status=0, cwd=tmp_path, env=None):
-        command = [Path(sys.executable).with_name("rig"), *map(str, arguments)]
+        command = [RIG, *map(str, arguments)]
         environment = {**os.environ, **(env or {})}
         done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=600)
         assert done.returncode == status, done.stdout + done.stderr
@@ -32,3 +35,59 @@ def rig(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def spawn(tmp_path):
+    """Starts `rig` in the background. Whatever still runs at the end of the test is killed."""
+    started = []
+
+    def start(*arguments, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "cwd": tmp_path, **options}
+        started.append(subprocess.Popen([RIG, *map(str, arguments)], **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def emulate(spawn):
+    """Serves an emulated Uno. Returns its process, whose `port` is its port."""
+
+    def serve(*options):
+        process = spawn("emulate", "uno", *options)
+        process.port = process.stdout.readline().strip()
+        assert process.port, process.stderr.read()
+        return process
+
+    return serve
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """Copies a bundled firmware folder, with one piece of text replaced."""
+
+    def edit(old, new, file="uno/uno.ino"):
+        folder, name = file.split("/", 1)
+        copy = shutil.copytree(ROOT / "firmware" / folder, tmp_path / "edited" / folder)
+        source = (copy / name).read_text()
+        assert source.count(old) == 1
+        (copy / name).write_text(source.replace(old, new))
+        return copy
+
+    return edit
+
+
+@pytest.fixture
+def trace_file(tmp_path):
+    """Writes a trace. By default it is an Uno game that starts on tick 4, moves on 34, 64… and turns up."""
+
+    def write(name="game.trace.json", **fields):
+        trace = {"game": "uno", "seed": 7, "ticks": 200, "buttons": [[4, ["right"]], [40, ["up"]], [41, []]], **fields}
+        (tmp_path / name).write_text(json.dumps(trace))
+        return tmp_path / name
+
+    return write
