@@ -121,7 +121,8 @@ def _oled_screen(rng: np.random.Generator) -> Screen:
         text = "".join(rng.choice(sorted(FONT), rng.integers(8, 21)))
         picture.text(int(rng.integers(8)), top, text)
     for _ in range(rng.integers(4)):
-        picture.fill(*rng.integers((0, 0, 2, 2), (110, 50, 60, 30)).tolist(), lit=None)
+        x, y, width, height = rng.integers((0, 0, 2, 2), (110, 50, 60, 30)).tolist()
+        picture.fill(x, y, width, height, lit=None)
     if rng.random() < 0.2:
         picture.fill(0, 0, 128, 64, lit=None)
     return Screen(128, 64, Format.MONO, bytes(picture))

@@ -1,5 +1,6 @@
 """Which pixels of an explanation cannot be trusted, and why."""
 
+import math
 from functools import cached_property
 from itertools import product
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from rig.camera import reading
 from rig.camera.fit import Fit
-from rig.camera.geometry import Array, grow
+from rig.camera.geometry import Array, grow, pool
 from rig.core.screen import Mask
 
 _PLAIN_LEAN = 0.3  # up to here a pixel needs no second opinion
@@ -22,7 +23,9 @@ _MIN_SIGMAS = 7  # the same, in units of the noise
 _MIN_SPILL = 10  # pixels
 _MIN_SCALE = 1.15
 _MIN_GAIN = 20  # grey levels
-_MAX_BLUR = 0.75  # panel pixels
+_SOFT = 0.5  # panel pixels of blur
+_WHITE = 245
+_MAX_BLUR = 0.62  # panel pixels
 
 
 class Doubt:
@@ -33,10 +36,16 @@ class Doubt:
         noise = 1.25 * float(np.abs(fit.seen - fit.grey)[::3, ::3].clip(max=0.15).mean())
         self._lean = lean * self._active
         self._light = fit.lit | (lean > 0.7) & ~self._active
+        self._washed_out = pool(fit.levels.gain) < max(_MIN_GAIN / 2, 0.25 * fit.gain)
         self._unexplained = self._lean * np.minimum(contrast / _FULL_CONTRAST, 1)
         self._hidden = contrast < _MIN_CONTRAST
         self._noisy = noise * _MIN_SIGMAS > contrast.max()
-        self._unsure = lean > _PLAIN_LEAN if scores is None else (lean > _WRONG_LEAN) | (abs(scores - 0.5) < _UNDECIDED)
+        self._unsure = lean > _PLAIN_LEAN
+        if scores is not None:
+            shortfall = np.maximum(1 - scores, 0) * fit.lit
+            usual = np.sqrt((shortfall**2).sum() / max(fit.lit.sum(), 1))
+            dim = self._unsure & (shortfall > max(0.25, 8 * usual))  # so much dimmer than the rest that it may be dust
+            self._unsure = (lean > _WRONG_LEAN) | (abs(scores - 0.5) < _UNDECIDED) | dim
 
     @property
     def plain(self) -> bool:
@@ -56,14 +65,16 @@ class Doubt:
 
     @cached_property
     def unreadable(self) -> Mask:
-        return np.asarray((self._unsure | self._hidden | self.foreign | ~self.fit.clear) & self._active)
+        return np.asarray(
+            (self._unsure | self._hidden | self._washed_out | self.foreign | ~self.fit.clear) & self._active
+        )
 
     @cached_property
     def slip(self) -> tuple[int, int] | None:
         """If pixels glow just outside the panel, the least shift of the grid, across and down, that takes them in."""
         if (self._light & ~self._active).sum() < _MIN_SPILL:
             return None
-        shifts = sorted(product(range(-2, 3), repeat=2), key=lambda shift: np.hypot(*shift))
+        shifts = sorted(product(range(-2, 3), range(-2, 3)), key=lambda shift: math.hypot(*shift))
         inside = (shift for shift in shifts if np.roll(self._active, shift, axis=(1, 0))[self._light].all())
         return next(inside, None)
 
@@ -79,23 +90,38 @@ class Doubt:
         lit, blur = fit.lit, np.sqrt(fit.optics.across * fit.optics.down)
         if fit.geometry.scale < _MIN_SCALE:
             return reading.too_small(fit.geometry), True
-        if not known and not lit.any():
+        if not known and (not lit.any() or fit.gain < _MIN_GAIN / 2):
             return reading.ABSENT, True
         if fit.gain < _MIN_GAIN or self._noisy:
             return reading.FAINT, True
+        if self._flooded():
+            return reading.OVER_EXPOSED, True
         if blur > _MAX_BLUR:
             return reading.BLURRED, True
         if not unreadable.any():
             return "", False
         edges = lit & grow(~lit, 1)
-        refused = unreadable[self._active].mean() > 1 / 3 or (unreadable & edges).sum() > max(0.75 * edges.sum(), 20)
+        lost = (unreadable & edges).sum() > max(0.85 * edges.sum(), 20)
+        refused = bool(lost or unreadable[self._active].mean() > 1 / 3)
         if not fit.geometry.in_frame(fit.picture)[self._active].all():
             return reading.CROPPED, refused
         if (self._hidden & self._active).sum() > 0.05 * unreadable.sum():
             return reading.OVER_EXPOSED, refused
         if fit.geometry.scale < 2:
             return reading.too_small(fit.geometry), refused
-        return reading.BLURRED if blur > 0.5 else reading.COVERED, refused
+        if blur > _SOFT:
+            return reading.BLURRED, refused or bool(unreadable.sum() > 0.25 * edges.sum())
+        return reading.COVERED, refused
+
+    def _flooded(self) -> bool:
+        """Whether lit pixels are clipped to white, and glow so far that their neighbours may be too."""
+        pixels, lit = pool(self.fit.view), self.fit.lit
+        if not lit.any() or np.median(pixels[lit]) < _WHITE:
+            return False
+        near, far = grow(lit, 1), grow(lit, 2)
+        dark = np.percentile(pixels, 10)
+        glows = [np.median(pixels[ring] - dark) / (255 - dark + 1) for ring in (near & ~lit, far & ~near)]
+        return bool(glows[0] > 0.55 or glows[1] > 0.22)
 
 
 def _distance(mask: Mask) -> Array:

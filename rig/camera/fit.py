@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from rig.camera import align
-from rig.camera.geometry import MOTIONS, Array, Geometry, around, enlarge, grow, pool
-from rig.camera.levels import Levels, backdrop, fit_levels
+from rig.camera.geometry import MOTIONS, Array, Geometry, around, grow, pool
+from rig.camera.guess import Guess
+from rig.camera.levels import Levels, fit_levels
 from rig.camera.optics import SLACK, Optics
 from rig.core.screen import Mask
 
@@ -32,18 +33,9 @@ class Fit:
     def guess(cls, picture: Array, geometry: Geometry, cut: float, optics: Optics, usual: float = 0) -> Fit:
         """Start by calling a pixel lit if it reaches `cut` of the brightest near it."""
         canvas, view = geometry.canvas, geometry.view(picture)
-        pixels = pool(view)
-        dark = backdrop(pixels, canvas)
-        above = pixels - dark
-        level = max(_bright(above, canvas.active), 0.6 * usual, 4)
-        gain = np.empty_like(above)
-        for part in canvas.sections:
-            gain[part] = max(_bright(above[part], canvas.active[part]), level * 0.5 if canvas.split else level)
-        peaks = cv2.dilate(above, np.ones((3, 5), np.uint8))
-        lit = (above > cut * np.maximum(peaks, 0.8 * cut * gain)) & canvas.active
-        levels = Levels(enlarge(dark), enlarge(gain))
-        clear = geometry.in_frame(picture) & ~_intruding(above > 0.55 * level, canvas.active)
-        fit = cls(picture, geometry, view, lit, clear, optics, levels, usual or level)
+        guess = Guess.of(pool(view), canvas, usual)
+        lit, clear = guess.lit(cut) & canvas.active, geometry.in_frame(picture) & ~guess.covered
+        fit = cls(picture, geometry, view, lit, clear, optics, guess.levels, usual or float(guess.gain.max()))
         fit.show(lit)
         fit.relevel()
         return fit
@@ -113,20 +105,3 @@ class Fit:
         power = (change * (optics.overlap @ change)).sum(axis=0) + 1e-6
         pull = (change * around(optics.sharpen(self.seen - self.grey), 1)).sum(axis=0)
         return (pull / power).reshape(self.lit.shape), np.sqrt(power).reshape(self.lit.shape)
-
-
-def _intruding(bright: Mask, active: Mask) -> Mask:
-    """The broad bright shapes that run on past the panel's edge, as a wire or a finger does."""
-    broad = cv2.morphologyEx(bright.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-    _, shapes = cv2.connectedComponents(broad)
-    from_outside = np.setdiff1d(np.append(shapes[[0, -1]], shapes[:, [0, -1]]), 0)
-    return grow(np.isin(shapes, from_outside) & active, 3)
-
-
-def _bright(greys: Array, active: Mask) -> float:
-    """The typical grey of the brighter of two classes."""
-    clipped = np.clip(greys[active], 0, 255).astype(np.uint8)
-    with_dark = np.pad(clipped, (0, len(clipped) // 4))  # so that there are two, even if every pixel is lit
-    cut, _ = cv2.threshold(with_dark, 0, 255, cv2.THRESH_OTSU)
-    brighter = clipped[clipped > cut]
-    return float(np.percentile(brighter, 70)) if len(brighter) else 0.0

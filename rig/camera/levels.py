@@ -15,12 +15,12 @@ class Levels:
 
 
 def backdrop(pixels: Array, canvas: Canvas) -> Array:
-    """A first guess at the dark level: a smooth surface pressed up under the pixels' greys."""
+    """A first guess at the dark level: a plane pressed up under the pixels' greys."""
     x, y = grid(canvas, 1).reshape(-1, 2).T
-    terms = np.array([np.ones_like(x), x, y, x * x, x * y, y * y])
+    terms = np.array([np.ones_like(x), x, y])
     few, greys = terms[:, ::7], pixels.ravel()[::7]
-    weights, stiffness = (greys <= np.percentile(greys, 10)) + np.float32(1e-3), np.diag([0, 1, 1, 3, 3, 3]) * 1e-3
-    for _ in range(8):
+    weights, stiffness = (greys <= np.percentile(greys, 10)) + np.float32(1e-3), np.diag([0, 1, 1]) * 1e-3
+    for _ in range(5):
         weighted = few * (weights / weights.sum())
         surface = np.linalg.solve(weighted @ few.T + stiffness, weighted @ greys).astype("f4")
         above = greys - surface @ few
@@ -36,11 +36,12 @@ def fit_levels(view: Array, grey: Array, old: Levels, canvas: Canvas, usual: flo
     total, weight = pool(unlit * (view - old.gain * grey)), pool(unlit)
     dark = pool(old.dark)
     for side in (25, 7):
-        dark = _towards(dark, total, weight, (side, side), 0.05)
+        dark = towards(dark, total, weight, side)
+    room = _room(dark, float(old.gain.mean()))
     dark = enlarge(dark, cv2.INTER_LINEAR)
 
     lit = grey * enlarge(clear)
-    total, weight = pool(lit * (view - dark)), pool(lit * grey)
+    total, weight = pool(lit * (view - dark)), pool(lit * grey) * room
     gain = np.full_like(total, (total.sum() + usual) / (weight.sum() + 1))
     for part in canvas.sections:
         gain[part] = (total[part].sum() + gain[part] * 2) / (weight[part].sum() + 2)
@@ -55,14 +56,21 @@ def fit_levels(view: Array, grey: Array, old: Levels, canvas: Canvas, usual: flo
     ):
         seen, expected = (_sum(each, window) for each in (total, weight * gain))
         gain = np.maximum(gain * (seen + doubt * gain) / (expected + doubt * gain), floor)
-    return Levels(dark, enlarge(np.maximum(gain, 1)))
+    return Levels(dark, enlarge(np.maximum(gain * room, 1)))
+
+
+def _room(dark: Array, gain: float) -> Array:
+    """How much of the usual gain is left where glare raises the dark level, given a camera's gamma of about 2."""
+    base = max(float(dark.mean()), 0)
+    lit = np.sqrt(np.maximum(dark, 0) ** 2 + (gain + base) ** 2 - base**2)
+    return np.asarray(np.clip((np.minimum(lit, max(gain + base, 255)) - dark) / gain, 0.05, 1))
 
 
 def _sum(image: Array, window: tuple[int, int]) -> Array:
     return cv2.boxFilter(image, -1, window, normalize=False, borderType=cv2.BORDER_CONSTANT)
 
 
-def _towards(prior: Array, total: Array, weight: Array, window: tuple[int, int], doubt: float) -> Array:
+def towards(prior: Array, total: Array, weight: Array, side: int) -> Array:
     """A prior, corrected by the weighted mean of its errors nearby."""
-    error, support = (cv2.blur(cv2.blur(each, window), window) for each in (total - weight * prior, weight))
-    return np.asarray(prior + error / (support + doubt))
+    error, support = (cv2.blur(cv2.blur(each, (side, side)), (side, side)) for each in (total - weight * prior, weight))
+    return np.asarray(prior + error / (support + 0.05))

@@ -1,0 +1,87 @@
+"""A first look at a view of a mono panel, before any fitting: what is background, what is lit, what is in the way."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from rig.camera.geometry import Array, Canvas, enlarge, grow
+from rig.camera.levels import Levels, backdrop, towards
+from rig.core.screen import Mask
+
+_BROAD = np.ones((5, 5), np.uint8)
+_STEP = 0.17  # the least sharp change of grey, as a share of a lit pixel's
+
+
+@dataclass(frozen=True)
+class Guess:
+    above: Array  # each pixel's grey, less the background's
+    dark: Array
+    gain: Array
+    covered: Mask
+
+    @classmethod
+    def of(cls, pixels: Array, canvas: Canvas, usual: float) -> "Guess":
+        """`usual` is the gain seen in other pictures, or 0."""
+        dark = backdrop(pixels, canvas)
+        above = pixels - dark
+        level = max(_bright(above, canvas.active), 0.6 * usual, 4)
+        background, covered = _smooth_patches(above / level, canvas.active)
+        weight = (background & ~covered).astype("f4")
+        dark = towards(dark, pixels * weight, weight, 13)
+        above = pixels - dark
+        level = max(_bright(above, canvas.active & ~covered), 0.6 * usual, 4)
+        gain = np.full_like(above, level)
+        for part in canvas.sections if canvas.split else ():
+            gain[part] = max(_bright(above[part], canvas.active[part]), 0.6 * level)
+        return cls(above * ~background, dark, gain, covered)
+
+    @property
+    def levels(self) -> Levels:
+        return Levels(enlarge(self.dark), enlarge(self.gain))
+
+    def lit(self, cut: float) -> Mask:
+        """The pixels that reach `cut` of the brightest near them, and are no dip between brighter ones."""
+        peaks = np.maximum(cv2.dilate(self.above, np.ones((3, 5), np.uint8)), 0.8 * cut * self.gain)
+        sides = cv2.filter2D(self.above, -1, np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]]) / 4)
+        return np.asarray((self.above > cut * peaks) & (self.above > sides - 0.12 * peaks))
+
+
+def _smooth_patches(seen: Array, active: Mask) -> tuple[Mask, Mask]:
+    """The background, and whatever covers the panel.
+
+    Pixels have sharp edges and glare has none, so a smooth patch that is dark anywhere is background throughout.
+    Pixels end at the panel's edge, so a broad shape that runs on past it is a wire or a finger: if it is bright, or if
+    it stands a step above the background with no pixel shining through.
+    """
+    smooth, bright = _gradient(seen) < _STEP, seen > 0.55
+    count, patches = cv2.connectedComponents(smooth.view(np.uint8), connectivity=4)
+
+    def tally(mask: Mask) -> Array:
+        return np.bincount(patches[mask & smooth], minlength=count)
+
+    broad = _opened(seen)
+    steps = (_gradient(broad) > _STEP) & ~grow(bright | ~active, 3)
+    stepped = tally(grow(steps, 1) & (broad > cv2.erode(broad, _BROAD) + _STEP))
+    opaque = (stepped > 20) & (tally(grow(bright, 3)) < 0.1 * tally(active))
+    background = (tally(seen < 0.15) > 0.1 * tally(smooth)) & ~opaque
+    count, shapes = cv2.connectedComponents(_opened((bright | opaque[patches]).view(np.uint8)))
+    from_outside = np.bincount(np.append(shapes[[0, -1]], shapes[:, [0, -1]]), minlength=count) > 0
+    return background[patches], grow(from_outside[shapes] & (shapes > 0) & active, 3)
+
+
+def _gradient(image: Array) -> Array:
+    return cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+
+
+def _opened(image: Array) -> Array:
+    return cv2.morphologyEx(image, cv2.MORPH_OPEN, _BROAD)
+
+
+def _bright(greys: Array, among: Mask) -> float:
+    """The typical grey of the brighter of two classes."""
+    clipped = np.clip(greys[among], 0, 255).astype(np.uint8)
+    with_dark = np.pad(clipped, (0, len(clipped) // 4 + 1))  # so that there are two, even if every pixel is lit
+    cut, _ = cv2.threshold(with_dark, 0, 255, cv2.THRESH_OTSU)
+    brighter = np.sort(clipped[clipped > cut])
+    return float(brighter[len(brighter) * 7 // 10]) if len(brighter) else 0.0
