@@ -14,7 +14,7 @@ from rig.bus.wiring import decode, find_wiring, given_wiring
 from rig.core import fields
 from rig.core.errors import CannotSee
 from rig.core.screen import Screen
-from rig.panels import Framer, make_panel
+from rig.panels import Framer, Panel, make_panel
 from rig.panels.panel import Receiver
 from rig.project.config import PanelSpec
 
@@ -62,32 +62,22 @@ class BusCapture:
             yield from chain(first, screens)
 
     def _screens(self) -> Iterator[Screen]:
-        panel, address = self._panel, self._wiring.get("address")
+        address = self._wiring.get("address")
         transfers = (
             transfer
             for transfer in decode(self._waves.chunks(), self._wiring)
             if transfer.address == address or transfer.kind is Kind.END
         )
         opening = list(islice(transfers, _SET_UP_WITHIN))
-        heard = _Commands()
-        for transfer in opening:
-            _deliver(transfer, heard)
-        if self._guess_size and all(sign in heard.commands for sign in _SIGNS_OF_32_ROWS):
-            panel = self._panel = make_panel(replace(panel.spec, height=32))
-            self.notes.append("the panel is set up as 128x32, so it is taken to be")
-        from_power_on = bool(panel.set_up.search(heard.commands))
-        panel.join(set_up=not from_power_on)
-        if not from_power_on:
-            self.notes.append("the panel's set-up is not in the capture, so the usual one is assumed")
-
+        panel = self._join(opening)
         ended: deque[Screen] = deque()
         framer = Framer(panel, ended.append)
-        busy_until, damaged, answered = opening[0].start, 0, False
+        busy_until, damaged, unanswered = opening[0].start, 0, 0
         for transfer in chain(opening, transfers):
             framer.idle(transfer.start - busy_until)
             busy_until = transfer.end
             _deliver(transfer, framer)
-            answered |= transfer.answered and transfer.kind is not Kind.END
+            unanswered += bool(transfer.data) and not transfer.answered
             if transfer.kind is Kind.DAMAGED:
                 damaged += 1
                 panel.lose_track()
@@ -99,10 +89,24 @@ class BusCapture:
 
         if damaged:
             self.doubts.append(f"{damaged} of the transfers lost or gained clock edges; sample faster")
-        if not answered and address is not None:
-            self.doubts.append(f"nothing acknowledged the writes to 0x{address:02X}; check the panel's address")
+        if unanswered:
+            self.doubts.append(f"nothing acknowledged {unanswered} of the writes; check the panel's address")
         if framer.unfinished and panel.screen() != framer.screen:
             self.notes.append("the capture ends in the middle of a screen, which is left out")
+
+    def _join(self, opening: list[Transfer]) -> Panel:
+        """The panel as it must have been when the capture began."""
+        heard = _Commands()
+        for transfer in opening:
+            _deliver(transfer, heard)
+        if self._guess_size and all(sign in heard.commands for sign in _SIGNS_OF_32_ROWS):
+            self._panel = make_panel(replace(self._panel.spec, height=32))
+            self.notes.append("the panel is set up as 128x32, so it is taken to be that size")
+        from_power_on = bool(self._panel.set_up.search(heard.commands))
+        self._panel.join(set_up=not from_power_on)
+        if not from_power_on:
+            self.notes.append("the panel's set-up is not in the capture, so the usual one is assumed")
+        return self._panel
 
 
 class _Commands(Receiver):

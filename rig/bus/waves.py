@@ -55,7 +55,8 @@ class Waves:
 
 def changes(levels: Levels) -> NDArray[np.intp]:
     """The rows worth keeping: the first, the last, and those that differ from the row before."""
-    keep = np.ones(len(levels), bool)
+    keep = np.empty(len(levels), bool)
+    keep[:1] = keep[-1:] = True
     np.not_equal(levels[1:-1], levels[:-2], out=keep[1:-1])
     return np.flatnonzero(keep)
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise, permutations, product
+from itertools import islice, pairwise, permutations, product
 
 import numpy as np
 
@@ -29,6 +29,9 @@ _NAMES = {
 }
 _OLED_ADDRESSES = (0x3C, 0x3D)
 _WINDOW = 50_000  # rows looked at in one go
+_MAX_EFFORT = 2000  # windows and wirings tried, before giving up
+_COMMANDS_KEPT = 40  # enough for a whole set-up
+_LEAST_CLOCK_EDGES = 64
 _BUSIEST = 12  # channels tried in a window
 
 
@@ -64,17 +67,19 @@ def find_wiring(waves: Waves, spec: PanelSpec, given: Wiring) -> Wiring:
     i2c = spec.type != "st7789" and given.keys() <= set(I2C_LINES)
     others: Counter[int] = Counter()
     other_panel = None
-    for chunk in waves.chunks(_WINDOW):
-        for start in range(0, len(chunk.seconds), 2 * _WINDOW):
-            rows = slice(start, start + 2 * _WINDOW)
-            window = _Window(Chunk(chunk.seconds[rows], chunk.levels[rows]), waves.names)
-            for fixed in (named, given) if named != given else (given,):
-                if i2c and (wiring := window.i2c(fixed, spec, others)):
-                    return wiring
-                if given.keys() <= set(SPI_LINES) and (found := window.spi(fixed, spec)):
-                    if found[0] == spec.type:
-                        return found[1]
-                    other_panel = found[0]
+    effort = 0
+    for window in _windows(waves):
+        for fixed in (named, given) if named != given else (given,):
+            if i2c and (wiring := window.i2c(fixed, spec, others)):
+                return wiring
+            if given.keys() <= set(SPI_LINES) and (found := window.spi(fixed, spec)):
+                if found[0] == spec.type:
+                    return found[1]
+                other_panel = found[0]
+        if (effort := effort + 1 + window.tried) > _MAX_EFFORT:
+            raise CannotSee(
+                "no panel's traffic was found near the start: name the channels with --channels, or trim it"
+            )
     message = f"no traffic to an {spec.type.upper()} was found on the channels {', '.join(filter(None, waves.names))}"
     if other_panel:
         raise CannotSee(f"{message}; it looks like an {other_panel.upper()}'s (--panel {other_panel})")
@@ -89,11 +94,18 @@ def _is_called(line: str, name: str) -> bool:
     return any(re.fullmatch(_NAMES[line], word) for word in re.findall("[a-z0-9]+", name.lower().replace("/", "")))
 
 
+def _windows(waves: Waves) -> Iterator["_Window"]:
+    for seconds, levels in waves.chunks(_WINDOW):
+        for start in range(0, len(seconds), 2 * _WINDOW):
+            rows = slice(start, start + 2 * _WINDOW)
+            yield _Window(Chunk(seconds[rows], levels[rows]), waves.names)
+
+
 class _Window:
     """A stretch of the capture to try wirings on."""
 
     def __init__(self, chunk: Chunk, names: Sequence[str]) -> None:
-        self._chunk = chunk
+        self._chunk, self.tried = chunk, 0
         edges = {at: np.flatnonzero(np.diff(chunk.line(at))) for at, name in enumerate(names) if name}
         busiest = sorted(edges, key=lambda at: -len(edges[at]))[:_BUSIEST]
         self._edges = {at: edges[at] for at in busiest if len(edges[at])}
@@ -104,8 +116,10 @@ class _Window:
         for scl, sda in permutations(self._edges, 2):
             if (fixed.get("scl", scl), fixed.get("sda", sda)) != (scl, sda):
                 continue
-            if len(self._edges[scl]) < len(self._edges[sda]):
-                continue
+            clock, data = self._chunk.line(scl), self._edges[sda]
+            if 8 * np.count_nonzero(clock[data] & clock[data + 1]) > len(self._edges[scl]):
+                continue  # too many STARTs and STOPs for a byte to fit between them
+            self.tried += 1
             writes = [write for write in decode_i2c([self._chunk], scl, sda) if write.address is not None]
             whole = [write for write in writes if write.kind is Kind.I2C and write.data]
             if 2 * len(whole) < sum(write.kind is Kind.DAMAGED for write in writes):
@@ -118,21 +132,27 @@ class _Window:
 
     def spi(self, fixed: Wiring, spec: PanelSpec) -> tuple[str, Wiring] | None:
         """The wiring that makes most sense, and the type of panel that it makes sense to."""
-        extras = {line: fixed[line] for line in SPI_LINES[3:] if line in fixed}
-        best, found = (0, True, True), None
-        for clk in [fixed["clk"]] if "clk" in fixed else self._edges:
-            framing = self._framing(clk)
-            for dc, mosi in product(
-                [fixed["dc"]] if "dc" in fixed else framing, [fixed["mosi"]] if "mosi" in fixed else self._edges
-            ):
-                for select in [{}, *({"cs": cs} for cs in framing if "cs" not in extras)]:
-                    wiring = {"clk": clk, "mosi": mosi, "dc": dc, **select, **extras}
-                    if len(set(wiring.values())) == len(wiring):
-                        for kind, sense in self._sense(wiring).items():
-                            # A chip select that changes nothing here is kept, for other devices may speak later.
-                            if (rank := (sense, kind == spec.type, bool(select))) > best:
-                                best, found = rank, (kind, wiring)
+        best, found = (1, False, False, 0), None
+        for wiring in islice(self._spi_wirings(fixed), _MAX_EFFORT):
+            self.tried += 1
+            for kind, (sense, pixels) in self._sense(wiring).items():
+                # A chip select that changes nothing here is kept, for other devices may speak later.
+                if (rank := (sense, kind == spec.type, "cs" in wiring, pixels)) > best:
+                    best, found = rank, (kind, wiring)
         return found
+
+    def _spi_wirings(self, fixed: Wiring) -> Iterator[Wiring]:
+        def tried(line: str, channels: Iterable[int | None]) -> Iterable[int | None]:
+            return [fixed[line]] if line in fixed else channels
+
+        for clk, edges in self._edges.items():
+            if fixed.get("clk", clk) == clk and len(edges) >= _LEAST_CLOCK_EDGES:
+                framing = self._framing(clk)
+                others = tried("mosi", self._edges), tried("dc", framing), tried("cs", [None, *framing])
+                for channels in product([clk], *others, tried("reset", [None])):
+                    wiring = {line: at for line, at in zip(SPI_LINES, channels, strict=True) if at is not None}
+                    if len(set(wiring.values())) == len(wiring):
+                        yield wiring
 
     def _framing(self, clk: int) -> list[int]:
         """The channels that move between whole bytes of this clock, as D/C and chip select do."""
@@ -141,21 +161,20 @@ class _Window:
         framing = []
         for at, edges in self._edges.items():
             clocks = np.diff(np.searchsorted(rises, edges))
-            clocks = clocks[clocks > 0]
-            if len(clocks) and np.mean(clocks % 8 == 0) > 0.7:
+            is_clock = len(clocks) > 8 and not np.ptp(clocks)
+            if not is_clock and np.count_nonzero(clocks % 8) <= 0.3 * np.count_nonzero(clocks):
                 framing.append(at)
         return framing
 
-    def _sense(self, wiring: Wiring) -> dict[str, int]:
-        """For each type of panel, how often it is told where the data that follows goes, less the garbled runs."""
-        scores = dict.fromkeys(PANELS, 0)
-        commands = b""
+    def _sense(self, wiring: Wiring) -> dict[str, tuple[int, int]]:
+        """For each type of panel: how often it is addressed, less the garbled runs; and how much data follows."""
+        addressed: dict[str, list[int]] = {kind: [] for kind in PANELS}
+        commands, garbled = b"", 0
         for transfer, following in pairwise(decode_spi([self._chunk], **wiring)):
+            garbled += transfer.kind is Kind.DAMAGED
             if transfer.kind is Kind.COMMAND:
-                commands = (commands + transfer.data)[-16:]
-            for kind, panel in PANELS.items():
-                if transfer.kind is Kind.DAMAGED:
-                    scores[kind] -= 1
-                elif (transfer.kind, following.kind) == (Kind.COMMAND, Kind.DATA):
-                    scores[kind] += bool(panel.addressing.search(commands))
-        return scores
+                commands = (commands + transfer.data)[-_COMMANDS_KEPT:]
+                for kind, panel in PANELS.items():
+                    if following.kind is Kind.DATA and panel.addressing.search(commands):
+                        addressed[kind].append(len(following.data))
+        return {kind: (len(lengths) - garbled, sum(lengths)) for kind, lengths in addressed.items()}

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -55,11 +56,13 @@ def command(
         raise click.UsageError("--game describes the panel, so it cannot go with other options that do")
     if path.resolve().parent == out.resolve() and path.stem.isdigit() and path.suffix == ".png":
         raise BadInput(f"{path} is in the way of the screens; choose another folder")
+    if like and is_bus_capture(path):
+        raise BadInput("--like is for photos and videos, not for a bus capture")
     hints = [load_png(like)] if like else []
-    if like and not size:
-        size = f"{hints[0].width}x{hints[0].height}"
     project = named_project(game) if game else None
     spec = project.config.panel if project else _panel(panel, size, address, column_offset)
+    if hints and not (size or game) and hints[0].width <= spec.width and hints[0].height <= spec.height:
+        spec = replace(spec, width=hints[0].width, height=hints[0].height)
     where, lines = parse_corners(corners), parse_channels(channels)
     if not (hints or is_bus_capture(path)) and (project or not where):
         hints = _screens_of_games([project] if project else [find_project(name) for name in installed_games()], spec)

@@ -7,6 +7,7 @@ from rig.panels.panel import Panel, Receiver
 
 PAUSE = 0.005  # seconds of silence that end a screen
 _SWEEP_PAUSE = 0.1  # the same while the glass is being filled row by row, as U8g2 draws between pages
+_LARGE = 1 / 4  # of the glass
 _ERASURES = 2  # how often a small area may be rewritten in one burst before that counts as a loop
 
 
@@ -23,6 +24,8 @@ class Framer(Receiver):
         self.unfinished = False  # whether anything was sent since the last screen ended
         self._on_screen = on_screen
         self._origin: tuple[int, int] | None = None  # the earliest cell that this screen wrote
+        self._cells = panel.fresh().size
+        self._sent = 0  # bytes since the origin; while they are fewer than the cells, the glass cannot be full
         self._laps = 0
         self._held: list[Screen] = []  # screens at pauses in a sweep, which count only if it is never completed
 
@@ -42,8 +45,9 @@ class Framer(Receiver):
                 self._begin(cursor)
             end = at + panel.room()
             panel.data(data[at:end])
+            self._sent += min(end, len(data)) - at
             at, self.unfinished = end, True
-            if self._origin is not None and panel.fresh().all():
+            if self._sent >= self._cells and self._origin is not None and panel.fresh().all():
                 self._held.clear()
                 self._end()
 
@@ -59,21 +63,18 @@ class Framer(Receiver):
 
     def finish(self) -> None:
         """The traffic is cut off here. A large window that was just filled is a screen; anything less is not."""
-        if self._origin is not None and self.panel.cursor() == self._origin and self._large():
+        if self._origin is not None and self.panel.cursor() == self._origin and self._sent >= _LARGE * self._cells:
             self._end()
 
     def _begin(self, cursor: tuple[int, int]) -> None:
         """Writing starts at, or goes back before, the earliest cell of this screen."""
         if cursor == self._origin:
             self._laps += 1
-            if self._laps > _ERASURES or self._large():
+            if self._laps > _ERASURES or self.panel.fresh().mean() >= _LARGE:
                 self._end()
         self._release()
         self.panel.age()
-        self._origin = cursor
-
-    def _large(self) -> bool:
-        return bool(self.panel.fresh().mean() >= 1 / 4)
+        self._origin, self._sent = cursor, 0
 
     def _sweeping(self) -> bool:
         fresh = self.panel.fresh()

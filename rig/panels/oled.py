@@ -29,7 +29,10 @@ class Oled(Panel):
 
     set_up = re.compile(rb"\x8d[\x10\x14]|\xa8[\x0f-\x3f]|\xad\x8b")
     addressing = re.compile(
-        rb"(?s)(\x21..\x22..|\x22..\x21..|[\xb0-\xb7][\0-\x1f]{2}|[\0-\x1f]{2}[\xb0-\xb7])[\x40\xe3]?\Z"
+        rb"(\x21..\x22..|\x22..\x21.."  # a window
+        rb"|[\xb0-\xb7][\0-\x1f]{2}|[\0-\x1f]{2}[\xb0-\xb7]"  # a page and a column
+        rb"|\x8d\x14.*\xaf)[\x40\xe3]?\Z",  # nothing but the set-up
+        re.DOTALL,
     )
     columns: ClassVar[int]
     arguments: ClassVar[dict[int, int]] = dict.fromkeys((0x81, 0xA8, 0xAD, 0xD3, 0xD5, 0xD9, 0xDA, 0xDB), 1)

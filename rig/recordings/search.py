@@ -16,6 +16,7 @@ from itertools import combinations, product
 from typing import Any
 
 from rig.core.align import is_blank
+from rig.core.errors import BadInput
 from rig.core.game import Game, Model
 from rig.core.screen import Screen
 from rig.core.trace import NONE, Held, Settings, Span
@@ -59,6 +60,10 @@ class Search:
         self.nearest: Play | None = None  # of the plays that went wrong on the furthest clue, the one that erred least
         self._nearness = (0, 0)
         self._game, self._settings, self._clues = game, settings, clues
+        try:
+            _fingerprint(deepcopy(game.new_model(game.seeds[0], settings)))
+        except TypeError as error:
+            raise BadInput(f"the search plays copies of the model, and this one cannot be copied: {error}") from None
         singles = [frozenset([button]) for button in game.buttons]
         self._singles, self._pairs = singles, [first | second for first, second in combinations(singles, 2)]
 

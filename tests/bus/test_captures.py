@@ -187,3 +187,11 @@ def test_any_levels_decode_the_same_however_they_are_chunked(seed, size, rarely)
         transfers = list(decode(whole.chunks(), *channels))
         assert transfers[-1].kind is Kind.END
         assert list(decode(cut.chunks(), *channels)) == transfers
+
+
+def test_an_spi_driver_that_streams_with_no_addressing(file):
+    bus = SpiAnalyser(1_000_000)
+    bus.send(OLED_SET_UP, dc=0)
+    for frame in FRAMES:
+        bus.send(frame, dc=1)
+    assert shown(bus.save(file, 4_000_000, names=NAMELESS)) == FRAMES

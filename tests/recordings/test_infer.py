@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from rig.core.errors import BadInput
 from rig.core.game import Game
 from rig.core.model import model_screens
 from rig.core.screen import Screen
@@ -102,3 +103,12 @@ def test_a_missing_screen_is_bridged_only_where_something_was_unreadable_and_is_
 
 def test_a_dark_recording_is_no_pass(uno):
     assert infer(uno, Trace("uno", 0), [Screen.from_lit(np.zeros((64, 128), bool))], "glass").status == 3
+
+
+def test_a_model_that_cannot_be_copied_is_refused():
+    class Lazy(Safe):
+        def __init__(self, seed):
+            self.numbers = (number for number in range(seed))
+
+    with pytest.raises(BadInput, match="cannot be copied"):
+        infer(Game.of_model("lazy", Lazy), Trace("lazy", 0), [], "bus")
