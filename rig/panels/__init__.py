@@ -2,8 +2,9 @@
 
 from rig.core.errors import BadInput
 from rig.panels.framer import Framer
-from rig.panels.oled import SH1106, SSD1306
 from rig.panels.panel import Panel
+from rig.panels.sh1106 import SH1106
+from rig.panels.ssd1306 import SSD1306
 from rig.panels.st7789 import ST7789
 from rig.project.config import PanelSpec
 
