@@ -52,8 +52,17 @@ void Display::begin(int8_t clockPin, int8_t dataPin, uint8_t dcPin, uint8_t rese
   SPI.write(UPRIGHT_RGB);
   command(INVON);  // these modules show true colours only when inverted
 
-  for (uint32_t &row : changed_) row = (1UL << TILES) - 1;  // the panel's RAM holds noise
+  markAll();  // the panel's RAM holds noise
   lit_ = false;
+}
+
+void Display::markAll() {
+  for (uint32_t &row : changed_) row = (1UL << TILES) - 1;
+}
+
+void Display::flushAll() {
+  markAll();
+  flush();
 }
 
 void Display::flush() {

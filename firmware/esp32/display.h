@@ -22,10 +22,12 @@ class Display {
   }
 
   void flush();
+  void flushAll();
 
   uint8_t pixels[SIDE * SIDE];
 
  private:
+  void markAll();
   void command(uint8_t code);
   void range(uint8_t code, int first, int last);
   void send(int left, int top, int width);

@@ -30,7 +30,7 @@ uint32_t gameMs;       // the game's clock, which gains FRAME_MS with each frame
 uint32_t nextFrameMs;  // by the board's clock
 bool redrawn;
 
-RIGLINK_SCREEN(display.pixels, SIDE, SIDE, RIGLINK_RGB332);
+RIGLINK_SCREEN(display.pixels, SIDE, SIDE, RIGLINK_RGB332, display.flushAll());
 RIGLINK_BUTTONS("up down left right a b", BUTTON_PINS);
 RIGLINK_SETTINGS("visible_segments", visibleSegments);
 RIGLINK_EVENTS("step eat crash");

@@ -49,11 +49,15 @@ void Oled::repaint(Rect area, void (*scene)()) {
     for (uint8_t x = area.x; x < area.x + area.width; x++) buffer[page][x] &= kept;
   }
   scene();
+  flush(area);
+  clip = {0, 0, WIDTH, HEIGHT};
+}
 
+void Oled::flush(Rect area) {
+  const uint8_t firstPage = area.y / 8, lastPage = (area.y + area.height - 1) / 8;
   const uint8_t window[] = {0x22, firstPage, lastPage, 0x21, area.x, (uint8_t)(area.x + area.width - 1)};
   send(COMMANDS, window, sizeof window);
   for (uint8_t page = firstPage; page <= lastPage; page++) send(DATA, &buffer[page][area.x], area.width);
-  clip = {0, 0, WIDTH, HEIGHT};
 }
 
 bool Oled::touches(Rect rect) const {

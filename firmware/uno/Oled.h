@@ -19,6 +19,9 @@ class Oled {
   // Darkens `area`, lets `scene` draw inside it, and sends it to the panel.
   void repaint(Rect area, void (*scene)());
 
+  // Sends part of the framebuffer to the panel.
+  void flush(Rect area = {0, 0, WIDTH, HEIGHT});
+
   // For `scene` to call. Whatever falls outside the area being repainted is left out.
   bool touches(Rect rect) const;
   void fill(Rect rect, Ink ink = LIGHT);

@@ -43,7 +43,7 @@ uint16_t ticksSinceMove;
 #else
 #include <RigLink.h>
 #endif
-RIGLINK_SCREEN(oled.frame(), Oled::WIDTH, Oled::HEIGHT, RIGLINK_MONO);
+RIGLINK_SCREEN(oled.frame(), Oled::WIDTH, Oled::HEIGHT, RIGLINK_MONO, oled.flush());
 RIGLINK_BUTTONS("left up right down", LEFT_PIN, UP_PIN, RIGHT_PIN, DOWN_PIN);
 RIGLINK_SETTINGS("columns rows cell start_length move_delay ghost_tail",
                  columns, rows, cellSize, startLength, moveDelay, ghostTail);

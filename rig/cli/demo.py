@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from rig.cli.options import out_option
+from rig.core.capture import load_trace
 from rig.core.errors import worst
 from rig.plugin.suite import run_suites
 from rig.project.games import installed_games, named_project
@@ -30,8 +31,9 @@ def command(games: tuple[str, ...], camera: bool | None, out: Path) -> int:
 
     statuses = [run_suites([project.config.suite for project in projects], out, ["--rig-on=emulator"])]
     if camera and (filmed := next((project for project in projects if project.config.board != "browser"), None)):
-        shortest = min(filmed.config.suite.glob("*.trace.json"), key=lambda path: path.stat().st_size)
-        statuses.append(run_suites([shortest], out / "camera", ["--rig-camera=simulated"]))
+        click.echo(f"one of the traces of {filmed.game.name} again, with a simulated camera reading the glass:")
+        traces = sorted(filmed.config.suite.glob("*.trace.json"), key=lambda path: (load_trace(path).ticks, path))
+        statuses.append(run_suites([traces[len(traces) // 2]], out / "camera", ["--rig-camera=simulated"]))
     for what, extra in left_out:
         click.echo(f"left out: {what}, which needs Tickrig's optional part {extra!r}")
     return worst(statuses)

@@ -7,6 +7,7 @@ from rig.cli.options import EXISTING, Games, game_options, out_option
 from rig.core.errors import BadInput
 from rig.link.ports import find_board, open_port
 from rig.plugin.suite import run_suites
+from rig.project.games import Project
 
 _FLASHERS = {"uno": "rig.build.avr", "esp32": "rig.build.platformio"}
 
@@ -39,9 +40,11 @@ def command(
     config = project.config
     options = [f"--rig-game={config.name}", *(f"--rig-camera={camera}" for camera in cameras)]
     options += [f"--rig-{name[2:]}={value}" for name, value in zip(*[iter(project.options)] * 2, strict=True)]
-    if config.board == "browser":
-        if ports:
-            raise BadInput(f"{config.name!r} runs in a browser, which has no port")
+    if config.board == "browser" and ports:
+        raise BadInput(f"{config.name!r} runs in a browser, which has no port")
+    if cameras and not (ports := _filmed_ports(project, ports, cameras)):
+        click.echo("the camera is simulated, so the suite runs on an emulated board, and no port is touched")
+    if config.board == "browser" or (cameras and not ports):
         options += [f"--rig-firmware={firmware}"] if firmware else []
         return run_suites(suites or [config.suite], out, options)
 
@@ -52,3 +55,16 @@ def command(
             click.echo(f"building {firmware or config.firmware}, and flashing it to {port}")
             import_module(_FLASHERS[config.board]).flash(firmware or config.firmware, port)
     return run_suites(suites or [config.suite], out, options)
+
+
+def _filmed_ports(project: Project, ports: tuple[str, ...], cameras: tuple[str, ...]) -> tuple[str, ...]:
+    """The boards that the cameras see, checked before any is flashed. With no port, a simulated one sees none."""
+    from rig.targets.filmed import check_camera, is_simulated
+
+    if len(cameras) != (len(ports) or 1):
+        raise BadInput("give one camera for each board, in the same order")
+    if not ports and project.config.board != "browser" and not is_simulated(cameras[0]):
+        ports = (find_board(project.config.board),)
+    for on, camera in zip(ports or ["emulator"], cameras, strict=True):
+        check_camera(project, on, camera)
+    return ports

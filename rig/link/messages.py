@@ -9,6 +9,7 @@ import numpy as np
 
 from rig.core.errors import BadInput, CannotRun
 from rig.core.screen import Format, Screen
+from rig.link.pattern import Colour
 
 VERSION = 1
 
@@ -56,6 +57,13 @@ class Description:
         """What the board would report if its framebuffer held this screen, or None if it cannot hold it."""
         data = screen.packed(self.format) if (screen.width, screen.height) == (self.width, self.height) else None
         return None if data is None else zlib.crc32(self._swapped(data))
+
+    def pixel(self, colour: Colour) -> bytes:
+        """The bytes that stand for a colour in the framebuffer."""
+        data = Screen(1, 1, Format.RGB888, bytes(colour)).packed(self.format)
+        if data is None:
+            raise CannotRun(f"the board's {self.format} framebuffer cannot hold the game's colour {colour}")
+        return self._swapped(data)
 
     def screen(self, framebuffer: bytes) -> Screen:
         return Screen(self.width, self.height, self.format, self._swapped(framebuffer))

@@ -12,6 +12,7 @@ from rig.core.target import Origin, Sight, Target
 from rig.core.trace import Held, Settings, Span
 from rig.link.channel import Channel, Silent
 from rig.link.messages import Description, Status, unpack_dump
+from rig.link.pattern import Pattern
 from rig.project.games import Project
 
 REPLY_SECONDS = 5.0  # also the longest that one tick may compute for
@@ -66,6 +67,19 @@ class LinkedBoard(Target):
             self._views, self._viewed = {"dump": expected}, checksum
         return Sight(self._views, self._status.events, self.channel.take_log(), clock_ms=self._status.clock_ms)
 
+    def show(self, pattern: Pattern) -> bool:
+        """Have the panel show a test pattern, if the sketch can. That spoils the run, so reset afterwards."""
+        for ink, colour in enumerate(pattern.colours):
+            request = struct.pack(
+                "4B2s", pattern.seed, pattern.grain, len(pattern.colours), ink, self.board.pixel(colour)
+            )
+            if self.channel.ask(b"P", request, seconds=REPLY_SECONDS) != b"\1":
+                return False
+        self._run(0, 0, live=False)
+        if self._status.checksum != self.board.checksum(pattern.screen(self.board.width, self.board.height)):
+            raise CannotRun("the fifth argument of RIGLINK_SCREEN changed the framebuffer; it must only send it")
+        return True
+
     def notes(self) -> list[str]:
         with suppress(RigError):
             free = int.from_bytes(self.channel.ask(b"M", seconds=FAREWELL_SECONDS), "little", signed=True)
@@ -86,7 +100,7 @@ class LinkedBoard(Target):
         request = struct.pack("<HH?", ticks, held, live)
         reply = self.channel.ask(b"R", request, seconds=WAITING_SECONDS if live else REPLY_SECONDS)
         self._status = Status.parse(reply, self.board)
-        if not 1 <= self._status.ticks <= ticks:
+        if not 1 <= self._status.ticks <= max(ticks, 1):
             raise CannotRun(f"the board ran {self._status.ticks} ticks when asked for at most {ticks}")
         return self._status.ticks
 

@@ -9,6 +9,7 @@ from rig.core.errors import DeviceLost
 from rig.core.screen import Screen
 from rig.core.target import Origin, Sight
 from rig.core.trace import NONE, Held, Settings, Span
+from rig.link.pattern import Pattern
 from rig.project.games import Project
 from rig.targets.linked import LinkedBoard
 
@@ -48,6 +49,11 @@ class TappedBoard(LinkedBoard):
     def look(self, expected: Screen | None) -> Sight:
         sight = Sight(self._views) if self._ahead else super().look(expected or self._panel)
         return sight._replace(views={**sight.views, "bus": self._panel}) if sight.views else sight
+
+    def show(self, pattern: Pattern) -> bool:
+        if shown := super().show(pattern):
+            self._panel = self.tap.screens()[-1]
+        return shown
 
     def notes(self) -> list[str]:
         return self.tap.notes()

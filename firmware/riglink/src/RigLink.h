@@ -3,7 +3,7 @@
 // Add three lines to the sketch's main file, after its other includes and its display:
 //
 //   #include <RigLink.h>
-//   RIGLINK_SCREEN(display.getBuffer(), 128, 64, RIGLINK_MONO);
+//   RIGLINK_SCREEN(display.getBuffer(), 128, 64, RIGLINK_MONO, display.display());
 //   RIGLINK_BUTTONS("left up right down", 4, 2, 5, 3);
 //
 // One pass of loop() is then one tick. Include this header in one file only; the sketch's other files may include
@@ -13,7 +13,10 @@
 #include "riglink/Agent.h"
 
 // The framebuffer. `buffer` is evaluated whenever it is needed, so it may be allocated in setup().
-#define RIGLINK_SCREEN(buffer, width, height, format) \
+// For a camera's test patterns, add a fifth argument that sends all of it to the panel, such as display.display().
+#define RIGLINK_SCREEN(buffer, width, height, format, ...) \
+  bool rigLink::sketch::canSend() { return sizeof(#__VA_ARGS__) > 1; } \
+  void rigLink::sketch::send() { __VA_ARGS__; } \
   rigLink::Screen rigLink::sketch::screen() { return {(const uint8_t *)(buffer), width, height, format}; } \
   RIGLINK_END
 #define RIGLINK_MONO rigLink::Format::Mono                // pages of 8 rows, as in Adafruit SSD1306 and U8g2

@@ -4,7 +4,7 @@
 Adafruit_SSD1306 display(128, 64, &Wire);
 
 #include <RigLink.h>
-RIGLINK_SCREEN(display.getBuffer(), 128, 64, RIGLINK_MONO);
+RIGLINK_SCREEN(display.getBuffer(), 128, 64, RIGLINK_MONO, display.display());
 RIGLINK_BUTTONS("left right", 4, 5);
 
 int x;

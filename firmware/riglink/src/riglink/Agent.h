@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Dump.h"
+#include "Pattern.h"
 #include "World.h"
 
 extern "C" __attribute__((weak, noinline, used)) void rigLinkTickEnded() { asm volatile("" ::: "memory"); }
@@ -19,7 +20,7 @@ static RIGLINK_SURVIVES_REBOOT uint32_t lastId;
 
 // The run of ticks under way, or the last one.
 static struct {
-  uint16_t wanted, done, startMs;
+  uint16_t wanted, done, startMs;  // with none wanted, the framebuffer is sent to the panel in place of a tick
   bool drawn;
   uint32_t checksum;
 } batch;
@@ -97,6 +98,10 @@ inline bool obey(const Request &request) {
   } else if (kind == 'D' && size == 4 && batch.drawn && request.body<uint32_t>(0) < sketch::screen().size()) {
     Reply reply('d', lastId);
     dump::put(reply, sketch::screen(), request.body<uint32_t>(0));
+  } else if (kind == 'P' && size == sizeof(Pattern) && !held && request.body<Pattern>(0).grain < 16) {
+    const bool able = sketch::canSend() && sketch::screen().bytes;
+    if (able && !repeated) request.body<Pattern>(0).paint(sketch::screen());
+    Reply('p', lastId).put(able);
   } else if (kind == 'M' && !held) {
     value = port::leastFreeRam();
     Reply('m', lastId).put(value);
@@ -122,8 +127,8 @@ __attribute__((noinline)) inline void serve(uint16_t listenMs, bool fresh) {
 }
 
 // Checksums the screen if it may have changed, and says whether it has.
-inline bool screenIsNew() {
-  if (sketch::screenChanged && !sketch::screenChanged()) return false;
+inline bool screenIsNew(bool painted = false) {
+  if (sketch::screenChanged && !sketch::screenChanged() && !painted) return false;
   const Screen screen = sketch::screen();
   if (!screen.bytes) return false;
   const uint32_t checksum = port::checksum(screen.bytes, screen.size());
@@ -158,7 +163,8 @@ inline void runSetup(void (*sketchSetup)()) {
 inline void runLoop(void (*sketchLoop)()) {
   const uint32_t clockBefore = world.clockMs;
   world.clockReads = 0;
-  sketchLoop();
+  const bool painted = world.phase == Phase::Ticking && !batch.wanted;
+  painted ? sketch::send() : sketchLoop();
   if (world.phase == Phase::Free) {
     while (port::available()) {
       if (port::read() == SLIP_END) serve(LISTEN_MS, false);
@@ -169,7 +175,7 @@ inline void runLoop(void (*sketchLoop)()) {
   if (world.clockMs == clockBefore) wait(1);
   rigLinkTickEnded();
   batch.done++;
-  if (screenIsNew() || world.eventCount || world.failure || batch.done >= batch.wanted ||
+  if (screenIsNew(painted) || world.eventCount || world.failure || batch.done >= batch.wanted ||
       (uint16_t)(millis() - batch.startMs) >= LONGEST_RUN_MS || (world.realTime && readRealButtons() != world.held)) {
     report('r');
     serve(0, false);

@@ -25,6 +25,8 @@ struct Buttons {
 
 namespace sketch {
 Screen screen();
+bool canSend();
+void send();
 Buttons buttons();
 const __FlashStringHelper *buttonNames();
 // These are null unless their macro is used.

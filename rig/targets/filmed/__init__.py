@@ -1,0 +1,33 @@
+"""A live camera on a board's panel. docs/live-camera.md says what it can and cannot tell."""
+
+from rig.build.cache import cache_folder, digest
+from rig.core.errors import BadInput
+from rig.core.target import Target
+from rig.project.games import Project
+from rig.targets.bench import Bench
+from rig.targets.filmed.camera import Camera, Webcam
+from rig.targets.filmed.simulated import SimulatedCamera, scene_for
+from rig.targets.filmed.target import FilmedTarget
+
+
+def is_simulated(camera: str) -> bool:
+    return camera.lower() == "simulated"
+
+
+def check_camera(project: Project, on: str, camera: str) -> None:
+    """Raise BadInput if this camera could never see this target."""
+    if on == "model" or project.config.board == "browser":
+        raise BadInput(f"a camera needs a panel to look at, and a {'model' if on == 'model' else 'page'} has none")
+    if on == "emulator" and not is_simulated(camera):
+        raise BadInput("a real camera cannot see an emulator: name the board's port, or use the camera 'simulated'")
+    if on != "emulator" and is_simulated(camera):
+        raise BadInput(f"the simulated camera cannot see the board on {on}: leave the port out, and one is emulated")
+
+
+def film(target: Target, project: Project, bench: Bench) -> FilmedTarget:
+    name, panel = str(bench.camera), project.config.panel
+    check_camera(project, bench.on, name)
+    camera: Camera
+    camera = SimulatedCamera(scene_for(panel), lambda: target.look(None).screen) if is_simulated(name) else Webcam(name)
+    key = digest(camera.identity, project.game.name, project.game.size, panel.type)
+    return FilmedTarget(target, project, camera, cache_folder() / "calibrations" / f"{key}.json")
