@@ -24,10 +24,10 @@ def summary(outcomes: Sequence[Outcome]) -> str:
     mutants = [outcome.mutant for outcome in outcomes]
     faulty = [outcome for outcome in outcomes if not outcome.mutant.equivalent and not outcome.mutant.unseen]
     return (
-        f"{sum(one.is_caught for one in faulty)} of the {len(faulty)} mutants that change what is shown or heard were caught: "
+        f"{sum(one.is_caught for one in faulty)} of the {len(faulty)} that change the game were caught: "
         f"{sum(bool(one.suite) for one in faulty)} by the suite, {sum(bool(one.hunt) for one in faulty)} by a hunt, "
         f"and {sum(bool(one.refusal) for one in faulty)} by a refusal to run. "
-        f"Of the others, {sum(bool(one.unseen) for one in mutants)} change something that the rig does not see, "
+        f"Of the others, {sum(bool(one.unseen) for one in mutants)} change what the rig does not look at, "
         f"and {sum(bool(one.equivalent) for one in mutants)} are equivalent."
     )
 

@@ -95,7 +95,7 @@ class _Plain:
         heading = self.random.choice(self.board.turns())
         if self.random.random() < 0.5:
             side = self.random.choice([turn for turn in STEPS if turn not in (heading, OPPOSITE[heading])])
-            to_the_tail = max(1, len(self.board.body) // 2 - 1)
+            to_the_tail = max(1, (len(self.board.body) - 1) // 2)  # allowing for a segment not yet drawn
             reach = self.random.choice([to_the_tail, self.random.randint(1, to_the_tail)])
             yield from [*[heading] * reach, side, *[OPPOSITE[heading]] * reach, OPPOSITE[side]]
         yield from repeat(heading)

@@ -1,13 +1,11 @@
 """One worker's part of a hunt: game after game, each chosen by the seed alone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, islice
 from random import Random
-from typing import Any
 
 from rig.core.errors import CannotRun
-from rig.core.game import Game
 from rig.core.trace import Trace
 from rig.hunt.players import Rota, any_seed, fits
 from rig.hunt.runner import Going, Run, Runner, situations
@@ -16,45 +14,75 @@ from rig.targets.bench import Bench
 
 _VARIED = 0.25  # the share of games with other settings
 _TRIES_TO_VARY = 10
+_SHORT_GAME = 300  # in work
 
 
 def search(
     project: Project, bench: Bench, base: Trace, seed: str, games: int | None, going: Going
 ) -> Iterator[Run | str]:
     """Each run, and notes for the user. The first note is empty, and says that the target is open."""
-    game, random = project.game, Random(seed)
-    model = game.new_model(base.seed, base.settings) if game.model else None
-    variations = {
-        name: values for name, values in getattr(model, "variations", {}).items() if name not in base.settings
-    }
-    awaited, rota, played = set(situations(model)), Rota(game, base.seed, base.settings), set()
     with Runner(project, bench) as runner:
         yield ""
+        searcher = _Searcher(runner, base, Random(seed), going)
         for _ in islice(count(), games):
             if not going():
                 return
-            player = rota.next()
-            start = plain = replace(base, seed=any_seed(game.seeds, random))
-            if player in played and random.random() < _VARIED:
-                start = _vary(game, plain, variations, random)
-            try:
-                run = runner.play(start, player, Random(random.random()), going, spot=awaited)
-            except CannotRun as error:
-                if start is plain:
-                    raise
-                variations = {}
-                yield f"settings were not varied, as the target refused them: {error}"
-                continue
-            rota.charge(player, run.work)
-            played.add(player)
-            awaited -= run.reached
-            yield run
+            yield searcher.next()
 
 
-def _vary(game: Game, start: Trace, variations: Mapping[str, Sequence[Any]], random: Random) -> Trace:
-    for _ in range(_TRIES_TO_VARY):
-        changes = {name: random.choice(values) for name, values in variations.items() if random.random() < 0.5}
-        varied = replace(start, settings={**start.settings, **changes})
-        if fits(game, varied):
-            return varied
-    return start
+class _Searcher:
+    def __init__(self, runner: Runner, base: Trace, random: Random, going: Going) -> None:
+        self._runner, self._base, self._random, self._going = runner, base, random, going
+        game = runner.game
+        model = game.new_model(base.seed, base.settings) if game.model else None
+        self._variations = {
+            name: values for name, values in getattr(model, "variations", {}).items() if name not in base.settings
+        }
+        self._awaited = set(situations(model))
+        self._rota, self._scouts = Rota(game, base.seed, base.settings), Rota(game, base.seed, base.settings)
+        self._played: set[str] = set()
+        self._work = self._scouted = 0
+
+    def next(self) -> Run | str:
+        trace = self._scout() if self._runner.bench.on != "model" else None
+        run = self._runner.replay(trace, self._going, spot=self._awaited) if trace else self._play()
+        if isinstance(run, Run):
+            self._awaited -= run.reached
+            self._work += run.work
+        return run
+
+    def _scout(self) -> Trace | None:
+        """A device is slow, so look on the model for a game that reaches a new situation: hard at first, then less."""
+        while self._awaited and self._scouted < min(30 * self._work, 20_000 + 2 * self._work) and self._going():
+            player, model = self._scouts.next(), Runner(self._runner.project, Bench("model"))
+            run = model.play(self._start(), player, Random(self._random.random()), self._going, spot=self._awaited)
+            self._scouts.charge(player, run.work)
+            self._scouted += run.work
+            if run.reached and run.work <= _SHORT_GAME + self._work:  # a long one would take all of a short hunt
+                return run.verdict.trace
+        return None
+
+    def _play(self) -> Run | str:
+        player, plain = self._rota.next(), self._start()
+        start = self._vary(plain) if player in self._played and self._random.random() < _VARIED else plain
+        try:
+            run = self._runner.play(start, player, Random(self._random.random()), self._going, spot=self._awaited)
+        except CannotRun as error:
+            if start.settings == plain.settings:
+                raise
+            self._variations = {}
+            return f"settings were not varied, as the target refused them: {error}"
+        self._rota.charge(player, run.work)
+        self._played.add(player)
+        return run
+
+    def _start(self) -> Trace:
+        return replace(self._base, seed=any_seed(self._runner.game.seeds, self._random))
+
+    def _vary(self, start: Trace) -> Trace:
+        random = self._random
+        for _ in range(_TRIES_TO_VARY):
+            changes = {name: random.choice(some) for name, some in self._variations.items() if random.random() < 0.5}
+            if fits(self._runner.game, varied := replace(start, settings={**start.settings, **changes})):
+                return varied
+        return start

@@ -80,7 +80,7 @@ class _Shrinker:
             in_vain += 1
             if not fits(game, start):
                 continue
-            limit = trace.ticks // random.choice([1, 1, 2, 8]) if settings == trace.settings else MAX_TICKS
+            limit = trace.ticks // random.choice([1, 1, 8]) if settings == trace.settings else MAX_TICKS
             run = self._scout.play(start, player, Random(random.random()), self.going, limit=limit)
             rota.charge(player, run.work)
             for gain in self._judge(run):

@@ -154,11 +154,16 @@ def test_a_target_that_refuses_settings_is_hunted_without_them(device, hunt):
             super().reset(seed, settings)
 
     device(Snake, Fixed)
-    done = hunt(UNO, 30)
-    assert (done.status, done.games) == (0, 29)
+    done = hunt(UNO, 40)
+    assert (done.status, done.games) == (0, 39)
     assert "it takes no settings" in next(iter(done.notes))
     with pytest.raises(CannotRun):
         hunt(UNO, 30, settings={"rows": 9})
+
+
+def test_a_device_is_first_given_the_games_that_reach_new_situations(device, hunt):
+    device(Snake)
+    assert set(hunt(UNO, 12).situations_that(False)) <= {"a score of 100", "a meal at the length cap"}
 
 
 def test_a_game_with_no_model_is_hunted_for_crashes(device, hunt):
