@@ -3,22 +3,21 @@
 import cv2
 import numpy as np
 
-from rig.camera.geometry import FINE, MOTIONS, Array, Canvas, enlarge, motions
-from rig.core.screen import Mask
+from rig.camera.geometry import FINE, MOTIONS, Array, Canvas, motions
 
 # How much of each motion is plausible in one step, in panel pixels. It holds still what sparse content leaves free.
 _SLACK = np.array([1, 1, 1, 1, 1, 1, 0.5, 0.5, 0.2, 0.2, 0.2, 0.5])
 _MAX_EDGES = 5000
 
 
-def edges(predicted: Array, canvas: Canvas, count: int = MOTIONS, mask: Mask | None = None) -> tuple[Array, Array]:
+def edges(predicted: Array, canvas: Canvas, count: int = MOTIONS, weights: Array | None = None) -> tuple[Array, Array]:
     """The flat indices of samples on a view's edges, and how each of the first `count` motions would change them."""
     fine = predicted.shape[1] // canvas.shape[1]
     across = cv2.Sobel(predicted, cv2.CV_32F, 1, 0, ksize=1, scale=fine / 2).ravel()
     down = cv2.Sobel(predicted, cv2.CV_32F, 0, 1, ksize=1, scale=fine / 2).ravel()
+    if weights is not None:
+        across, down = across * weights.ravel(), down * weights.ravel()
     strength = across * across + down * down
-    if mask is not None:
-        strength *= enlarge(mask).ravel()
     chosen = np.flatnonzero(strength > 0.01 * strength.max())
     chosen = chosen[:: len(chosen) // _MAX_EDGES + 1]
     fields = motions(canvas, fine)[:count].reshape(count, -1, 2).take(chosen, axis=1)

@@ -118,7 +118,7 @@ class Calibration:
             reader = MonoReader(Optics(*numbers("optics", 6)).changed(np.zeros(6)), float(numbers("gain")))
         else:
             palette = numbers("palette", -1, 3).astype(np.uint8)
-            reader = ColourReader(palette, numbers("seen", len(palette), 3).astype("f4"), (*numbers("spread", 2),))
+            reader = ColourReader(palette, numbers("seen", len(palette), 3).astype("f4"), (*numbers("spread", 3),))
         shape = Surroundings.of(np.zeros((1, 1), np.uint8), geometry).greys.shape
         greys = np.frombuffer(base64.b64decode(str(saved["surroundings"])), np.uint8).reshape(shape)
         across, down = (int(side) for side in numbers("frame", 2))

@@ -88,7 +88,7 @@ class Doubt:
         """The advice, and whether to refuse the picture. Only a panel that is `known` to be there may be all dark."""
         fit, unreadable = self.fit, self.unreadable
         lit, blur = fit.lit, np.sqrt(fit.optics.across * fit.optics.down)
-        if fit.geometry.scale < _MIN_SCALE:
+        if fit.geometry.resolution < _MIN_SCALE:
             return reading.too_small(fit.geometry), True
         if not known and (not lit.any() or fit.gain < _MIN_GAIN / 2):
             return reading.ABSENT, True
@@ -107,7 +107,7 @@ class Doubt:
             return reading.CROPPED, refused
         if (self._hidden & self._active).sum() > 0.05 * unreadable.sum():
             return reading.OVER_EXPOSED, refused
-        if fit.geometry.scale < 2:
+        if fit.geometry.resolution < 2:
             return reading.too_small(fit.geometry), refused
         if blur > _SOFT:
             return reading.BLURRED, refused or bool(unreadable.sum() > 0.25 * edges.sum())

@@ -122,4 +122,4 @@ def _detail(greys: Array, sigma: float) -> Array:
     """Features of about this size, all brought to one contrast."""
     band = blur(greys, sigma) - blur(greys, 2.5 * sigma)
     power = cv2.blur(cv2.blur(band * band, (11, 11)), (11, 11))
-    return np.asarray(band / np.sqrt(np.maximum(power, 0) + 0.02 * power.max() + 0.1))
+    return np.asarray(band / np.sqrt(np.maximum(power, 0) + 0.004 * power.max() + 0.5))

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from rig.camera import align
-from rig.camera.geometry import MOTIONS, Array, Geometry, around, grow, pool
+from rig.camera.geometry import MOTIONS, Array, Geometry, around, enlarge, grow, pool
 from rig.camera.guess import Guess
 from rig.camera.levels import Levels, fit_levels
 from rig.camera.optics import SLACK, Optics
@@ -69,7 +69,7 @@ class Fit:
 
     def refocus(self, *, optics: bool = True) -> float:
         """Improve the geometry, the optics and the levels. Returns how far the geometry moved, in panel pixels."""
-        chosen, moving = align.edges(self.grey, self.geometry.canvas, mask=self.clear)
+        chosen, moving = align.edges(self.grey, self.geometry.canvas, weights=enlarge(self.clear))
         grey = self.grey.ravel()[chosen]
         slopes, slack = [moving, grey], [align.slack(), np.array([0.2])]
         if optics:

@@ -6,7 +6,7 @@ A *view* is a picture resampled onto the canvas, with FINE x FINE samples to a p
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -79,7 +79,8 @@ class Geometry:
 
     canvas: Canvas
     homography: Array
-    bend: tuple[float, ...] = field(default=(0.0, 0.0, 0.0, 0.0))  # radial, its centre's x and y, and extra gap
+    bend: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)  # radial, its centre's x and y, and extra gap
+    detail: float = 1  # the camera pixels to each of the picture's, where that is a view and not the camera's own
 
     @classmethod
     def from_corners(cls, canvas: Canvas, corners: ArrayLike) -> Geometry:
@@ -99,9 +100,14 @@ class Geometry:
 
     @cached_property
     def scale(self) -> float:
-        """Camera pixels to a panel pixel."""
+        """The picture's pixels to a panel pixel."""
         area = abs(cv2.contourArea(self.corners.astype("f4")))
         return float(np.sqrt(area / (self.canvas.width * self.canvas.rows)))
+
+    @property
+    def resolution(self) -> float:
+        """Camera pixels to a panel pixel."""
+        return self.scale * self.detail
 
     @property
     def plausible(self) -> bool:
@@ -132,7 +138,7 @@ class Geometry:
         change = np.zeros(MOTIONS)
         change[: len(step)] = step * 2 / self.canvas.width
         homography = self.homography @ (np.eye(3) + np.append(change[:RIGID], 0).reshape(3, 3))
-        return Geometry(self.canvas, homography, tuple((self.bend + change[RIGID:]).tolist()))
+        return replace(self, homography=homography, bend=tuple((self.bend + change[RIGID:]).tolist()))
 
     def shifted(self, across: float, down: float) -> Geometry:
         return self.moved(np.array([0, 0, across, 0, 0, down]))

@@ -55,7 +55,7 @@ def _smooth_patches(seen: Array, active: Mask) -> tuple[Mask, Mask]:
     it stands a step above the background with no pixel shining through.
     """
     smooth, bright = _gradient(seen) < _STEP, seen > 0.55
-    count, patches = cv2.connectedComponents(smooth.view(np.uint8), connectivity=4)
+    count, patches = _components(smooth.view(np.uint8))
 
     def tally(mask: Mask) -> Array:
         return np.bincount(patches[mask & smooth], minlength=count)
@@ -65,9 +65,13 @@ def _smooth_patches(seen: Array, active: Mask) -> tuple[Mask, Mask]:
     stepped = tally(grow(steps, 1) & (broad > cv2.erode(broad, _BROAD) + _STEP))
     opaque = (stepped > 20) & (tally(grow(bright, 3)) < 0.1 * tally(active))
     background = (tally(seen < 0.15) > 0.1 * tally(smooth)) & ~opaque
-    count, shapes = cv2.connectedComponents(_opened((bright | opaque[patches]).view(np.uint8)))
+    count, shapes = _components(_opened((bright | opaque[patches]).view(np.uint8)))
     from_outside = np.bincount(np.append(shapes[[0, -1]], shapes[:, [0, -1]]), minlength=count) > 0
     return background[patches], grow(from_outside[shapes] & (shapes > 0) & active, 3)
+
+
+def _components(mask: Array) -> tuple[int, Array]:
+    return cv2.connectedComponents(mask, connectivity=4)
 
 
 def _gradient(image: Array) -> Array:

@@ -22,7 +22,7 @@ COVERED = "something covers the panel or is reflected in it: clear the view, wip
 
 def too_small(geometry: Geometry) -> str:
     return (
-        f"the panel is too small, at {geometry.scale:.1f} camera pixels to each of its own: "
+        f"the panel is too small, at {geometry.resolution:.1f} camera pixels to each of its own: "
         f"move closer or raise the resolution, to get {ADVISED_SCALE} or more"
     )
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rig.camera.geometry import Array
 from rig.camera.reading import gaps, with_gaps
 from rig.core.screen import Format, Mask, Screen
 
@@ -79,15 +78,17 @@ def _half_written(old: Screen, middle: Sighting, new: Screen) -> bool:
     written, unwritten = middle.screen.differences(old), middle.screen.differences(new)
     if not written.any() or not unwritten.any():
         return middle.screen.unreadable is not None
+    if (written & unwritten & ~old.differences(new)).any():
+        return False  # it shows something of its own
+    if middle.frames <= 2 and (middle.screen.unreadable is not None or (written & unwritten).any()):
+        return True  # the exposure blended the two
     rows, columns = np.mgrid[: new.height, : new.width]
-    if middle.frames == 1:  # each row is lit at a moment of its own, so only within a row is there an order
-        return bool((_last(columns, written, 1) < -_last(-columns, unwritten, 1)).all())
-    order = rows // (_PAGE if new.format is Format.MONO else 1) * new.width + columns
-    return bool(order[written].max() < order[unwritten].min())
-
-
-def _last(order: Array, mask: Mask, axis: int) -> Array:
-    return np.asarray(order.max(axis=axis, where=mask, initial=-(1 << 30)))
+    if middle.frames > 1:
+        order = rows // (_PAGE if new.format is Format.MONO else 1) * new.width + columns
+        return bool(order[written].max() < order[unwritten].min())
+    # In a lone frame each row glowed at moments of its own. It is in order in itself, or has both screens' light.
+    in_order = np.where(written, columns, -1).max(axis=1) < np.where(unwritten, columns, new.width).min(axis=1)
+    return bool((in_order | ~((written | unwritten) & ~middle.screen.lit()).any(axis=1)).all())
 
 
 def _cut_short(old: Screen, last: Sighting) -> Sighting:

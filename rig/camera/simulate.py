@@ -45,6 +45,7 @@ class Scene:
     bands: float = 0.2  # how much light a scan band takes from its rows
     noise: float = 2.0  # sigma, in grey levels
     sharpening: float = 0.2
+    quality: int = 0  # of JPEG compression, or 0 for none
     seed: int = 0  # places the clutter, the glare and the dust
 
     @classmethod
@@ -72,6 +73,7 @@ class Scene:
             noise=rng.uniform(1, 5),
             sharpening=rng.uniform(0, 0.6),
             seed=int(rng.integers(1 << 30)),
+            quality=int(rng.choice((0, rng.integers(75, 96)))),
         )
         return replace(scene, **fixed)
 
@@ -99,7 +101,11 @@ class Scene:
         grey = cv2.pow(np.clip(linear, 0, 1), 1 / 2.2)
         grey = cv2.addWeighted(grey, 255 * (1 + self.sharpening), blur(grey, 1.5), -255 * self.sharpening, 0)
         grey += rng.standard_normal(grey.shape[:2], "f4")[..., None] * np.float32(self.noise)
-        return np.asarray(np.clip(grey + 0.5, 0, 255), np.uint8)
+        photo = np.clip(grey + 0.5, 0, 255).astype(np.uint8)
+        if self.quality:
+            compressed = cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, self.quality])[1]
+            photo = cv2.imdecode(compressed, cv2.IMREAD_COLOR)
+        return np.asarray(photo)
 
     def _glow(self, light: Array) -> Array:
         """The light that leaves the glass, at `_GRAIN` samples to a pixel."""

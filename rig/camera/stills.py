@@ -8,7 +8,7 @@ import numpy as np
 
 from rig.camera import align
 from rig.camera.footage import jpeg
-from rig.camera.geometry import RIGID, Array, Geometry, pool, to_grey
+from rig.camera.geometry import FINE, RIGID, Array, Geometry, pool, to_grey
 from rig.camera.levels import backdrop
 from rig.camera.reading import Reading, gaps, with_gaps
 from rig.camera.search import Search
@@ -133,7 +133,8 @@ class Follower:
         """Read the still that has just ended. That also tells where the panel truly is in the following frame."""
         still, geometry = self._still, following.geometry
         few = still.count <= _FEW_FRAMES
-        reading = self._reader.read(still.mean, Geometry.of_view(geometry.canvas), quick=few)
+        within = replace(Geometry.of_view(geometry.canvas), detail=geometry.scale / FINE)
+        reading = self._reader.read(still.mean, within, quick=few)
         if not reading.refused and not (few and reading.advice):
             geometry = geometry.corrected(reading.geometry)
             self._reader, self._known = self._reader if few else reading.reader, reading.screen
