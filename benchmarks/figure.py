@@ -51,8 +51,8 @@ def timed_command(*command: object, repeats: int = 1, statuses: Collection[int] 
     """A whole process's best wall-clock time, and its peak resident memory."""
     timings = []
     for _ in range(repeats):
-        done = subprocess.run([sys.executable, "-S", "-c", _STOPWATCH, *map(str, command)], stdout=subprocess.PIPE)
+        done = subprocess.run([sys.executable, "-S", "-c", _STOPWATCH, *map(str, command)], capture_output=True)
         if done.returncode not in statuses:
-            raise subprocess.CalledProcessError(done.returncode, [str(word) for word in command])
+            raise RuntimeError(f"{command} exited {done.returncode}: {done.stderr.decode()}")
         timings.append(Timing(*map(float, done.stdout.split())))
     return min(timings, key=lambda timing: timing.seconds)

@@ -48,6 +48,8 @@ def command(
     """
     project, trace = games.load(path)
     if until is not None:
+        if Path(bench.on).is_file() and not is_capture(Path(bench.on)):
+            raise BadInput("--until needs a target that counts ticks, which a video or bus capture does not")
         if until > trace.ticks:
             raise BadInput(f"--until {until} is past the end of {path}, which has {trace.ticks} ticks")
         trace = replace(trace.cut(until), breaks=trace.breaks if until == trace.ticks else None)

@@ -2,6 +2,10 @@ import json
 import os
 import pty
 import select
+import signal
+import time
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -109,3 +113,29 @@ def test_playing_from_the_keyboard(rig, spawn, tmp_path, command, out):
         rig("replay", out, "--on", "model", "--json", "--until", load_trace(tmp_path / out).ticks).stdout
     )["state"]
     assert (state["heading"], state["head"][0]) == ("up", 10)
+
+
+@pytest.mark.parametrize("game", ["uno", "pixelroot", "canvas"])
+def test_ctrl_c_leaves_no_process_behind(spawn, trace_file, tmp_path, game):
+    mark = f"TICKRIG_TEST={tmp_path}".encode()  # every descendant inherits it
+
+    def alive():
+        found = []
+        for path in Path("/proc").glob("[0-9]*/environ"):
+            with suppress(OSError):
+                found += [path] * (mark in path.read_bytes())
+        return found
+
+    endless = trace_file(game=game, ticks=100_000_000, buttons=[])
+    environment = {**os.environ, "TICKRIG_TEST": str(tmp_path)}
+    process = spawn("record", endless, "--out", "a.capture", env=environment, start_new_session=True)
+    while not (tmp_path / "a.capture").exists():
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.05)
+    assert alive()
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.wait(120) == 130 and "Traceback" not in process.stderr.read()
+    for _ in range(200):
+        time.sleep(0.05 * bool(alive()))
+    assert not alive()
+    assert load_trace(tmp_path / "a.capture").game == game
