@@ -2,9 +2,11 @@
 
 import shutil
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
-from rig.build.cache import cached, digest, files_under, find_tool, run_tool, stamp, workshop
+from rig.build.cache import cached, digest, files_under, run_tool, stamp, workshop
+from rig.build.platformio import find_pio
 from rig.build.sketch import NOT_SOURCES, SOURCES, bundled, library_folders, main_file
 from rig.core.errors import BadInput, CannotRun
 
@@ -12,6 +14,7 @@ DEBIAN_HARDWARE = Path("/usr/share/arduino/hardware")
 PACKAGES = "gcc-avr avr-libc arduino-core-avr arduino-builder"
 
 _BOARD = "arduino:avr:uno"
+_PIO_UNO = "[env:uno]\nplatform = atmelavr\nboard = uno\nframework = arduino\n"
 _STAGED = "_sketch_"  # every sketch is built under this name, so that all share the compiled core and libraries
 _BUSY = "busy"  # left behind by a build that was killed, whose objects may be half written
 
@@ -58,12 +61,35 @@ def flash(sketch: Path, port: str) -> None:
     binary = binary_of(sketch)
     if binary != sketch:
         binary = binary.with_suffix(".hex")
-    run_tool(
-        find_tool("avrdude", "avrdude"),
-        *("-q", "-p", "atmega328p", "-c", "arduino", "-b", 115200, "-D"),
-        *("-P", port.replace("socket://", "net:"), "-U", f"flash:w:{binary}:a"),
-        failure=f"avrdude could not flash {port}",
-    )
+    upload = partial(run_tool, failure=f"{port} could not be flashed")
+    address = port.replace("socket://", "net:")
+    if shutil.which("avrdude"):
+        programmer = ("-q", "-p", "atmega328p", "-c", "arduino", "-b", 115200, "-D")
+        upload("avrdude", *programmer, "-P", address, "-U", f"flash:w:{binary}:a")
+    elif shutil.which("arduino-cli"):  # it and PlatformIO each keep an avrdude of their own
+        upload("arduino-cli", "upload", "--no-color", "--fqbn", _BOARD, "--port", address, "--input-file", binary)
+    elif pio := find_pio():
+        with workshop("avr-upload", digest(port)) as work:
+            (work / "platformio.ini").write_text(f"[platformio]\nbuild_dir = built\n{_PIO_UNO}", encoding="utf-8")
+            (work / "built/uno").mkdir(parents=True, exist_ok=True)
+            shutil.copy(binary, work / "built/uno/firmware.hex")
+            upload(
+                pio,
+                "run",
+                "-d",
+                work,
+                "--disable-auto-clean",
+                "-t",
+                "nobuild",
+                "-t",
+                "upload",
+                "--upload-port",
+                address,
+            )
+    else:
+        raise CannotRun(
+            "flashing an Uno needs arduino-cli, PlatformIO or, on Debian and Ubuntu: sudo apt install avrdude"
+        )
 
 
 def _offered(library: Path) -> Path:
@@ -87,7 +113,7 @@ def _stage(sources: dict[str, bytes], work: Path) -> Path:
 def _toolchain() -> tuple[Builder, list[Path]]:
     """The first way of building that is installed, with the files that tell its version."""
     debian = [shutil.which("arduino-builder"), shutil.which("avr-gcc"), DEBIAN_HARDWARE / "arduino/avr/platform.txt"]
-    choices = (_arduino_builder, debian), (_arduino_cli, [shutil.which("arduino-cli")]), (_pio, [shutil.which("pio")])
+    choices = (_arduino_builder, debian), (_arduino_cli, [shutil.which("arduino-cli")]), (_pio, [find_pio()])
     for builder, tools in choices:
         if all(tool and Path(tool).exists() for tool in tools):
             return builder, [Path(str(tool)) for tool in tools]
@@ -120,9 +146,8 @@ def _arduino_cli(sketch: Path, libraries: Sequence[Path], work: Path) -> Path:
 def _pio(sketch: Path, libraries: Sequence[Path], work: Path) -> Path:
     folders = "".join(f"\n  {folder}" for folder in reversed(libraries))
     (work / "platformio.ini").write_text(
-        f"[platformio]\nsrc_dir = {sketch}\n"
-        f"[env:uno]\nplatform = atmelavr\nboard = uno\nframework = arduino\nlib_extra_dirs = {folders}\n",
+        f"[platformio]\nsrc_dir = {sketch}\n{_PIO_UNO}lib_extra_dirs = {folders}\n",
         encoding="utf-8",
     )
-    _compile("pio", "run", "--silent", "--project-dir", work)
+    _compile(find_pio(), "run", "--silent", "--project-dir", work)
     return work / ".pio/build/uno/firmware.elf"

@@ -28,7 +28,8 @@ def flash(sketch: Path, port: str) -> None:
 
 def _run(sketch: Path, *options: str, failure: str) -> Path:
     """Run PlatformIO on a copy of the sketch, since it writes beside the sources. Returns its build folder."""
-    pio = _find_pio()
+    if (pio := find_pio()) is None:
+        raise CannotRun("building for an ESP32 board needs PlatformIO: pipx install platformio")
     folder = sketch.resolve() if (sketch / _PROJECT_FILE).is_file() else main_file(sketch).parent
     with workshop("platformio", digest(str(folder))) as work:
         for old in work.iterdir():
@@ -46,9 +47,7 @@ def _run(sketch: Path, *options: str, failure: str) -> Path:
     return work / ".pio" / "build"
 
 
-def _find_pio() -> str:
+def find_pio() -> str | None:
     """On the PATH, beside this Python, or where PlatformIO's own installer puts it."""
     places = [os.environ.get("PATH", ""), Path(sys.executable).parent, Path.home() / ".platformio" / "penv" / "bin"]
-    if found := shutil.which("pio", path=os.pathsep.join(map(str, places))):
-        return found
-    raise CannotRun("building for an ESP32 board needs PlatformIO: pipx install platformio")
+    return shutil.which("pio", path=os.pathsep.join(map(str, places)))
