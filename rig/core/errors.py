@@ -9,7 +9,13 @@ EXTRAS = {"cv2": "camera", "playwright": "browser", "xdist": "all"}
 
 
 class RigError(Exception):
+    """`photo` is a JPEG of what a camera saw, if one was looking."""
+
     status = 3
+
+    def __init__(self, message: str, photo: bytes | None = None) -> None:
+        super().__init__(message)
+        self.photo = photo
 
 
 class BadInput(RigError):
@@ -23,11 +29,7 @@ class CannotRun(RigError):
 
 
 class CannotSee(RigError):
-    """The screen could not be read. `photo` is a JPEG of what the camera saw, if there is one."""
-
-    def __init__(self, message: str, photo: bytes | None = None) -> None:
-        super().__init__(message)
-        self.photo = photo
+    """The screen could not be read."""
 
 
 class DeviceLost(RigError):

@@ -32,10 +32,9 @@ class Failure:
     @classmethod
     def of_error(cls, error: RigError, tick: int) -> "Failure":
         """The failure that an error in the middle of a run amounts to. Other errors are raised again."""
-        if isinstance(error, CannotSee):
-            return cls(Kind.UNSEEN, tick, str(error), photo=error.photo)
-        if isinstance(error, DeviceFault | DeviceLost):
-            return cls(Kind.FAULT if isinstance(error, DeviceFault) else Kind.LOST, tick, str(error))
+        for sort, kind in ((CannotSee, Kind.UNSEEN), (DeviceFault, Kind.FAULT), (DeviceLost, Kind.LOST)):
+            if isinstance(error, sort):
+                return cls(kind, tick, str(error), photo=error.photo)
         raise error
 
     @property
