@@ -28,10 +28,10 @@ mutants: setup  ## the table of docs/mutants.md
 
 setup: .venv/ready
 
-.venv/ready: pyproject.toml | system-packages
+.venv/ready: pyproject.toml constraints.txt | system-packages
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Tickrig needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -q --disable-pip-version-check -e '.[dev]'
+	$(BIN)/python -m pip install -q --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	@if grep -qs '^ID\(_LIKE\)\?=.*ubuntu' /etc/os-release; then $(BIN)/playwright install --with-deps chromium; fi
 	@touch $@
 

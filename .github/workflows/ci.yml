@@ -28,7 +28,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: pip install platformio .
+      - run: pip install platformio==6.2.0 .
       - run: pio run -d firmware/uno
       - run: pio run -d firmware/esp32
       - run: rig build pixelroot --board

@@ -31,7 +31,7 @@ def build(sketch: Path) -> Path:
         if path.suffix.lower() in SOURCES
     }
     libraries = [_offered(bundled("riglink")), *library_folders(folder)]
-    builder, tools = _toolchain()
+    builder, tools = toolchain()
     library_files = (path for place in libraries for path in files_under(place, NOT_SOURCES))
     setup = digest([stamp(path) for path in (Path(__file__), *tools, *library_files)])
 
@@ -110,7 +110,7 @@ def _stage(sources: dict[str, bytes], work: Path) -> Path:
     return staged
 
 
-def _toolchain() -> tuple[Builder, list[Path]]:
+def toolchain() -> tuple[Builder, list[Path]]:
     """The first way of building that is installed, with the files that tell its version."""
     debian = [shutil.which("arduino-builder"), shutil.which("avr-gcc"), DEBIAN_HARDWARE / "arduino/avr/platform.txt"]
     choices = (_arduino_builder, debian), (_arduino_cli, [shutil.which("arduino-cli")]), (_pio, [find_pio()])

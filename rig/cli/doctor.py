@@ -1,26 +1,35 @@
 import os
 import shutil
 import sys
-from importlib.util import find_spec
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from importlib.metadata import version
 
 import click
 
-from rig.core.errors import EXTRAS, CannotRun, RigError
+from rig.build import avr
+from rig.build.cache import find_tool
+from rig.build.platformio import find_pio
+from rig.core.errors import CannotRun, RigError, missing_extra
 from rig.core.text import printable
 from rig.link.ports import FORBIDDEN, NO_PORT, is_board, open_port, usb_ports
 from rig.project.config import BOARDS
 
-# What each job needs: any one of the programs, and how to get it.
-_TOOLS = [
+# Each job, how to find what it needs, and what to say if that finds nothing and raises no error of its own.
+_JOBS: list[tuple[str, Callable[[], object], str]] = [
+    ("build for an Uno", lambda: avr.toolchain()[1][0], ""),
+    ("flash an Uno", lambda: shutil.which("avrdude") or shutil.which("arduino-cli") or find_pio(), "install avrdude"),
+    ("emulate an Uno", lambda: f"simavr {import_module('rig.targets.avr.chip').simavr_version()}", ""),
+    ("build for an ESP32, and flash it", find_pio, "pipx install platformio"),
+    ("run an ESP32 game on the host", lambda: find_tool("g++", "g++"), ""),
     (
-        "build for an Uno",
-        ("arduino-builder", "arduino-cli", "pio"),
-        "apt install arduino-builder arduino-core-avr gcc-avr",
+        "run a browser game",
+        lambda: import_module("rig.targets.browser.chromium").find_chromium(),
+        "no Chromium is on the path; Playwright's own serves, if `playwright install chromium` has been run",
     ),
-    ("flash an Uno", ("avrdude", "arduino-cli", "pio"), "apt install avrdude"),
-    ("run an ESP32 game on the host", ("g++",), "apt install g++"),
-    ("build for and flash an ESP32", ("pio",), "pip install platformio"),
-    ("run a browser game", ("chromium", "chromium-browser", "google-chrome"), "apt install chromium"),
+    ("use a camera", lambda: f"OpenCV {import_module('cv2').__version__}", ""),
+    ("use several boards at once", lambda: f"pytest-xdist {import_module('xdist').__version__}", ""),
 ]
 
 
@@ -31,43 +40,36 @@ def command(ports: tuple[str, ...]) -> int:
 
     It exits 3 if a port that was named cannot be opened.
     """
-    click.echo(f"Tools (Python {sys.version.split()[0]})")
-    for job, programs, remedy in _TOOLS:
-        found = next(filter(None, map(shutil.which, programs)), None)
-        _line(bool(found), job, found or remedy)
-    _line(*_emulator())
-    for module, extra in EXTRAS.items():
-        _line(bool(find_spec(module)), f"import {module}", f"Tickrig's optional part {extra!r}")
+    click.echo(f"Tickrig {version('tickrig')} on Python {sys.version.split()[0]} can")
+    for job in _JOBS:
+        _try(*job)
 
     click.echo("Ports")
     for port in (attached := usb_ports()):
-        board = next(
-            (f"the {board} board" for board in BOARDS if is_board(port, board)), "not recognised: name it to use it"
-        )
+        board = next((f"the {name} board" for name in BOARDS if is_board(port, name)), "not recognised: name it")
         allowed = os.name != "posix" or os.access(port.device, os.R_OK | os.W_OK)
         _line(allowed, port.device, f"{port.description}; {board}" + ("" if allowed else f"; {FORBIDDEN}"))
     if not attached:
-        _line(False, "no USB serial port", NO_PORT)
-    status = 0
-    for url in ports:
-        try:
-            open_port(url, "uno").close()
-            _line(True, url, "opens")
-        except RigError as error:
-            _line(False, url, str(error))
-            status = CannotRun.status
-    return status
+        _line(False, "USB serial port", NO_PORT)
+    opened = [_try(url, partial(_opens, url), "") for url in ports]
+    return 0 if all(opened) else CannotRun.status
 
 
-def _emulator() -> tuple[bool, str, str]:
+def _opens(url: str) -> str:
+    open_port(url, "uno").close()
+    return "opens"
+
+
+def _try(what: str, find: Callable[[], object], remedy: str) -> bool:
     try:
-        from rig.targets.avr.chip import simavr_version
-
-        return True, "emulate an Uno", f"simavr {simavr_version()}"
+        with missing_extra():
+            found = find()
     except RigError as error:
-        return False, "emulate an Uno", str(error)
+        found, remedy = None, str(error)
+    _line(bool(found), what, str(found or remedy))
+    return bool(found)
 
 
 def _line(good: bool, what: str, detail: str) -> None:
     mark = click.style("yes", fg="green") if good else click.style("no ", fg="yellow")
-    click.echo(f"  {mark} {printable(what):32} {printable(detail)}")
+    click.echo(f"  {mark} {printable(what):34} {printable(detail)}")
