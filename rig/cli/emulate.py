@@ -1,5 +1,6 @@
 """`rig emulate`"""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -12,6 +13,7 @@ from rig.project.games import find_project, installed_games, named_project
 from rig.targets.avr.outlets import Socket, Telnet, Terminal
 from rig.targets.avr.program import Program, load_program
 from rig.targets.avr.serve import ServedBoard
+from rig.targets.avr.window import open_window
 
 _NETWORKED = {outlet.scheme: outlet for outlet in (Socket, Telnet)}
 
@@ -39,12 +41,10 @@ def command(
         raise BadInput(f"only an Uno can be served on a port, and the board of {wiring.name!r} is {wiring.board!r}")
     board = ServedBoard(wiring, Program() if blank else load_program(firmware or wiring.firmware), _tell)
     outlet = Terminal() if serve == "pty" else _NETWORKED[serve](listen or 0)
-    click.echo(outlet.name)
-    _tell("the board is running; Ctrl-C unplugs it")
-    try:
-        board.serve(outlet)
-    except KeyboardInterrupt:
-        return
+    with open_window(outlet.name) as show, suppress(KeyboardInterrupt):
+        click.echo(outlet.name)
+        _tell("the board is running; Ctrl-C unplugs it")
+        board.serve(outlet, show)
 
 
 def _default_game(config: Path | None) -> str | None:

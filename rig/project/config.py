@@ -39,8 +39,8 @@ class PanelSpec:
     cs: int | None = None  # pins, by Arduino number
     dc: int | None = None
     reset: int | None = None
-    clock: int = 13
-    data: int = 11
+    clock: int | None = None  # for a bus in software, on other pins than the hardware's
+    data: int | None = None
 
     @classmethod
     def parse(cls, value: object) -> "PanelSpec":
@@ -74,6 +74,7 @@ class Config:
     tick_ms: float | None = None  # a fixed slice of board time; None for one pass of the loop
     panel: PanelSpec = field(default_factory=PanelSpec)
     buttons: Mapping[str, int | str] = field(default_factory=dict)  # a pin number, or a browser's key name
+    readings: Mapping[str, int] = field(default_factory=dict)  # what a button on an analog input gives while held
     pressed_high: bool = False
     external_resistors: bool = False  # the buttons need no pull-ups inside the chip
     analog: Mapping[int, int | str] = field(default_factory=dict)  # by channel: a reading, or "seed"
@@ -93,12 +94,11 @@ def read_config(path: Path) -> Config:
 def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
     top = fields.table(value, FILE_NAME, _KEYS)
     board = fields.choice(top.get("board", "uno"), BOARDS, "board")
-    buttons: dict[str, int | str] = {}
-    for button, pin in fields.table(top.get("buttons", {}), "[buttons]").items():
-        with fields.at(f"button {button!r}"):
-            buttons[button] = fields.typed(pin, str, "a key") if board == "browser" else pin_number(pin)
-        if (first := next(name for name in buttons if buttons[name] == buttons[button])) != button:
-            raise BadInput(f"the buttons {first!r} and {button!r} are both on {buttons[button]}")
+    buttons, readings = _buttons(fields.table(top.get("buttons", {}), "[buttons]"), board)
+    analog = dict(_analog(*item) for item in fields.table(top.get("analog", {}), "[analog]").items())
+    for button, reading in readings.items():
+        if analog.get(channel := int(buttons[button]) - _UNO_A0, reading) == reading:
+            raise BadInput(f"[analog] must say what A{channel} reads while {button!r} is not held")
     resistors = fields.choice(top.get("resistors", "internal"), ("internal", "external"), "kind of resistors")
     return Config(
         folder=folder,
@@ -110,9 +110,10 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
         tick_ms=_tick_ms(top.get("tick", "loop")),
         panel=PanelSpec.parse(top.get("panel", {})),
         buttons=buttons,
+        readings=readings,
         pressed_high=fields.choice(top.get("pressed", "low"), ("low", "high"), "level of a pressed button") == "high",
         external_resistors=resistors == "external",
-        analog=dict(_analog(*item) for item in fields.table(top.get("analog", {}), "[analog]").items()),
+        analog=analog,
     )
 
 
@@ -122,6 +123,26 @@ def pin_number(value: object) -> int:
     if not found:
         raise BadInput(f'{value!r} is not a pin; write it as 4, "D4", "A0" or "GPIO33"')
     return int(found[2]) + (_UNO_A0 if found[1] == "a" else 0)
+
+
+def _buttons(table: Mapping[str, object], board: str) -> tuple[dict[str, int | str], dict[str, int]]:
+    """Each button's pin or key, and the readings of those that are written as "A0 = 512"."""
+    pins: dict[str, int | str] = {}
+    readings: dict[str, int] = {}
+    for button, value in table.items():
+        with fields.at(f"button {button!r}"):
+            if board == "browser":
+                pins[button] = fields.typed(value, str, "a key")
+            elif board == "uno" and (found := re.fullmatch(r"(a[0-7]) *= *(\d{1,9})", str(value).strip().lower())):
+                pins[button] = pin_number(found[1])
+                readings[button] = fields.whole(int(found[2]), range(1024), "the reading")
+            else:
+                pins[button] = pin_number(value)
+        for other in pins:
+            told_apart = button in readings and readings.get(other, readings[button]) != readings[button]
+            if other != button and pins[other] == pins[button] and not told_apart:
+                raise BadInput(f"the buttons {other!r} and {button!r} are both on {pins[button]}")
+    return pins, readings
 
 
 def _tick_ms(value: object) -> float | None:

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from rig.build.avr import build
-from rig.core.errors import CannotRun, CannotSee, DeviceFault, DeviceLost
+from rig.core.errors import BadInput, CannotRun, CannotSee, DeviceFault, DeviceLost
 from rig.core.session import replay
 from rig.core.trace import NONE, read_trace
 from rig.project.games import find_project
@@ -60,7 +60,9 @@ def test_commands_need_nothing_but_the_binary(rig, plain_snake, trace_file, tmp_
     assert "'move_delay' cannot reach it" in refused.stderr
 
 
-@pytest.mark.parametrize("mode", ["PLAIN", "BUSY_WAIT", "MILLIS_WAIT", "SLEEP_WAIT", "OPEN_TRANSFER"])
+@pytest.mark.parametrize(
+    "mode", ["PLAIN", "BUSY_WAIT", "MILLIS_WAIT", "SLEEP_WAIT", "NO_WAIT", "OWN_LOOP", "OPEN_TRANSFER"]
+)
 def test_a_tick_is_one_pass_whatever_the_wait(probe, mode):
     target = probe(mode)
     assert target.look(None).screen.data[0] == 0x80
@@ -72,8 +74,49 @@ def test_waiting_for_a_release_lets_ticks_pass(probe):
     assert [hold(target, held, 4) for held in (GO, NONE, GO)] == [[1], [], [2]]
 
 
-def test_with_no_buttons_each_wait_ends_a_tick(probe):
-    target = probe("PLAIN", buttons="")
+def test_setup_may_wait_for_a_press(probe):
+    target = probe("PRESS_TO_START")
+    assert (hold(target, NONE, 3), hold(target, GO, 3)) == ([], [1, 2])  # setup() has the first of these
+
+
+def test_a_button_on_an_interrupt_is_pressed_and_needs_its_pull_up(probe):
+    target = probe("INTERRUPT", 'resistors = "external"')
+    assert [hold(target, held, 2) for held in (GO, NONE, GO)] == [[1], [], [2]]
+    with pytest.raises(DeviceFault, match="has no pull-up"):
+        hold(probe("INTERRUPT"), GO, 1)
+
+
+def test_buttons_on_an_analog_input_change_its_reading(probe):
+    target = probe("JOYSTICK", buttons='l = "A2 = 0"\nr = "a2=1023"')
+    assert [hold(target, frozenset(held), 1) for held in ("", "r", "rl", "")] == [[175], [255], [0], [175]]
+
+
+@pytest.mark.parametrize(
+    ("wiring", "buttons", "words"),
+    [
+        ("", 'left = "A1 = 0"', "must say what A1 reads while 'left' is not held"),
+        ("", 'left = "A2 = 1024"', "outside 0 to 1023"),
+        ("", 'left = "A2 = 0"\nright = "A2"', "are both on"),
+        ("", 'go = "A4"', "the button 'go' and the panel's data are both on A4"),
+        (SPI, 'go = "D9"', "the button 'go' and the panel's dc are both on D9"),
+    ],
+)
+def test_wiring_that_cannot_work_is_refused(probe, wiring, buttons, words):
+    with pytest.raises(BadInput, match=words):
+        probe("PLAIN", wiring, buttons=buttons)
+
+
+def test_i2c_in_software_is_acknowledged_on_the_panels_pins_alone(probe):
+    wiring = '[panel]\nclock = "D13"\ndata = "D11"'
+    assert hold(probe("SOFT_I2C", wiring), GO, 2) == [1, 2]
+    with pytest.raises(CannotRun, match="no panel answers"):
+        probe("PLAIN", f"{SLICES}\n{wiring}")
+
+
+@pytest.mark.parametrize("mode", ["PLAIN", "OWN_LOOP"])
+def test_ticks_pass_with_no_buttons(probe, mode):
+    target = probe(mode, buttons="")
+    hold(target, NONE, 1)
     start = target.board.seconds
     hold(target, NONE, 100)
     assert target.board.seconds - start == pytest.approx(1, abs=0.01)
@@ -153,9 +196,9 @@ def test_a_restart_after_filling_the_eeprom_is_only_noted(probe):
 
 def test_buttons_must_be_inputs_with_pull_ups(probe):
     with pytest.raises(DeviceFault, match="D3, the pin of the button 'go', has no pull-up"):
-        probe("NO_PULL_UP")
+        hold(probe("NO_PULL_UP"), NONE, 1)
     with pytest.raises(DeviceFault, match="is an output"):
-        probe("DRIVEN_PIN", 'resistors = "external"')
+        hold(probe("DRIVEN_PIN", 'resistors = "external"'), NONE, 1)
     assert hold(probe("NO_PULL_UP", 'resistors = "external"'), GO, 1) == [1]
     pressed_high = probe("NO_PULL_UP", 'pressed = "high"')  # this program counts while its pin is low
     assert (hold(pressed_high, GO, 2), hold(pressed_high, NONE, 1)) == ([], [1])

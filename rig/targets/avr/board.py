@@ -12,6 +12,7 @@ from rig.targets.avr.program import Program
 
 _A0, _PINS = 14, range(20)
 _NO_ADDRESS = 0x80
+_BUS_PINS = {"i2c": {"clock": 19, "data": 18}, "spi": {"clock": 13, "data": 11}}  # the hardware's
 _OLED_ADDRESSES = (0x3C, 0x3D)
 _PROBES = 2  # a driver that calls on an empty address more often than this is not looking for the panel
 _BANDGAP, _BANDGAP_READING = 14, 225  # 1.1 V of 5
@@ -35,16 +36,26 @@ class Board:
         self.config, self.program, self.chip = config, program, Chip()
         self.serial = bytearray()  # what the UART has sent; the reader takes from it
         self.framer: Framer | None = None
-        self._pins = {name: _pin_bit(pin, f"the button {name!r}") for name, pin in config.buttons.items()}
+        self._pins = {
+            name: _pin_bit(pin, f"the button {name!r}")
+            for name, pin in config.buttons.items()
+            if name not in config.readings
+        }
+        self._channels = {name: int(config.buttons[name]) - _A0 for name in config.readings}
         self._screens: list[Screen] = []
         shared, panel = self.chip.shared, config.panel
         if panel.bus == "spi" and panel.dc is None:
             raise BadInput("a panel on SPI needs its D/C pin: add `dc` to [panel] in rig.toml")
         shared.address = panel.address if panel.bus == "i2c" else _NO_ADDRESS
-        for name in ("cs", "dc", "clock", "data", "reset") if panel.bus == "spi" else ("reset",):
-            if (pin := getattr(panel, name)) is not None:
-                setattr(shared, name, _pin_bit(pin, f"the panel's {name}"))
-        shared.buttons, shared.boot = sum(set(self._pins.values())), boot
+        taken = {bit: f"the button {name!r}" for name, bit in self._pins.items()}
+        for name in ("clock", "data", "reset", *(("cs", "dc") if panel.bus == "spi" else ())):
+            if (pin := getattr(panel, name)) is not None or (pin := _BUS_PINS[panel.bus].get(name)) is not None:
+                what = f"the panel's {name}"
+                if (first := taken.setdefault(bit := _pin_bit(pin, what), what)) != what:
+                    raise BadInput(f"{first} and {what} are both on {_label(pin)}")
+                setattr(shared, name, bit)
+        shared.buttons, shared.boot = sum(self._pins.values()), boot
+        shared.analog_buttons = sum({1 << channel for channel in self._channels.values()})
         self.power_on()
 
     @property
@@ -54,8 +65,8 @@ class Board:
 
     def power_on(self, seed: int = _STRAY_READING, *, framed: bool = False) -> None:
         """With `framed`, the panel's traffic goes through `framer`."""
-        for channel, reading in {**self.config.analog, _BANDGAP: _BANDGAP_READING}.items():
-            self.chip.shared.analog[channel] = seed % 1024 if isinstance(reading, str) else reading
+        inputs = {**self.config.analog, _BANDGAP: _BANDGAP_READING}
+        self._at_rest = {channel: seed % 1024 if isinstance(at, str) else at for channel, at in inputs.items()}
         self.chip.load(self.program)
         self.press(NONE)
         self.reset()
@@ -74,7 +85,10 @@ class Board:
     def press(self, held: Held) -> None:
         if held:
             self._first_boot = False
-        pressed = sum({self._pins[name] for name in held})
+        moved = {self._channels[name]: at for name, at in reversed([*self.config.readings.items()]) if name in held}
+        for channel, reading in (self._at_rest | moved).items():
+            self.chip.shared.analog[channel] = reading
+        pressed = sum(self._pins.get(name, 0) for name in held)
         self.chip.set_levels(pressed if self.config.pressed_high else self.chip.shared.buttons & ~pressed)
 
     def run(self, cycles: int) -> int:
@@ -103,10 +117,8 @@ class Board:
         floating = 0 if self.config.external_resistors or self.config.pressed_high else shared.floating
         if shared.driven or floating:
             name, bit = next(item for item in self._pins.items() if item[1] & (shared.driven | floating))
-            pin = int(self.config.buttons[name])
-            label = f"A{pin - _A0}" if pin >= _A0 else f"D{pin}"
             wrong = "is an output" if bit & shared.driven else _FLOATS
-            raise DeviceFault(f"{label}, the pin of the button {name!r}, {wrong}")
+            raise DeviceFault(f"{_label(int(self.config.buttons[name]))}, the pin of the button {name!r}, {wrong}")
 
     def no_panel(self) -> CannotRun:
         """Why the panel has been sent nothing."""
@@ -135,6 +147,8 @@ class Board:
             notes.append(f"nothing answers at I2C address {', '.join(absent)}")
         if self.panel_bytes and (reason := self.panel.why_dark()):
             notes.append(f"the panel is dark: {reason}")
+        elif 0 < self.panel_bytes <= _SET_UP_BYTES:
+            notes.append("no picture has been sent yet, so the panel shows the noise that it has at power-on")
         return notes
 
     def _take_traffic(self) -> None:
@@ -169,6 +183,10 @@ class Board:
         if stop is Stop.STACK:
             return DeviceFault(f"the stack met the heap or the globals {place}: the firmware has run out of RAM")
         return DeviceLost(f"the firmware crashed {place}: {_CRASHES[stop]}")
+
+
+def _label(pin: int) -> str:
+    return f"A{pin - _A0}" if pin >= _A0 else f"D{pin}"
 
 
 def _pin_bit(pin: int | str, what: str) -> int:

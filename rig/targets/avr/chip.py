@@ -13,6 +13,7 @@ from pathlib import Path
 from rig.build.cache import cached, digest, files_under, find_tool, run_tool, stamp
 from rig.core.errors import CannotRun
 from rig.targets.avr.idioms import Mark, find_heap, find_marks
+from rig.targets.avr.passes import find_passes
 from rig.targets.avr.program import FLASH_BYTES, Program
 
 HZ = 16_000_000
@@ -27,8 +28,11 @@ Record = IntEnum("Record", "I2C I2C_MORE SPI_COMMAND SPI_DATA PANEL_RESET UNANSW
 
 class Shared(ctypes.Structure):
     _fields_ = (
-        *((name, c_uint32) for name in ("address", "cs", "dc", "reset", "clock", "data", "buttons", "levels", "baud")),
-        *((name, c_uint32) for name in ("loop_ticks", "boot", "heap_start", "heap_pointer")),
+        *((name, c_uint32) for name in ("address", "cs", "dc", "reset", "clock", "data", "buttons", "levels")),
+        *(
+            (name, c_uint32)
+            for name in ("analog_buttons", "baud", "loop_ticks", "has_passes", "boot", "heap_start", "heap_pointer")
+        ),
         ("analog", c_uint32 * 16),
         *((name, c_uint64) for name in ("cycle", "skipped", "last_traffic")),
         *((name, c_uint32) for name in ("pc", "came_from", "driven", "floating", "eeprom_writes")),
@@ -63,7 +67,9 @@ class Chip:
         shared.heap_start, shared.heap_pointer = program.heap_start or heap.start, heap.pointer
         self._bridge.chip_mark(self._handle)
         hook = [(program.tick_ended, Mark.ENDS_TICK)] if program.tick_ended else []
-        for address, mark in (*find_marks(program.flash, heap), *hook):
+        passes = list(find_passes(program.flash))
+        shared.has_passes = bool(passes)
+        for address, mark in (*find_marks(program.flash, heap), *passes, *hook):
             shared.marks[address % FLASH_BYTES // 2] |= mark
 
     def flash(self) -> bytes:

@@ -18,7 +18,9 @@ class Mark(IntFlag):
     DELAYS = 32  # delay() compares the microseconds gone with 1000
     COUNTS = 64  # a loop counts down to nothing
     MOVES_HEAP = 128  # the heap's end has just changed
-    ENDS_TICK = 256
+    ENDS_TICK = 256  # RigLink's hook
+    IN_PASS = 512  # setup() is over
+    ENDS_PASS = 1024  # loop() has returned
 
 
 class Heap(NamedTuple):
@@ -27,11 +29,11 @@ class Heap(NamedTuple):
 
 
 _LDI, _LDS, _STS = rb"(?:.[\xe0-\xef])", rb"(?:.[\x90\x91])", rb"(?:.[\x92\x93])"
-_CALL, _RET = rb"(?:\x0e\x94..|.[\xd0-\xdf])", b"\x08\x95"
+CALL, _RET = rb"(?:\x0e\x94..|.[\xd0-\xdf])", b"\x08\x95"
 _COMPARE = rb"(?:.[\x04-\x07\x14-\x17])"
 # micros() - start < 1000, and a branch back
-_DELAY = rb"(%b)(?:.[\x01\x08-\x0b\x18-\x1b]){2,6}(.[\x3e\x5e]).\x40%b{0,2}(.[\xf3])" % (_CALL, _COMPARE)
-_DELAY_TEST = re.compile(rb"(?:%b|.[\x01\xf0-\xf7]|(%b))*" % (_COMPARE, _CALL), re.DOTALL)  # ms > 0, and yield()
+_DELAY = rb"(%b)(?:.[\x01\x08-\x0b\x18-\x1b]){2,6}(.[\x3e\x5e]).\x40%b{0,2}(.[\xf3])" % (CALL, _COMPARE)
+_DELAY_TEST = re.compile(rb"(?:%b|.[\x01\xf0-\xf7]|(%b))*" % (_COMPARE, CALL), re.DOTALL)  # ms > 0, and yield()
 _COUNT = rb"[\x01\x11\x21\x31]\x97\xf1\xf7|.\x50.\x40.\x40\xe1\xf7"
 # if (!__brkval) __brkval = __malloc_heap_start;
 _FIRST_MALLOC = rb"%b(..)%b..(?:.\x2b|.\x97|%b{2})\x41\xf4%b..%b..%b(?:..%b\1|\1)" % (
@@ -44,9 +46,9 @@ _DELAY_REACH = 48  # bytes from delay()'s first call of micros() to its second
 
 
 def find_marks(flash: bytes, heap: Heap) -> Iterator[tuple[int, Mark]]:
-    for found in _search(_DELAY, flash):
+    for found in search(_DELAY, flash):
         yield from _delay_marks(flash, found)
-    for found in _search(_COUNT, flash):
+    for found in search(_COUNT, flash):
         width = len(found[0]) // 2 - 1 if len(found[0]) > 4 else 2
         loads = [flash[at : at + 2] for at in range(found.start() - 2 * width, found.start(), 2)]
         yield found.start(), Mark.COUNTS
@@ -56,13 +58,13 @@ def find_marks(flash: bytes, heap: Heap) -> Iterator[tuple[int, Mark]]:
                 yield found.start() - 2, Mark.WAITS
     if heap.pointer:
         half = b"|".join(re.escape((heap.pointer + offset).to_bytes(2, "little")) for offset in (0, 1))
-        for found in _search(rb"(?:%b(?:%b)){2}" % (_STS, half), flash):
+        for found in search(rb"(?:%b(?:%b)){2}" % (_STS, half), flash):
             yield found.end(), Mark.MOVES_HEAP
 
 
 def find_heap(flash: bytes) -> Heap:
-    ends = (_constant(found[1]) << 8 | _constant(found[2]) for found in _search(_START_UP, flash))
-    pointers = (int.from_bytes(found[1], "little") for found in _search(_FIRST_MALLOC, flash))
+    ends = (_constant(found[1]) << 8 | _constant(found[2]) for found in search(_START_UP, flash))
+    pointers = (int.from_bytes(found[1], "little") for found in search(_FIRST_MALLOC, flash))
     return Heap(max(ends, default=RAM_START), next((at for at in pointers if RAM_START <= at < 0x8FF), 0))
 
 
@@ -71,20 +73,20 @@ def _delay_marks(flash: bytes, found: re.Match[bytes]) -> Iterator[tuple[int, Ma
     if (_constant(found[2]), _constant(flash[compare + 2 : compare + 4]), found[3][0] & 7) != (0xE8, 0x03, 0):
         return
     loop = found.end() + 2 * ((int.from_bytes(found[3], "little") >> 3 & 0x7F) - 0x80)
-    micros = _callee(flash, call)
-    earlier = [at for at in range(max(call - _DELAY_REACH, 0), loop, 2) if _callee(flash, at) == micros]
+    micros = callee(flash, call)
+    earlier = [at for at in range(max(call - _DELAY_REACH, 0), loop, 2) if callee(flash, at) == micros]
     if not earlier or loop > call:
         return
     yield earlier[-1], Mark.WAITS
     test = _DELAY_TEST.fullmatch(flash, loop, call)
-    if test and (not test[1] or flash.startswith(_RET, _callee(flash, test.start(1)))):  # or yield() has work to do
+    if test and (not test[1] or flash.startswith(_RET, callee(flash, test.start(1)))):  # or yield() has work to do
         yield compare, Mark.DELAYS
 
 
-def _search(pattern: bytes, flash: bytes) -> Iterator[re.Match[bytes]]:
+def search(pattern: bytes, flash: bytes) -> Iterator[re.Match[bytes]]:
     """Matches that start on an instruction's boundary."""
-    search, at = re.compile(pattern, re.DOTALL).search, 0
-    while found := search(flash, at):
+    compiled, at = re.compile(pattern, re.DOTALL), 0
+    while found := compiled.search(flash, at):
         at = found.start() + 1
         if found.start() % 2 == 0:
             yield found
@@ -95,7 +97,7 @@ def _constant(opcode: bytes) -> int:
     return (opcode[1] & 15) << 4 | opcode[0] & 15
 
 
-def _callee(flash: bytes, at: int) -> int | None:
+def callee(flash: bytes, at: int) -> int | None:
     opcode, operand = (int.from_bytes(flash[start : start + 2], "little") for start in (at, at + 2))
     if opcode >> 12 == 0xD:
         return at + 2 + 2 * ((opcode & 0xFFF ^ 0x800) - 0x800)

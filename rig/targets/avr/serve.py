@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NoReturn
 
 from rig.core.errors import RigError
+from rig.core.screen import Screen
 from rig.project.config import Config
 from rig.targets.avr.board import Board
 from rig.targets.avr.bootloader import BOOT, with_bootloader
@@ -25,7 +26,8 @@ class ServedBoard:
         self._board = Board(config, with_bootloader(replace(program, tick_ended=None)), boot=BOOT)
         self._tell = tell
 
-    def serve(self, outlet: Outlet) -> NoReturn:
+    def serve(self, outlet: Outlet, show: Callable[[Screen], None]) -> NoReturn:
+        """`show` is given the panel's screen before the user hears of anything that changed it."""
         board, then = self._board, time.monotonic()
         while True:
             was_in_use = outlet.in_use
@@ -40,6 +42,7 @@ class ServedBoard:
                 board.chip.send(request)
                 self._run(_MOST_AHEAD, hurried=True)
                 then = time.monotonic()
+            show(board.panel.screen())
             if board.serial:
                 outlet.send(bytes(board.serial))
                 board.serial.clear()

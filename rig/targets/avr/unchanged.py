@@ -71,7 +71,10 @@ class UnchangedFirmware(Target):
         return Sight({} if self._screen is None else {"bus": self._screen}, log=log)
 
     def notes(self) -> list[str]:
-        return self.board.notes()
+        notes = self.board.notes()
+        if not (self._slice or self._shared.has_passes):
+            notes.append("no loop() that returns was found in the binary, so ticks end at its waits")
+        return notes
 
     def _tick(self) -> None:
         board, shared = self.board, self._shared
@@ -93,6 +96,8 @@ class UnchangedFirmware(Target):
         if not self.board.panel_bytes:
             return self.board.no_panel()
         due = "wait and then read a button" if self.board.config.buttons else "wait"
+        if self._shared.has_passes:
+            due = f"finish a pass of loop(), or {due} in a loop of its own"
         return DeviceLost(
             f"no tick ended in {LONGEST_PASS} s of board time: the firmware, now "
             f"{self.board.program.place(self._shared.pc)}, did not {due}. If it is not stuck, "

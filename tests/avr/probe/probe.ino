@@ -9,7 +9,8 @@
 enum Mode {
   PLAIN, BUSY_WAIT, MILLIS_WAIT, SLEEP_WAIT, NO_WAIT, UNTIL_RELEASE, POLLED, OPEN_TRANSFER, HARD_SPI, SOFT_SPI,
   NULL_CALL, WILD_CALL, NOT_CODE, WILD_STORE, NO_HANDLER, WATCHDOG, RECURSION, STUCK, SCROLL, NO_PULL_UP, DRIVEN_PIN,
-  CLOCK, OVERRUN, STORAGE, FIRST_BOOT, WAKE_UP, ALLOCATE, ABSENT_CLOCK,
+  CLOCK, OVERRUN, STORAGE, FIRST_BOOT, WAKE_UP, ALLOCATE, ABSENT_CLOCK, OWN_LOOP, PRESS_TO_START, INTERRUPT, JOYSTICK,
+  SOFT_I2C,
 };
 
 const uint8_t BUTTON = 3, DC = 9, CS = 10;
@@ -27,6 +28,18 @@ uint8_t polled(uint8_t control, uint8_t byte = 0) {
   return TWSR & 0xF8;
 }
 
+void letGo(uint8_t pin, bool high) { pinMode(pin, high ? INPUT : OUTPUT); }
+
+// I2C in software, on the pins of SPI. It stops at a byte that is not acknowledged.
+void clockOut(uint8_t control, uint8_t value) {
+  letGo(MOSI, false);
+  for (uint8_t byte : (const uint8_t[]){0x3C << 1, control, value}) {
+    for (int8_t bit = 7; bit >= -1; bit--) letGo(SCK, false), letGo(MOSI, bit < 0 || byte >> bit & 1), letGo(SCK, true);
+    if (digitalRead(MOSI)) break;
+  }
+  letGo(SCK, false), letGo(MOSI, false), letGo(SCK, true), letGo(MOSI, true);
+}
+
 void send(bool isData, uint8_t byte) {
   if (mode == HARD_SPI || mode == SOFT_SPI) {
     digitalWrite(DC, isData);
@@ -35,6 +48,8 @@ void send(bool isData, uint8_t byte) {
       if (mode == HARD_SPI) SPI.transfer(byte);
       else shiftOut(MOSI, SCK, MSBFIRST, byte);
     }
+  } else if (mode == SOFT_I2C) {
+    clockOut(isData ? 0x40 : 0x00, byte);
   } else if (mode == OPEN_TRANSFER) {
     polled(0, isData ? 0xC0 : 0x80);
     polled(0, byte);
@@ -91,7 +106,7 @@ void setup() {
   if (mode == POLLED) probeBus();
   if (mode == OPEN_TRANSFER) polled(_BV(TWSTA)), polled(0, 0x3C << 1);
   else Wire.begin(), Wire.setClock(400000);
-  for (uint8_t pin : (const uint8_t[]){DC, CS, MOSI, SCK}) pinMode(pin, OUTPUT);
+  for (uint8_t pin : (const uint8_t[]){DC, CS, MOSI, SCK}) pinMode(pin, mode == SOFT_I2C ? INPUT : OUTPUT);
   if (mode == HARD_SPI) SPI.begin();
   for (uint8_t byte : (const uint8_t[]){0x8D, 0x14, 0x20, 0x00, 0xA1, 0xC8, 0xAF}) send(false, byte);
   show(0x80);
@@ -114,8 +129,10 @@ void setup() {
     _delay_ms(1);
     while (Serial.available()) Serial.write(Serial.read());
   }
+  while (mode == PRESS_TO_START && digitalRead(BUTTON) == HIGH) delay(10);
+  if (mode == INTERRUPT) pinMode(BUTTON, INPUT);
+  if (mode == WAKE_UP || mode == INTERRUPT) attachInterrupt(digitalPinToInterrupt(BUTTON), [] { wakings++; }, FALLING);
   if (mode == WAKE_UP) {
-    attachInterrupt(digitalPinToInterrupt(BUTTON), [] { wakings++; }, FALLING);
     set_sleep_mode(SLEEP_MODE_PWR_DOWN);
     for (;;) {
       sleep_mode();
@@ -125,7 +142,15 @@ void setup() {
 }
 
 void loop() {
-  if (digitalRead(BUTTON) == LOW) {
+  while (mode == OWN_LOOP) {
+    if (digitalRead(BUTTON) == LOW) show(++presses);
+    delay(10);
+  }
+  if (mode == INTERRUPT) {
+    if (wakings != presses) show(presses = wakings);
+  } else if (mode == JOYSTICK) {
+    show(analogRead(A2) / 4);
+  } else if (digitalRead(BUTTON) == LOW) {
     misbehave();
     if (mode == RECURSION) presses += recurse(100 + presses);
     show(++presses);

@@ -23,7 +23,7 @@ enum Record { I2C, I2C_MORE, SPI_COMMAND, SPI_DATA, PANEL_RESET, UNANSWERED, TIC
 
 // What is known of each word of flash. The first four are found by idle.c, the rest by Python.
 enum Mark { STORES = 1, MASKS_INTERRUPTS = 2, LOOPS = 4, OUTSIDE = 8, WAITS = 16, DELAYS = 32, COUNTS = 64,
-            MOVES_HEAP = 128, ENDS_TICK = 256 };
+            MOVES_HEAP = 128, ENDS_TICK = 256, IN_PASS = 512, ENDS_PASS = 1024 };
 
 // Pins are bits: 0 to 7 are port D, 8 to 15 port B, and 16 to 23 port C.
 typedef struct {
@@ -31,8 +31,9 @@ typedef struct {
   uint32_t address;  // the panel's on I2C; over 127 if it has none
   uint32_t cs, dc, reset, clock, data;  // the panel's pins; 0 where it has none
   uint32_t buttons, levels;  // the buttons' pins, and which of them are high
+  uint32_t analog_buttons;  // the channels that have any
   uint32_t baud;  // the host's; 0 to follow the chip's
-  uint32_t loop_ticks;  // whether to stop at the end of each pass of the loop
+  uint32_t loop_ticks, has_passes;  // whether to stop when a tick ends, and whether Arduino's loop is marked
   uint32_t boot, heap_start, heap_pointer;  // the reset address, the end of the globals, and where __brkval is
   uint32_t analog[16];
   // Set here.
@@ -52,6 +53,16 @@ typedef struct __attribute__((packed)) {
   uint64_t silence;  // cycles since the panel was last sent a byte
 } Header;
 
+enum { MOST_PLACES = 64 };
+
+// What has happened in the tick under way.
+typedef struct {
+  uint64_t start, idle;
+  bool waited, staying;  // staying: the last tick ended inside this pass
+  int reads, place_count, places_before_wait;
+  uint32_t places[MOST_PLACES];  // from which the buttons have been read
+} Tick;
+
 typedef struct {
   avr_t *avr;
   enum Stop stop;
@@ -59,9 +70,11 @@ typedef struct {
   uint8_t seen;  // the marks of everything run since `spin` was taken
   struct { uint32_t pc, age, patience; uint16_t sp; uint8_t sreg[8], registers[32]; } spin;
   struct { uint32_t pc; uint16_t sp; uint64_t until; } delay;
-  struct { bool panel_used, waited; uint32_t reads; uint64_t idle; } tick;
+  bool panel_used, set_up;
+  Tick tick;
   struct { int end, alarm; } heap;  // a stack pointer below `alarm` is a new record
   struct { bool busy, owned, addressed, answered, reading; avr_int_vector_t *vector; } twi;
+  struct { bool started; uint8_t byte, bits; } soft_i2c;
   struct { bool busy; uint8_t byte, bits; avr_int_vector_t *vector; } spi;
   struct {
     bool shifting;
@@ -85,8 +98,13 @@ void set_interrupt(Chip *chip, avr_int_vector_t *vector, bool flagged);
 void log_record(Chip *chip, enum Record kind);
 void log_byte(Chip *chip, enum Record kind, uint8_t byte);
 
+// ticks.c
+void begin_pass(Chip *chip);
+bool end_pass(Chip *chip);
+void note_wait(Chip *chip), note_read(Chip *chip), note_traffic(Chip *chip), reset_ticks(Chip *chip);
+
 // idle.c
-void note_wait(Chip *chip);
+bool stand_until(Chip *chip, uint64_t cycle);
 bool skip_spin(Chip *chip);
 bool skip_delay(Chip *chip);
 void skip_count(Chip *chip);
@@ -95,9 +113,10 @@ void skip_sleep(Chip *chip);
 // timing.c, pins.c, buses.c and uart.c
 void attach_timing(Chip *chip), attach_pins(Chip *chip), attach_buses(Chip *chip), attach_uart(Chip *chip);
 void reset_timing(Chip *chip), reset_pins(Chip *chip), reset_buses(Chip *chip), reset_uart(Chip *chip);
-void check_buttons(Chip *chip);
+void check_buttons(Chip *chip, uint32_t pins);
 EXPORT void chip_set_levels(Chip *chip, uint32_t levels);
 void panel_pins_changed(Chip *chip, uint32_t before);
+uint32_t pulled_up(const Chip *chip), pulled_down(const Chip *chip);
 
 static inline uint16_t stack_pointer(const avr_t *avr) { return avr->data[R_SPL] | avr->data[R_SPH] << 8; }
 static inline uint16_t opcode_at(const avr_t *avr, uint32_t pc) { return avr->flash[pc] | avr->flash[pc + 1] << 8; }

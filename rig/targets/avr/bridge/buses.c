@@ -1,7 +1,7 @@
-// I2C and SPI as a master, at the rates that their registers set, with the panel at the far end.
+// I2C and SPI as a master, in software or at the rates that their registers set, with the panel at the far end.
 #include "bridge.h"
 
-enum { TWBR = 0xB8, TWSR, TWDR = 0xBB, TWCR, TWI_VECTOR = 24 };
+enum { TWBR = 0xB8, TWSR, TWDR = 0xBB, TWCR, TWI_VECTOR = 24, SDA_PIN = 1 << 20, SCL_PIN = 1 << 21 };
 enum { TWEN = 0x04, TWWC = 0x08, TWSTO = 0x10, TWSTA = 0x20, TWEA = 0x40, TWINT = 0x80, PRESCALER = 3 };
 enum { STARTED = 0x08, RESTARTED = 0x10, ADDRESS_ACK = 0x18, ADDRESS_NACK = 0x20, DATA_ACK = 0x28, DATA_NACK = 0x30,
        READ_NACK = 0x48, GOT_ACK = 0x50, GOT_NACK = 0x58, NO_STATUS = 0xF8 };
@@ -12,14 +12,15 @@ static void set_status(avr_t *avr, uint8_t status) { avr->data[TWSR] = status | 
 
 static int bit_cycles(const avr_t *avr) { return 16 + (2 * avr->data[TWBR] << 2 * (avr->data[TWSR] & PRESCALER)); }
 
-static uint8_t transfer(Chip *chip) {
-  uint8_t *data = chip->avr->data, byte = data[TWDR];
+static uint8_t transfer(Chip *chip, uint8_t byte, bool wired) {
+  uint8_t *data = chip->avr->data;
   __auto_type twi = &chip->twi;
   if (!twi->addressed) {
     twi->addressed = true, twi->reading = byte & 1;
-    twi->answered = !twi->reading && byte >> 1 == chip->shared.address;  // the panel cannot be read
+    bool called = wired && byte >> 1 == chip->shared.address;
+    twi->answered = called && !twi->reading;  // the panel cannot be read
     if (twi->answered) log_record(chip, I2C);
-    else if (byte >> 1 != chip->shared.address) log_byte(chip, UNANSWERED, byte >> 1), stop_soon(chip, FULL);
+    else if (!called) log_byte(chip, UNANSWERED, byte >> 1), stop_soon(chip, FULL);
     return twi->reading ? READ_NACK : twi->answered ? ADDRESS_ACK : ADDRESS_NACK;
   }
   if (twi->reading) return data[TWDR] = 0xFF, data[TWCR] & TWEA ? GOT_ACK : GOT_NACK;
@@ -41,7 +42,7 @@ static avr_cycle_count_t twi_done(avr_t *avr, avr_cycle_count_t when, void *para
     set_status(avr, twi->owned ? RESTARTED : STARTED);
     twi->owned = true, twi->addressed = false;
   } else {
-    set_status(avr, transfer(chip));
+    set_status(avr, transfer(chip, avr->data[TWDR], chip->shared.clock == SCL_PIN && chip->shared.data == SDA_PIN));
   }
   twi->busy = false;
   avr->data[TWCR] |= TWINT;
@@ -115,12 +116,36 @@ static void write_spsr(avr_t *avr, avr_io_addr_t address, uint8_t value, void *p
   avr->data[SPSR] = (avr->data[SPSR] & ~SPI2X) | (value & SPI2X);
 }
 
-// The panel's reset line, and SPI that the firmware clocks by itself.
+static void follow_i2c(Chip *chip, uint32_t before) {
+  __auto_type soft = &chip->soft_i2c;
+  uint32_t clock = chip->shared.clock, data = chip->shared.data, now = chip->outputs;
+  if (before & now & clock) {
+    if ((before ^ now) & data) soft->started = !(now & data), soft->bits = 0, chip->twi.addressed = false;
+  } else if (soft->started && now & clock) {
+    soft->byte = soft->byte << 1 | !!(now & data);
+    if (++soft->bits == 8) transfer(chip, soft->byte, true);
+  } else if (soft->bits == 9) {
+    soft->bits = 0;
+  }
+}
+
+// The pins that the module holds high, and those that it holds low, while the chip lets go of them.
+uint32_t pulled_up(const Chip *chip) {
+  return chip->shared.reset | (chip->shared.dc ? 0 : chip->shared.clock | chip->shared.data);
+}
+
+uint32_t pulled_down(const Chip *chip) {
+  return chip->soft_i2c.bits >= 8 && chip->twi.answered ? chip->shared.data : 0;
+}
+
+// The panel's reset line, and a bus that the firmware clocks by itself.
 void panel_pins_changed(Chip *chip, uint32_t before) {
   const Shared *pins = &chip->shared;
   __auto_type spi = &chip->spi;
   if (before & ~chip->outputs & pins->reset) log_record(chip, PANEL_RESET), spi->bits = 0;
-  if (!selected(chip)) {
+  if (!pins->dc) {
+    if (!(pins->clock == SCL_PIN && chip->avr->data[TWCR] & TWEN)) follow_i2c(chip, before);
+  } else if (!selected(chip)) {
     spi->bits = 0;
   } else if (~before & chip->outputs & pins->clock && !(pins->clock == SCK_PIN && chip->avr->data[SPCR] & SPE)) {
     spi->byte = spi->byte << 1 | !!(chip->outputs & pins->data);
@@ -130,7 +155,7 @@ void panel_pins_changed(Chip *chip, uint32_t before) {
 
 void reset_buses(Chip *chip) {
   chip->twi.busy = chip->twi.owned = chip->spi.busy = false;
-  chip->spi.bits = 0;
+  chip->soft_i2c.started = false, chip->soft_i2c.bits = chip->spi.bits = 0;
   chip->avr->data[TWSR] = NO_STATUS, chip->avr->data[TWDR] = 0xFF;
 }
 

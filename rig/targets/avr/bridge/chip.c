@@ -78,8 +78,7 @@ void log_byte(Chip *chip, enum Record kind, uint8_t byte) {
   if (shared->log_length > LOG_BYTES - LOG_SLACK) stop_soon(chip, FULL);
   if (kind == UNANSWERED) return;
   shared->last_traffic = chip->avr->cycle;
-  chip->tick.reads = 0;
-  if (!chip->tick.panel_used) chip->tick.panel_used = true, chip->tick.waited = shared->buttons;
+  note_traffic(chip);
 }
 
 static void measure_ram(Chip *chip) {
@@ -110,7 +109,9 @@ static bool heed(Chip *chip, unsigned marks) {
     const uint8_t *pointer = avr->data + chip->shared.heap_pointer;
     set_heap_end(chip, pointer[0] | pointer[1] << 8);
   }
-  if (marks & ENDS_TICK) log_record(chip, TICK_ENDED), check_buttons(chip);
+  if (marks & ENDS_TICK) log_record(chip, TICK_ENDED), check_buttons(chip, chip->shared.buttons);
+  if (marks & IN_PASS) begin_pass(chip);
+  if (marks & ENDS_PASS && end_pass(chip)) return true;
   if (marks & WAITS) note_wait(chip);
   if (marks & COUNTS) skip_count(chip);
   return marks & DELAYS && skip_delay(chip);
@@ -166,11 +167,10 @@ EXPORT void chip_reset(Chip *chip) {
   avr_reset(avr);
   if (by_watchdog && !chip->shared.boot) avr_reset(avr);
   if (!by_watchdog && chip->shared.boot) avr->data[MCUSR] = EXTRF;
-  memset(&chip->tick, 0, sizeof chip->tick);
   memset(&chip->delay, 0, sizeof chip->delay);
   chip->shared.least_free = avr->ramend + 1 - RAM_START;
   set_heap_end(chip, 0);
-  reset_timing(chip), reset_pins(chip), reset_buses(chip), reset_uart(chip);
+  reset_ticks(chip), reset_timing(chip), reset_pins(chip), reset_buses(chip), reset_uart(chip);
 }
 
 // Start afresh with these memories. The caller then marks the code, and resets.

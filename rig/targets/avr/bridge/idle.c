@@ -21,14 +21,6 @@ EXPORT void chip_mark(Chip *chip) {
   chip->shared.marks[0] |= OUTSIDE;
 }
 
-// With buttons, a tick ends when they are next read (pins.c). With none, it ends here.
-void note_wait(Chip *chip) {
-  if (!chip->shared.loop_ticks || !chip->tick.panel_used) return;
-  chip->tick.idle = 0;
-  if (chip->shared.buttons) chip->tick.waited = true;
-  else stop_soon(chip, TICK);
-}
-
 static uint64_t until_next_event(const avr_t *avr) {
   uint64_t when = avr->cycle_timers.timer->when;
   return when > avr->cycle ? when - avr->cycle : 0;
@@ -40,6 +32,13 @@ static uint64_t skip(Chip *chip, uint64_t most) {
   chip->avr->cycle += cycles;
   chip->shared.skipped += cycles;
   return cycles;
+}
+
+// Skip towards this cycle, as far as the next event. False once it has come.
+bool stand_until(Chip *chip, uint64_t cycle) {
+  const avr_t *avr = chip->avr;
+  if (avr->cycle >= cycle) return false;
+  return skip(chip, avr->interrupt_state ? 1 : cycle - avr->cycle), true;
 }
 
 // Idling counts as a wait once there is a millisecond of it, unless it is for a peripheral. A loop that masks
@@ -86,8 +85,8 @@ bool skip_delay(Chip *chip) {
     if (left <= 8 || (wide && (gone[2] || gone[3]))) return false;
     delay->pc = avr->pc, delay->sp = stack_pointer(avr), delay->until = avr->cycle + (left - 4) * CYCLES_PER_US;
   }
-  if (avr->cycle >= delay->until) return delay->pc = 0, false;
-  return skip(chip, avr->interrupt_state ? 1 : delay->until - avr->cycle), true;
+  if (stand_until(chip, delay->until)) return true;
+  return delay->pc = 0, false;
 }
 
 // The loops of _delay_ms() and delayMicroseconds(): SBIW and BRNE, or SUBI, SBCI, SBCI and BRNE.

@@ -5,7 +5,7 @@
 #include "bridge.h"
 
 enum { PIN, DDR, PORT };  // each port's registers, in order
-enum { EIMSK = 0x3D, ADLAR = 0x20, MOST_READS = 256 };
+enum { EIMSK = 0x3D, PCICR = 0x68, PCMSK0, PCMSK1, PCMSK2, ADLAR = 0x20 };
 
 static const struct { char name; int base; } PORTS[] = {{'D', 0x29}, {'B', 0x23}, {'C', 0x26}};
 
@@ -14,39 +14,34 @@ static uint32_t all_ports(const avr_t *avr, int offset) {
   return data[PORTS[0].base] | data[PORTS[1].base] << 8 | data[PORTS[2].base] << 16;
 }
 
-void check_buttons(Chip *chip) {
-  chip->shared.driven = chip->shared.buttons & all_ports(chip->avr, DDR);
-  chip->shared.floating = chip->shared.buttons & ~all_ports(chip->avr, PORT);
+// Note how the buttons among these pins are set up, now that the firmware relies on them.
+void check_buttons(Chip *chip, uint32_t pins) {
+  Shared *shared = &chip->shared;
+  pins &= shared->buttons;
+  shared->driven = (shared->driven & ~pins) | (pins & all_ports(chip->avr, DDR));
+  shared->floating = (shared->floating & ~pins) | (pins & ~all_ports(chip->avr, PORT));
 }
 
-// Having waited, or having polled and polled with nothing else to show, the firmware starts another pass.
-static void end_tick_if_due(Chip *chip) {
-  __auto_type tick = &chip->tick;
-  if (!chip->shared.loop_ticks || !tick->panel_used || chip->avr->interrupts.running_ptr) return;
-  if (!tick->waited && ++tick->reads < MOST_READS) return;
-  tick->waited = false, tick->reads = 0, tick->idle = 0;
-  stop_before(chip, TICK);
+static uint32_t interrupting_pins(const avr_t *avr) {
+  const uint8_t *data = avr->data, groups = data[PCICR];
+  return (data[EIMSK] & 3) << 2 | (groups & 4 ? data[PCMSK2] : 0) | (groups & 1 ? data[PCMSK0] << 8 : 0) |
+         (groups & 2 ? data[PCMSK1] << 16 : 0);
 }
 
 static uint8_t read_pins(avr_t *avr, avr_io_addr_t address, void *param) {
   Chip *chip = param;
   int shift = address == PORTS[0].base ? 0 : address == PORTS[1].base ? 8 : 16;
-  uint8_t buttons = chip->shared.buttons >> shift, inputs = buttons & ~avr->data[address + DDR];
-  if (buttons) {
-    uint32_t others = ~(0xFFu << shift), driven = chip->shared.driven, floating = chip->shared.floating;
-    check_buttons(chip);
-    chip->shared.driven = (driven & others) | (chip->shared.driven & ~others);
-    chip->shared.floating = (floating & others) | (chip->shared.floating & ~others);
-    end_tick_if_due(chip);
-  }
-  return (avr->data[address + PORT] & ~inputs) | (chip->shared.levels >> shift & inputs);
+  if (chip->shared.buttons >> shift & 0xFF) check_buttons(chip, 0xFFu << shift), note_read(chip);
+  uint8_t inputs = (chip->shared.buttons | pulled_up(chip)) >> shift & ~avr->data[address + DDR];
+  uint32_t levels = chip->shared.levels | (pulled_up(chip) & ~pulled_down(chip));
+  return (avr->data[address + PORT] & ~inputs) | (levels >> shift & inputs);
 }
 
 static void write_port(avr_t *avr, avr_io_addr_t address, uint8_t value, void *param) {
   Chip *chip = param;
   chip->stock[address].write(avr, address, value, chip->stock[address].param);
   uint32_t before = chip->outputs;
-  chip->outputs = all_ports(avr, PORT) | (chip->shared.reset & ~all_ports(avr, DDR));  // modules pull reset up
+  chip->outputs = all_ports(avr, PORT) | (pulled_up(chip) & ~all_ports(avr, DDR));
   if (chip->outputs != before) panel_pins_changed(chip, before);
 }
 
@@ -54,6 +49,7 @@ static void write_port(avr_t *avr, avr_io_addr_t address, uint8_t value, void *p
 EXPORT void chip_set_levels(Chip *chip, uint32_t levels) {
   avr_t *avr = chip->avr;
   chip->shared.levels = levels;
+  check_buttons(chip, interrupting_pins(avr));
   // simavr polls a low pin on every cycle, even for an interrupt that is off.
   for (int i = 0; i < 2; i++) avr_extint_set_strict_lvl_trig(avr, i, avr->data[EIMSK] >> i & 1);
   for (int port = 0; port < 3; port++) {
@@ -68,13 +64,15 @@ EXPORT void chip_set_levels(Chip *chip, uint32_t levels) {
 }
 
 static uint8_t read_analog(avr_t *avr, avr_io_addr_t address, void *param) {
-  const Chip *chip = param;
-  uint16_t reading = chip->shared.analog[avr->data[ADMUX] & 15] << (avr->data[ADMUX] & ADLAR ? 6 : 0);
+  Chip *chip = param;
+  int channel = avr->data[ADMUX] & 15;
+  if (address == ADCL && chip->shared.analog_buttons >> channel & 1) note_read(chip);
+  uint16_t reading = chip->shared.analog[channel] << (avr->data[ADMUX] & ADLAR ? 6 : 0);
   return address == ADCL ? reading : reading >> 8;
 }
 
 void reset_pins(Chip *chip) {
-  chip->outputs = chip->shared.reset;
+  chip->outputs = pulled_up(chip);
   chip->shared.driven = chip->shared.floating = 0;
   for (int port = 0; port < 3; port++) {
     avr_irq_t *pins = avr_io_getirq(chip->avr, AVR_IOCTL_IOPORT_GETIRQ(PORTS[port].name), 0);
