@@ -86,7 +86,7 @@ class Calibration:
             "canvas": astuple(self.geometry.canvas),
             "homography": self.geometry.homography.tolist(),
             "bend": self.geometry.bend,
-            "surroundings": base64.b64encode(greys.round().clip(0, 255).astype(np.uint8).tobytes()).decode(),
+            "surroundings": base64.b64encode(greys.astype("<f2").tobytes()).decode(),
         }
         if isinstance(reader, MonoReader) and reader.optics:
             saved |= {"optics": astuple(reader.optics), "gain": reader.gain}
@@ -120,6 +120,6 @@ class Calibration:
             palette = numbers("palette", -1, 3).astype(np.uint8)
             reader = ColourReader(palette, numbers("seen", len(palette), 3).astype("f4"), (*numbers("spread", 3),))
         shape = Surroundings.of(np.zeros((1, 1), np.uint8), geometry).greys.shape
-        greys = np.frombuffer(base64.b64decode(str(saved["surroundings"])), np.uint8).reshape(shape)
+        greys = np.frombuffer(base64.b64decode(str(saved["surroundings"])), "<f2").reshape(shape)
         across, down = (int(side) for side in numbers("frame", 2))
         return cls((across, down), geometry, reader, Surroundings(greys.astype("f4")))

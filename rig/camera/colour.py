@@ -36,6 +36,7 @@ class ColourReader:
 
     def read(self, picture: Array, geometry: Geometry, *, quick: bool = False) -> Reading:
         fit, pick = self._start(picture, geometry), geometry.canvas.pick
+        fit.guess()
         for _ in range(1 if quick else 4):
             if self.seen is None:
                 self._balance(fit)
@@ -63,6 +64,8 @@ class ColourReader:
             for _ in range(6):
                 if fit.realign() < 0.05:
                     break
+            for _ in range(3):
+                fit.dehaze()
             fit.refocus()
         self._balance(fit)
         return self._taught(fit), fit.geometry

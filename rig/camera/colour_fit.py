@@ -74,6 +74,14 @@ class ColourFit:
             measured[label] += np.median(errors[labels == label][:: counts[label] // 500 + 1], axis=0)
         return measured, np.minimum(counts, 50)[:, None] / 50 + 1e-3
 
+    def guess(self) -> None:
+        """Give each pixel the nearest colour, while the haze is felt out from where it is thin."""
+        for _ in range(8):
+            self.dehaze()
+            before, self.labels = self.labels, nearest(_levels(self.pixels**2 - self.haze), self.colours)
+            if (self.labels != before).mean() < 0.002:
+                break
+
     def dehaze(self) -> None:
         """Fit the smooth grey veil that glare and uneven light leave, and the noise."""
         light, predicted = self.predict()
@@ -107,10 +115,16 @@ class ColourFit:
         lean = ((changes * errors).sum(axis=2) / (power + 1e-3)).max(axis=0)
         distance, apart = np.linalg.norm(errors, axis=1), np.sqrt(power.min(axis=0))
         strange = distance > np.maximum(_STRANGE, 0.5 * apart)
-        doubtful = np.zeros(self.labels.shape, bool)
+        doubtful, suspect = np.zeros((2, *self.labels.shape), bool)
+        suspect.flat[chosen] = (lean > _DOUBTFUL_LEAN / 2) | (apart < 1.5 * _DISTINCT) | (distance > _STRANGE / 2)
         doubtful.flat[chosen] = (lean > _DOUBTFUL_LEAN) | strange | (apart < _DISTINCT)
+        doubtful |= suspect & self._alone()  # it may be dust
         crowded = cv2.blur(doubtful.astype("f4"), (5, 5)) > 0.1
-        return np.asarray(doubtful | grow(crowded, 1) & self._edges())
+        return np.asarray(doubtful | grow(doubtful, 10) & suspect | grow(crowded, 1) & self._edges())
+
+    def _alone(self) -> Mask:
+        sides = [np.roll(self.labels, step, axis) for step in (1, -1) for axis in (0, 1)]
+        return np.asarray((np.array(sides) != self.labels).all(axis=0) & (np.ptp(sides, axis=0) == 0))
 
     def _edges(self) -> Mask:
         labels = np.where(self.active, self.labels, 255).astype(np.uint8)

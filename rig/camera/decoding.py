@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import dropwhile
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rig.camera.following import Follower
 from rig.camera.footage import frames, jpeg, load_photo
 from rig.camera.geometry import Array
-from rig.camera.reading import Reading
+from rig.camera.reading import Reading, gaps
 from rig.camera.search import Search
 from rig.camera.settle import Sighting, settle
-from rig.camera.stills import Follower, Shot
+from rig.camera.stills import Shot
 from rig.core.errors import BadInput, CannotSee
 from rig.core.screen import Screen
 from rig.project.config import PanelSpec
@@ -49,8 +50,15 @@ def watch(path: Path, panel: PanelSpec, corners: ArrayLike | None = None, like: 
     if photo is not None:
         yield read_photo(photo, search)
         return
-    follower = Follower(search, *_first_sight(path, search))
-    yield from settle(dropwhile(_blind, follower.sightings(frames(path))))
+    follower = Follower(hints, *_first_sight(path, search))
+    sightings = settle(follower.sightings(frames(path)))
+    first = next(sightings)
+    if gaps(first.screen).all():  # the camera was still being aimed
+        blind, first = first, next(sightings, first)
+        if first is blind:
+            raise CannotSee(blind.advice, blind.photo())
+    yield first
+    yield from sightings
 
 
 def read_photo(picture: Array, search: Search) -> Sighting:
@@ -75,21 +83,17 @@ def _check(picture: Array, search: Search) -> None:
         raise BadInput(f"the corners lie outside the picture, which is {width}x{height}")
 
 
-def _first_sight(path: Path, search: Search) -> tuple[Shot, Reading]:
-    """A frame in which the panel can be read. It may be off, or out of view, when the video starts."""
+def _first_sight(path: Path, search: Search) -> tuple[list[Shot], Reading]:
+    """A frame in which the panel can be read, and the next few. It may be off, or out of view, at first."""
     failure, due, looks = None, 0.0, 0
-    for seconds, picture in frames(path):
+    for seconds, picture in (video := frames(path)):
         if seconds < due:
             continue
         _check(picture, search)
         reading = search.read(picture, thorough=looks.bit_count() <= 1)
         if reading is not None and not reading.refused:
-            return Shot(seconds, picture, reading.geometry), reading
+            return [Shot(*frame, reading.geometry) for frame in ((seconds, picture), *islice(video, 9))], reading
         if failure is None or reading is not None:
             failure = refusal(picture, reading)
         looks, due = looks + 1, seconds + min(max(_LOOK_EVERY, seconds / 8), _LOOK_AT_LEAST_EVERY)
     raise failure or CannotSee(NOT_FOUND)
-
-
-def _blind(sighting: Sighting) -> bool:
-    return sighting.screen.unreadable is not None and bool(sighting.screen.unreadable.all())

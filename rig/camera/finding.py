@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from rig.camera import align
-from rig.camera.geometry import MOTIONS, RIGID, TOP_ROWS, Array, Canvas, Geometry, blur, grow, to_grey
+from rig.camera.geometry import MOTIONS, RIGID, TOP_ROWS, Array, Canvas, Closeup, Geometry, blur, grow, to_grey
 from rig.camera.proposals import by_features, by_outlines
 from rig.core.screen import Mask, Screen
 
@@ -34,10 +34,11 @@ class Hint:
     def settle(self, picture: Array, geometry: Geometry) -> tuple[float, Geometry]:
         """Pull a geometry that is out by a few pixels onto the hint, from coarse to fine. Gives the likeness too."""
         for sigma, wanted in self._details.items():
+            closeup = Closeup(picture, geometry, 1)
             count = MOTIONS if sigma < 1 else RIGID
             chosen, slopes = align.edges(wanted, self.canvas, count)
             for _ in range(8):
-                seen = _detail(geometry.view(picture, 1), sigma)
+                seen = _detail(closeup.view(geometry), sigma)
                 step = align.solve(slopes, (seen - wanted).ravel()[chosen], align.slack(count) * 2 * sigma)
                 geometry = geometry.moved(1.3 * step)
                 if not geometry.plausible:

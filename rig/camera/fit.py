@@ -28,6 +28,7 @@ class Fit:
     levels: Levels
     usual: float  # the gain to assume where little is lit
     grey: Array = field(init=False)  # the view that `lit` would give, from 0 for dark to 1 for full light
+    _evidence: tuple[Array, Array] | None = None
 
     @classmethod
     def guess(cls, picture: Array, geometry: Geometry, cut: float, optics: Optics, usual: float = 0) -> Fit:
@@ -59,6 +60,7 @@ class Fit:
     def show(self, lit: Mask) -> int:
         """Take these as the lit pixels. Returns how many that changes."""
         before, self.lit, self.grey = self.lit, lit, self.optics.grey(lit)
+        self._evidence = None
         return int((lit != before).sum())
 
     def relevel(self) -> None:
@@ -66,6 +68,7 @@ class Fit:
         lone = self.lit & (cv2.boxFilter(self.lit.view(np.uint8), -1, (5, 5), normalize=False) <= 2)
         telling = self.clear & ~grow(lone, 1)
         self.levels = fit_levels(self.view, self.grey, self.levels, self.geometry.canvas, self.usual, telling)
+        self._evidence = None
 
     def refocus(self, *, optics: bool = True) -> float:
         """Improve the geometry, the optics and the levels. Returns how far the geometry moved, in panel pixels."""
@@ -98,10 +101,13 @@ class Fit:
 
     def evidence(self) -> tuple[Array, Array]:
         """For each pixel, how far the view leans from 0, as decided, to 1, flipped; and how far apart the two are."""
+        if self._evidence:
+            return self._evidence
         optics = self.optics
         light = around(optics.light(self.lit), 1)
         sign = 1 - 2 * self.lit.astype("f4").ravel()
         change = optics.respond(light + optics.spot.reshape(-1, 1) * sign) - optics.respond(light)
         power = (change * (optics.overlap @ change)).sum(axis=0) + 1e-6
         pull = (change * around(optics.sharpen(self.seen - self.grey), 1)).sum(axis=0)
-        return (pull / power).reshape(self.lit.shape), np.sqrt(power).reshape(self.lit.shape)
+        self._evidence = (pull / power).reshape(self.lit.shape), np.sqrt(power).reshape(self.lit.shape)
+        return self._evidence

@@ -14,6 +14,7 @@ from rig.core.errors import BadInput
 
 MAX_PHOTO_PIXELS = 110_000_000
 MAX_FRAME_PIXELS = 8192 * 4320
+_VIDEO_SUFFIXES = (".mp4", ".mov", ".avi", ".mkv", ".webm")
 _EVIDENCE_SIDE = 1600
 
 
@@ -26,6 +27,8 @@ def hush() -> None:
 
 def load_photo(path: Path) -> Array | None:
     """A photo in BGR, turned as its EXIF data says; or None if the file is not a still picture."""
+    if path.suffix.lower() in _VIDEO_SUFFIXES and path.is_file():
+        return None  # spares Pillow loading every format that it knows
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
             if image.format in ("GIF", "MPEG") and getattr(image, "is_animated", True):

@@ -96,7 +96,7 @@ class Geometry:
 
     @cached_property
     def corners(self) -> Array:
-        return self.project(self.canvas.outline)
+        return cv2.perspectiveTransform(_bent_outline(self.canvas, self.bend), self.homography).reshape(-1, 2)
 
     @cached_property
     def scale(self) -> float:
@@ -120,13 +120,12 @@ class Geometry:
 
     def project(self, points: Array) -> Array:
         """Where N x 2 points in the panel's own units lie in the picture."""
-        bent = points + np.tensordot(self.bend, motions_at(self.canvas, points)[RIGID:], 1)
-        return cv2.perspectiveTransform(bent[None], self.homography).reshape(-1, 2)
+        return cv2.perspectiveTransform(_bent(self.canvas, self.bend, points), self.homography).reshape(-1, 2)
 
     def distance(self, other: Geometry, among: Mask | None = None) -> float:
         """The mean distance from another geometry in panel pixels: at the corners, or `among` some of a screen's."""
         if among is None:
-            return float(np.linalg.norm(self.corners - other.corners, axis=1).mean()) / self.scale
+            return float(np.hypot(*(self.corners - other.corners).T).sum()) / 4 / self.scale
         places = np.argwhere(among)[:: among.sum() // 100 + 1, ::-1]
         if not len(places):
             return 0
@@ -154,26 +153,37 @@ class Geometry:
 
     def view(self, picture: Array, fine: int = FINE, *, grey: bool = True) -> Array:
         """The panel straightened, as float32. Each sample is about the mean of the area that it stands for."""
-        places = cv2.perspectiveTransform(_bent_grid(self.canvas, self.bend, fine), self.homography)
-        ends = places[[0, 0, -1, -1], [0, -1, 0, -1]]
-        size = np.array(picture.shape[1::-1])
-        left, top = np.clip(ends.min(axis=0) - 8, 0, size - 1).astype(int)
-        right, bottom = np.clip(ends.max(axis=0) + 9, (left + 1, top + 1), size).astype(int)
-        part = picture[top:bottom, left:right]
-        part = to_grey(part) if grey else part
-        spacing = self.scale / fine
-        if spacing > 1.5:
-            side = min(int(spacing) // 2 * 2 + 1, 63)
-            part = cv2.GaussianBlur(part, (max(side, 3),) * 2, 0.4 * np.sqrt(spacing**2 - 1.5))
-        places = (places.view("c8") - np.complex64(complex(left, top))).view("f4")
-        method = cv2.INTER_LINEAR if spacing > 1.25 else cv2.INTER_CUBIC
-        return cv2.remap(part, places, None, method, borderMode=cv2.BORDER_REPLICATE).astype("f4")
+        return Closeup(picture, self, fine, grey=grey).view(self)
 
     def in_frame(self, picture: Array) -> Mask:
         """Which places on the canvas the picture holds."""
         places = cv2.perspectiveTransform(_bent_grid(self.canvas, self.bend, 1), self.homography)
         x, y = places[..., 0], places[..., 1]
         return np.asarray((x >= 0) & (y >= 0) & (x <= picture.shape[1] - 1) & (y <= picture.shape[0] - 1))
+
+
+class Closeup:
+    """The part of a picture round a panel, made ready for views from geometries that differ a little."""
+
+    def __init__(self, picture: Array, near: Geometry, fine: int = FINE, *, grey: bool = True) -> None:
+        size, slack = np.array(picture.shape[1::-1]), 2 * MARGIN * near.scale + 4
+        left, top = np.clip(near.corners.min(axis=0) - slack, 0, size - 1).astype(int)
+        right, bottom = np.clip(near.corners.max(axis=0) + slack, (left + 1, top + 1), size).astype(int)
+        part = to_grey(picture[top:bottom, left:right]) if grey else picture[top:bottom, left:right]
+        spacing = near.scale / fine
+        halved = np.eye(3)
+        while spacing > 4 and min(part.shape[:2]) > 1:
+            part, spacing, halved = cv2.pyrDown(part), spacing / 2, halved @ np.diag([0.5, 0.5, 1])
+        if spacing > 1.5:
+            part = cv2.GaussianBlur(part, (3 if spacing < 3 else 5,) * 2, 0.4 * np.sqrt(spacing**2 - 1.5))
+        self._part, self._fine = part, fine
+        self._inwards = halved @ np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]])
+        self._method = cv2.INTER_LINEAR if spacing > 1.25 else cv2.INTER_CUBIC
+
+    def view(self, geometry: Geometry) -> Array:
+        points = _bent_grid(geometry.canvas, geometry.bend, self._fine)
+        places = cv2.perspectiveTransform(points, self._inwards @ geometry.homography)
+        return cv2.remap(self._part, places, None, self._method, borderMode=cv2.BORDER_REPLICATE).astype("f4")
 
 
 @lru_cache(maxsize=8)
@@ -196,6 +206,15 @@ def motions_at(canvas: Canvas, points: Array) -> Array:
 @lru_cache(maxsize=8)
 def motions(canvas: Canvas, fine: int = FINE) -> Array:
     return motions_at(canvas, grid(canvas, fine))
+
+
+def _bent(canvas: Canvas, bend: tuple[float, ...], points: Array) -> Array:
+    return np.asarray(points + np.tensordot(bend, motions_at(canvas, points)[RIGID:], 1))[None]
+
+
+@lru_cache(maxsize=8)
+def _bent_outline(canvas: Canvas, bend: tuple[float, ...]) -> Array:
+    return _bent(canvas, bend, canvas.outline)
 
 
 @lru_cache(maxsize=8)

@@ -90,7 +90,7 @@ def _placements(hint: _Features, seen: _Features) -> Iterator[Array]:
         tolerance = 1.5 * _DRAWN * float(abs(turn[leader]))
         affine, inliers = cv2.estimateAffine2D(here, there, ransacReprojThreshold=tolerance, maxIters=300)
         agree[leader] = False
-        if affine is None:
+        if affine is None or not np.isfinite(affine).all():
             continue
         agree[:, voters[inliers.ravel() > 0]] = False
         placements = [np.vstack([affine, (0, 0, 1)])]

@@ -73,7 +73,7 @@ class Scene:
             noise=rng.uniform(1, 5),
             sharpening=rng.uniform(0, 0.6),
             seed=int(rng.integers(1 << 30)),
-            quality=int(rng.choice((0, rng.integers(75, 96)))),
+            quality=int(rng.integers(75, 96) * rng.integers(2)),
         )
         return replace(scene, **fixed)
 

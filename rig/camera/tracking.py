@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from rig.camera import align
-from rig.camera.geometry import RIGID, Array, Canvas, Geometry, blur, grid
+from rig.camera.geometry import RIGID, Array, Canvas, Closeup, Geometry, blur, grid, grow
 
-_WIDTH = 96  # samples across the surroundings
+_WIDTH = 80  # samples across the surroundings
 _BEYOND = 0.6  # how far they reach past each edge, in half widths of the panel
 _GLOW = 0.1  # how far the panel's own light does
 _MIN_TEXTURE = 1.0  # grey levels
@@ -21,38 +21,42 @@ _MIN_LIKENESS = 0.7
 class Surroundings:
     """A small straightened picture of what lies round a panel."""
 
-    greys: Array
+    greys: Array  # not a number where the picture ended
 
     @classmethod
     def of(cls, picture: Array, geometry: Geometry) -> Surroundings:
-        return cls(_wide(geometry).view(picture, 1))
+        wide = _wide(geometry)
+        return cls(np.where(wide.in_frame(picture), wide.view(picture, 1), np.float32(np.nan)))
 
     def follow(self, picture: Array, guess: Geometry) -> Geometry | None:
         """Where the panel has gone in another picture, or None if the surroundings do not tell."""
         wide = _wide(guess)
         mask = (np.abs(grid(wide.canvas, 1)) * (1 + _BEYOND) > guess.canvas.outline[2] + _GLOW).any(axis=2)
-        mask &= wide.in_frame(picture)
-        wanted, seen = (_detail(each, mask) for each in (self.greys, wide.view(picture, 1)))
+        mask &= np.isfinite(self.greys)
+        closeup = Closeup(picture, wide, 1)
+        wanted, seen = (_detail(each, mask) for each in (np.nan_to_num(self.greys), closeup.view(wide)))
         if min(wanted.std(), seen.std()) < _MIN_TEXTURE:
             return None
         window = cv2.createHanningWindow(wanted.shape[::-1], cv2.CV_32F) ** 0.5
         shift, _ = cv2.phaseCorrelate(wanted * window, seen * window)
         for start in (shift, (0, 0)):
-            found, likeness = self._settle(picture, wide.shifted(*start), wanted, mask)
+            framed = wide.shifted(*start).in_frame(picture)
+            found, likeness = _settle(closeup, wide.shifted(*start), wanted * framed, mask & framed)
             if likeness > _MIN_LIKENESS:
                 return guess.carried(found.homography @ np.linalg.inv(wide.homography))
         return None
 
-    def _settle(self, picture: Array, wide: Geometry, wanted: Array, mask: Array) -> tuple[Geometry, float]:
-        chosen, slopes = align.edges(wanted / 50, wide.canvas, RIGID)
-        for _ in range(6):
-            seen = _detail(wide.view(picture, 1), mask)
-            seen *= wanted.std() / (seen.std() + 1e-3)
-            step = align.solve(slopes, (seen - wanted).ravel()[chosen] / 50, align.slack(RIGID))
-            wide = wide.moved(step)
-            if np.abs(step).max() < 0.1:
-                break
-        return wide, float((seen * wanted).mean() / wanted.var())
+
+def _settle(closeup: Closeup, wide: Geometry, wanted: Array, mask: Array) -> tuple[Geometry, float]:
+    chosen, slopes = align.edges(wanted / 50, wide.canvas, RIGID, weights=~grow(~mask, 1))
+    for _ in range(6):
+        seen = _detail(closeup.view(wide), mask)
+        seen *= wanted.std() / (seen.std() + 1e-3)
+        step = align.solve(slopes, (seen - wanted).ravel()[chosen] / 50, align.slack(RIGID))
+        wide = wide.moved(step)
+        if np.abs(step).max() < 0.1:
+            break
+    return wide, float((seen * wanted).mean() / (wanted.var() + 1e-3))
 
 
 def _wide(geometry: Geometry) -> Geometry:
