@@ -33,9 +33,9 @@ def command(game: str | None, bench: Bench, turn: str, games: Games, out: Path) 
         try:
             eye = target.calibrate(int(turn))
         except RigError as error:
-            if photo := getattr(error, "photo", None):
+            if error.photo:
                 out.mkdir(parents=True, exist_ok=True)
-                (path := out / "calibration.jpg").write_bytes(photo)
+                (path := out / "calibration.jpg").write_bytes(error.photo)
                 click.echo(printable(f"what the camera saw: {path}"), err=True)
             raise
     for line in (

@@ -34,5 +34,10 @@ def likely_cause(expected: Screen, actual: Screen) -> str | None:
             and want_lit.sum(axis)[wrong].min() >= _LEAST_DEAD
             and len(wrong) <= 4
         ):
-            return f"a dead {line} ({', '.join(map(str, wrong))})"
+            cause = f"a dead {line} ({', '.join(map(str, wrong))})"
+            # A camera that was fitted to a shifted picture sees only that its edge is missing.
+            at_edge = line == "column" and wrong.tolist() in ([0, 1], [actual.width - 2, actual.width - 1])
+            return (
+                f"{cause}, or a two-column shift: an SH1106 taken for an SSD1306, or the reverse" if at_edge else cause
+            )
     return None

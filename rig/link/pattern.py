@@ -24,8 +24,3 @@ class Pattern(NamedTuple):
         inks = (mixed >> 8) * len(self.colours) >> 8
         inks[[0, -1]] = inks[:, [0, -1]] = len(self.colours) - 1
         return Screen.from_rgb(np.array(self.colours, np.uint8)[inks])
-
-    def opposite(self) -> "Pattern":
-        """The same blocks, each in another colour. On a mono panel, that is the negative."""
-        half = len(self.colours) // 2
-        return self._replace(colours=self.colours[half:] + self.colours[:half])

@@ -4,6 +4,7 @@ from rig.build.cache import cache_folder, digest
 from rig.core.errors import BadInput
 from rig.core.target import Target
 from rig.project.games import Project
+from rig.targets.avr.window import window_on
 from rig.targets.bench import Bench
 from rig.targets.filmed.camera import Camera, Webcam
 from rig.targets.filmed.simulated import SimulatedCamera, scene_for
@@ -20,14 +21,21 @@ def check_camera(project: Project, on: str, camera: str) -> None:
         raise BadInput(f"a camera needs a panel to look at, and a {'model' if on == 'model' else 'page'} has none")
     if on == "emulator" and not is_simulated(camera):
         raise BadInput("a real camera cannot see an emulator: name the board's port, or use the camera 'simulated'")
-    if on != "emulator" and is_simulated(camera):
-        raise BadInput(f"the simulated camera cannot see the board on {on}: leave the port out, and one is emulated")
+    if on != "emulator" and is_simulated(camera) and not window_on(on):
+        raise BadInput(
+            f"the simulated camera sees only emulated boards, and {on} is not a port that `rig emulate` has printed: "
+            "name a real camera, or leave the port out"
+        )
 
 
 def film(target: Target, project: Project, bench: Bench) -> FilmedTarget:
     name, panel = str(bench.camera), project.config.panel
     check_camera(project, bench.on, name)
     camera: Camera
-    camera = SimulatedCamera(scene_for(panel), lambda: target.look(None).screen) if is_simulated(name) else Webcam(name)
+    if is_simulated(name):
+        served = None if bench.on == "emulator" else window_on(bench.on)
+        camera = SimulatedCamera(scene_for(panel), served or (lambda: target.look(None).views.get("bus")))
+    else:
+        camera = Webcam(name)
     key = digest(camera.identity, project.game.name, project.game.size, panel.type)
     return FilmedTarget(target, project, camera, cache_folder() / "calibrations" / f"{key}.json")

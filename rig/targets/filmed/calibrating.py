@@ -5,40 +5,65 @@ from collections.abc import Callable
 import numpy as np
 
 from rig.camera import Calibration
+from rig.camera.colour import ColourReader
 from rig.camera.footage import jpeg
-from rig.core.errors import CannotSee
+from rig.camera.geometry import Array
+from rig.core.errors import CannotSee, DeviceFault
+from rig.core.screen import Screen
 from rig.link.pattern import Colour, Pattern
 from rig.project.config import PanelSpec
 from rig.targets.filmed.camera import Camera, photograph
 from rig.targets.filmed.eye import MANY_FRAMES, PATIENCE, Eye
 
-Show = Callable[[Pattern], None]
-
+_MONO_GRAINS, _COLOUR_GRAINS = (2, 1, 0), (2, 1, 2)  # colours are measured on the last, well inside its blocks
+_TINTED = 32  # how far red and blue must differ in a colour, for a swap of the two to show
 _NOT_FOUND = (
     "no test pattern is in view. If the panel is dark, check its power, its address and its set-up commands; "
     "if not, point the camera at it, close enough for 3 of its pixels to each of the panel's, and focus"
 )
 
 
-def calibrate(camera: Camera, show: Show, panel: PanelSpec, colours: tuple[Colour, ...], turn: int = 0) -> Eye:
+def calibrate(
+    camera: Camera, show: Callable[[Pattern], Screen], panel: PanelSpec, colours: tuple[Colour, ...], turn: int = 0
+) -> Eye:
     """`turn` is how many degrees clockwise the user says that the panel is turned in the camera's picture."""
-    shots = []
-    for seed, grain in enumerate((2, 1, 0)):
-        show(pattern := Pattern(seed, grain, colours))
-        shots.append((pattern.screen(panel.width, panel.height), photograph(camera, PATIENCE, MANY_FRAMES)))
-    try:
-        calibration = Calibration.fit(panel, shots)
-    except CannotSee as error:
-        raise CannotSee(_NOT_FOUND, error.photo) from None
+    patterns = [Pattern(*each, colours) for each in enumerate(_MONO_GRAINS if len(colours) == 2 else _COLOUR_GRAINS)]
+    shots = [(show(pattern), photograph(camera, PATIENCE, MANY_FRAMES)) for pattern in patterns]
+    calibration = _fit(panel, shots)
+    photo = jpeg(shots[0][1], calibration.geometry)
     across, down = np.subtract(*calibration.geometry.corners[[1, 0]])
     if (seen := round(np.degrees(np.arctan2(down, across)) / 90) % 4 * 90) != turn:
         raise CannotSee(
             f"the camera sees the picture turned by {seen} degrees, not {turn}. If the camera is upright, the panel is "
-            f"set up wrongly: check its scan direction. If the camera is what is turned, calibrate with --turn {seen}",
-            jpeg(shots[0][1], calibration.geometry),
+            f"set up wrongly: check its scan direction. If the camera is turned, use `rig calibrate --turn {seen}`",
+            photo,
         )
-    eye, unused = Eye(camera, calibration), Pattern(len(shots), 0, colours)
-    for pattern in (unused, unused.opposite()):
-        show(pattern)
-        eye.prove(pattern.screen(panel.width, panel.height))
+    if _red_and_blue_are_swapped(calibration):
+        raise DeviceFault(
+            "on a test pattern, the glass has red and blue swapped: check the panel's colour order", photo
+        )
+    eye, unused = Eye(camera, calibration), Pattern(len(patterns), 0, (colours[0], colours[-1]))
+    for pattern in (unused, unused._replace(colours=unused.colours[::-1])):  # each pixel is seen both dark and bright
+        eye.prove(show(pattern))
     return eye
+
+
+def _fit(panel: PanelSpec, shots: list[tuple[Screen, Array]]) -> Calibration:
+    screen, picture = shots[0]
+    try:
+        return Calibration.fit(panel, shots)
+    except CannotSee:
+        try:
+            Calibration.fit(panel, [(Screen.from_rgb(255 - screen.rgb()), picture)])
+        except CannotSee:
+            raise CannotSee(_NOT_FOUND, jpeg(picture)) from None
+    raise DeviceFault("on a test pattern, the glass shows an inverted picture: check the panel's set-up", jpeg(picture))
+
+
+def _red_and_blue_are_swapped(calibration: Calibration) -> bool:
+    """The fit would take that for the camera's way of seeing colours."""
+    reader = calibration.reader
+    if not isinstance(reader, ColourReader) or reader.seen is None:
+        return False
+    sent, seen = (colours[:, 2].astype(float) - colours[:, 0] for colours in (reader.palette, reader.seen))
+    return bool(np.ptp(sent) > _TINTED and np.cov(sent, seen)[0, 1] < 0)

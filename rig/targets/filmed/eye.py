@@ -1,5 +1,7 @@
 """Reads the glass through a calibrated camera, whose frames show what was there a while ago."""
 
+from contextlib import suppress
+
 import cv2
 
 from rig.camera import Calibration, Sighting
@@ -9,16 +11,19 @@ from rig.core.errors import CannotSee, DeviceFault
 from rig.core.screen import Screen
 from rig.core.verdict import Kind
 from rig.targets.filmed.camera import Camera, photograph
+from rig.targets.filmed.covers import cover
 
 PATIENCE = 2.0  # seconds: the longest latency that is allowed for
 MANY_FRAMES = 8
 
 _FEW_FRAMES = 2
 _MARGIN = 0.15  # seconds that are waited beyond the latency
+_LAST_CHANCE = 8.0  # further seconds, before a panel is blamed for a picture that has not changed
 _LIKENESS = 0.7  # the correlation at which a frame is taken to show a pattern
+_BEHIND = f"the camera is more than {PATIENCE:g} s behind: lower its resolution, or connect it by cable"
 _UNSTEADY = (
     "the glass showed a wrong picture, and then the right one, while the board stood still: "
-    "check the panel's wires and supply, and for flickering light"
+    "keep the view clear, and check the panel's wires and supply"
 )
 
 
@@ -27,63 +32,64 @@ class Eye:
 
     def __init__(self, camera: Camera, calibration: Calibration) -> None:
         self.camera, self.calibration = camera, calibration
-        self.latency = 0.0  # seconds: the longest seen
+        self.latency = 0.0  # seconds
         self.advice = ""  # what to change, if the last reading had unreadable pixels
         self._frames = _FEW_FRAMES
-        self._last: Screen | None = None
+        self._last: Screen | None = None  # what a late frame would show, if that is known
 
     def prove(self, pattern: Screen) -> None:
         """Time how long a pattern that has just been shown takes to arrive, and raise unless it is read exactly."""
+        self.latency, self._last = PATIENCE, None
         for seconds, frame in self.camera.film(0):
-            if seconds > PATIENCE or self._shows(frame, pattern):
+            if seconds > PATIENCE:
                 break
-        in_time = seconds <= PATIENCE
-        self.latency = max(self.latency, seconds if in_time else 0)
+            if self._shows(frame, pattern):
+                self.latency, self._last = seconds, pattern
+                break
+        late = self._last is None
         sighting = self.see(pattern)
         if failure := compare_screens(0, pattern, sighting.screen, "glass", right="dump"):
-            raise self._unproven(failure.kind, f"on a test pattern, {failure.message}", sighting)
-        if not in_time:
-            raise CannotSee(
-                f"the camera is more than {PATIENCE:g} s behind: lower its resolution, or use a cable", sighting.photo()
-            )
+            error = CannotSee if failure.kind is Kind.UNSEEN else DeviceFault
+            raise error(f"on a test pattern, {failure.message}", sighting.photo())
+        if late:
+            raise CannotSee(_BEHIND, sighting.photo())
 
     def see(self, sent: Screen) -> Sighting:
         """Read the glass, just after the board has `sent` it a screen. That decides no pixel.
 
-        A reading that differs from it may be of a late frame, so a second is taken when no frame can be, and stands
-        whatever it shows. It may be right after a wrong one only if lateness explains the wrong one.
+        A reading that differs from it may be of late frames, so a second is taken when none can be. The second may put
+        the first right only if lateness explains the first.
         """
-        first = None
-        try:
-            first = self._read(self.latency + _MARGIN, self._frames)
-        except CannotSee:
-            self._frames = MANY_FRAMES
-        sighting = first if first and first.screen == sent else self._read(PATIENCE, MANY_FRAMES)
-        if first and sighting is not first and sighting.screen == sent:
-            self._excuse(first, sent)
+        first = self._glance(self.latency + _MARGIN, self._frames)
+        sighting = first if first and first.screen == sent else self._look_again(sent, first)
         self._last, self.advice = sighting.screen, sighting.advice
         return sighting
 
-    def _excuse(self, first: Sighting, sent: Screen) -> None:
-        wrong = first.screen.differences(sent)
-        if self._last and (wrong & ~self._last.differences(sent)).any():
-            raise CannotSee(_UNSTEADY, first.photo())
-        if wrong.any():
+    def _look_again(self, sent: Screen, first: Sighting | None) -> Sighting:
+        picture = photograph(self.camera, PATIENCE, MANY_FRAMES)
+        second = self.calibration.read(picture)
+        if second.screen != sent:
+            if advice := cover(self.calibration, picture, second.screen, sent):
+                raise CannotSee(advice, second.photo())
+            maybe_late = self._last is None or second.screen == self._last
+            if maybe_late and (third := self._glance(_LAST_CHANCE, self._frames)) and third.screen == sent:
+                raise CannotSee(_BEHIND, second.photo())
+        elif first and (wrong := first.screen.differences(sent)).any():
+            if self._last and (wrong & ~self._last.differences(sent)).any():
+                raise CannotSee(_UNSTEADY, first.photo())
             self.latency = min(2 * self.latency + _MARGIN, PATIENCE)
         else:
             self._frames = min(2 * self._frames, MANY_FRAMES)
+        return second
 
-    def _read(self, delay: float, frames: int) -> Sighting:
-        return self.calibration.read(photograph(self.camera, delay, frames))
+    def _glance(self, delay: float, frames: int) -> Sighting | None:
+        picture = photograph(self.camera, delay, frames)
+        with suppress(CannotSee):
+            return self.calibration.read(picture)
+        return None
 
     def _shows(self, frame: Array, pattern: Screen) -> bool:
         geometry = self.calibration.geometry
         seen = geometry.canvas.pick(geometry.view(frame, 1))
         wanted = cv2.cvtColor(pattern.rgb(), cv2.COLOR_RGB2GRAY).astype("f4")
         return bool(cv2.matchTemplate(seen, wanted, cv2.TM_CCOEFF_NORMED)[0, 0] > _LIKENESS)
-
-    @staticmethod
-    def _unproven(kind: Kind, message: str, sighting: Sighting) -> Exception:
-        if kind is Kind.UNSEEN:
-            return CannotSee(f"{message}: {sighting.advice}", sighting.photo())
-        return DeviceFault(message)

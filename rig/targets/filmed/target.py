@@ -2,11 +2,12 @@
 
 import os
 import random
+from contextlib import suppress
 from pathlib import Path
 
 from rig.camera import Calibration, Sighting
 from rig.camera.colour import ColourReader
-from rig.core.errors import CannotRun, CannotSee
+from rig.core.errors import BadInput, CannotRun, CannotSee
 from rig.core.screen import Screen
 from rig.core.target import Sight, Target
 from rig.core.trace import Held, Settings, Span
@@ -15,7 +16,7 @@ from rig.project.games import Project
 from rig.targets.filmed.calibrating import calibrate
 from rig.targets.filmed.camera import Camera
 from rig.targets.filmed.eye import Eye
-from rig.targets.filmed.palette import MONO, colours_in, game_colours
+from rig.targets.filmed.palette import MONO, by_brightness, colours_in, game_colours
 from rig.targets.filmed.simulated import SimulatedCamera
 from rig.targets.linked import LinkedBoard
 
@@ -47,13 +48,14 @@ class FilmedTarget(Target):
 
     def reset(self, seed: int, settings: Settings) -> None:
         """A pattern comes first. It times the camera, and leaves no earlier picture to be taken for the first one."""
-        if not self._eye and not self.saved.exists():
-            self.calibrate()
-        else:
+        with suppress(BadInput):  # none is saved, or none that this version can read
             self._eye = self._eye or Eye(self.camera, Calibration.load(self.saved))
+        if self._eye:
             self.board.reset(seed, settings)
-            self._show(pattern := Pattern(self._rng.randrange(16, 256), 2, self._colours))
-            self._eye.prove(pattern.screen(*self._project.game.size))
+            darkest, *_, brightest = self._colours
+            self._eye.prove(self._show(Pattern(self._rng.randrange(256), 2, (darkest, brightest))))
+        else:
+            self.calibrate()
         self.board.reset(seed, settings)
         self._sent: Screen | None = None
         self._sighting: Sighting | None = None
@@ -68,14 +70,16 @@ class FilmedTarget(Target):
         sight = self.board.look(expected)
         if (sent := sight.screen) is None:
             return sight
-        assert self._eye, "reset comes first"
+        is_right = expected is None or all(view == expected for view in sight.views.values())
         photo = None
         if self._sighting is None or sent != self._sent:
-            if expected is None or sent == expected:
-                self._check_colours(sent)
-            self._sent, self._sighting = sent, self._eye.see(sent)
-            if self._sighting.screen != sent or (expected and any(view != expected for view in sight.views.values())):
-                photo = self._sighting.photo()
+            try:
+                self._sent, self._sighting = sent, self._see(sent)
+            except CannotSee:
+                if is_right:
+                    raise
+                return sight  # a fault further in is plain without the glass
+            photo = None if is_right and self._sighting.screen == sent else self._sighting.photo()
         return sight._replace(views={**sight.views, "glass": self._sighting.screen}, photo=photo)
 
     def notes(self) -> list[str]:
@@ -95,20 +99,24 @@ class FilmedTarget(Target):
         reader = self._eye and self._eye.calibration.reader
         if not isinstance(reader, ColourReader):
             return MONO
-        return tuple(sorted(((red, green, blue) for blue, green, red in reader.palette.tolist()), key=sum))
+        return by_brightness((red, green, blue) for blue, green, red in reader.palette.tolist())
 
-    def _check_colours(self, screen: Screen) -> None:
-        """A colour that the calibration lacks would be read as the nearest that it has, and blamed on the panel."""
-        if self._colours != MONO and (strange := colours_in(screen).difference(self._colours)):
+    def _see(self, sent: Screen) -> Sighting:
+        assert self._eye, "reset comes first"
+        # A colour that the calibration lacks would be read as the nearest that it has, and blamed on the panel.
+        if self._colours != MONO and (strange := colours_in(sent).difference(self._colours)):
             raise CannotSee(
                 f"the screen holds the colour {min(strange)}, which the camera was not calibrated on: "
                 "add a trace that shows it early to the game's suite, and calibrate again"
             )
+        return self._eye.see(sent)
 
-    def _show(self, pattern: Pattern) -> None:
+    def _show(self, pattern: Pattern) -> Screen:
+        screen = pattern.screen(*self._project.game.size)
         if isinstance(self.board, LinkedBoard) and self.board.show(pattern):
-            return
+            return screen
         if not isinstance(self.camera, SimulatedCamera):
             raise CannotRun(_CANNOT_SEND)
-        self.camera.put(pattern.screen(*self._project.game.size))
+        self.camera.put(screen)
         self._notes.add("the test patterns went straight to the simulated panel; for a real camera, RigLink shows them")
+        return screen
