@@ -43,6 +43,10 @@ def build(sketch: Path) -> Path:
             except BadInput as error:
                 (work / _BUSY).unlink()
                 message = str(error).replace(str(staged), str(folder)).replace(f"{_STAGED}.ino", main.name)
+                if ".h: No such file" in message:
+                    message += (
+                        "\nLibraries are found in a `libraries` folder in or beside the sketch, and in ~/Arduino."
+                    )
                 raise BadInput(message.replace(str(work / "build" / "sketch"), str(folder))) from None
             (work / _BUSY).unlink()
             for suffix in (".elf", ".hex"):

@@ -18,8 +18,8 @@ name = {name}  # what traces call this game
 board = "uno"  # any ATmega328P at 16 MHz
 firmware = {firmware}  # a sketch folder, an ELF or an Intel HEX
 
-# "loop": a tick is one pass of loop(), which reads the buttons and ends in a wait such as delay().
-# A time, such as "20 ms": a tick is that slice of board time. This suits any firmware.
+# "loop": a tick is one pass of loop(). That is its delay(), or as little as 1 ms if it has none.
+# A time, such as "20 ms": a tick is that slice of board time. This suits firmware that goes by millis().
 tick = "loop"
 
 # model = "model:Game"  # the class Game in model.py here; with none, tests compare with golden screens
@@ -36,12 +36,14 @@ address = 0x3C  # on I2C; some modules are at 0x3D
 # dc = "D9"
 # cs = "D10"
 # reset = "D8"
+# For SPI or I2C in software, on other pins than the hardware's:
 # clock = "D13"
 # data = "D11"
 
 [buttons]  # each button's name in traces and tests, and its pin
 # up = "D2"
 # select = "A1"
+# left = "A2 = 0"  # a joystick or a resistor ladder: the reading while it is held; [analog] has the one at rest
 
 [analog]  # what analogRead() gives, from 0 to 1023; an input that is not listed gives 0
 # A0 = "seed"  # the trace's seed

@@ -48,14 +48,16 @@ class PanelSpec:
         top = fields.table(value, "[panel]", _PANEL_KEYS)
         kind = fields.choice(top.get("type", "ssd1306"), PANELS, "panel type")
         (width, height), bus, _ = PANELS[kind]
-        offset = top.get("column_offset")
+        offset, address = top.get("column_offset"), top.get("address", 0x3C)
+        if address in (0x78, 0x7A):
+            raise BadInput(f"{address:#x}, as printed on a module, is an 8-bit address: write {address >> 1:#x}")
         pins = {key: pin_number(top[key]) for key in _PANEL_PINS if key in top}
         return cls(
             type=kind,
             width=fields.whole(top.get("width", width), range(1, MAX_SIDE + 1), "the panel's width"),
             height=fields.whole(top.get("height", height), range(1, MAX_SIDE + 1), "the panel's height"),
             bus=fields.choice(top["bus"], ("i2c", "spi"), "bus") if "bus" in top else bus,
-            address=fields.whole(top.get("address", 0x3C), range(128), "the panel's 7-bit address"),
+            address=fields.whole(address, range(128), "the panel's 7-bit address"),
             column_offset=None if offset is None else fields.whole(offset, range(256), "column_offset"),
             **pins,
         )
@@ -157,6 +159,6 @@ def _tick_ms(value: object) -> float | None:
 
 def _analog(pin: str, value: object) -> tuple[int, int | str]:
     channel = int(fields.choice(pin, [f"a{channel}" for channel in range(8)], "analog pin")[1])
-    if isinstance(value, str):
+    if isinstance(value, str) and not value.isdigit():
         return channel, fields.choice(value, ("seed",), f"value of {pin.upper()}")
     return channel, fields.whole(value, range(1024), f"the reading of {pin.upper()}")

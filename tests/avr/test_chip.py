@@ -73,6 +73,7 @@ def test_eeprom_and_analog_inputs(probe, probe_elf, tmp_path):
         (b":02000000FFCF31\n:00000001FF\n", "damaged Intel HEX"),
         (b":02800000FFCFB0\n:00000001FF\n", "32770 bytes of flash"),
         (b":00000001FF\n", "no program"),
+        (b":0C00000011241FBECFEFD1E2DEBFCDBF48\n:00000001FF\n", "another chip .* RAM ends at 0x21ff"),
         (b"\x7fELF\x01\x01", "damaged ELF"),
         (b"\x7fELF\x01\x01\x01" + bytes(100), "another processor"),
     ],

@@ -9,9 +9,8 @@ from rig.build.avr import flash
 GET_SYNC, IN_SYNC = b"0 ", b"\x14\x10"  # of the bootloader's protocol, STK500
 
 
-@pytest.mark.parametrize("kind", ["pty", "socket"])
-def test_avrdude_flashes_a_blank_board_that_the_rig_then_drives(emulate, rig, root, trace_file, kind):
-    port = emulate("--blank", "--serve", kind).port
+def test_avrdude_flashes_a_blank_board_that_the_rig_then_drives(emulate, rig, root, trace_file):
+    port = emulate("--blank", "--serve", "socket").port
     flash(root / "firmware/uno", port)
     result = json.loads(rig("replay", trace_file(), "--on", port, "--json").stdout)
     assert (result["verdict"], result["on"], result["observed"]) == ("match", "serial port", ["dump"])

@@ -55,6 +55,5 @@ CALL, CALL_ZERO = "0e940003", "0e940000"
     ],
 )
 def test_other_compilers_loops_are_known_by_their_code(tail, end):
-    marks = dict(find_passes(bytes.fromhex(f"{START_UP} {CALL} {CALL} {tail}")))
-    assert [at for at in marks if marks[at] & Mark.ENDS_PASS] == ([end] if end else [])
-    assert min(marks, default=None) == (16 if end else None)
+    marks = list(find_passes(bytes.fromhex(f"{START_UP} {CALL} {CALL} {tail}")))
+    assert marks == ([(16, Mark.ENTERS_LOOP), (end, Mark.ENDS_PASS)] if end else [])

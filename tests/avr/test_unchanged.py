@@ -97,6 +97,7 @@ def test_buttons_on_an_analog_input_change_its_reading(probe):
         ("", 'left = "A1 = 0"', "must say what A1 reads while 'left' is not held"),
         ("", 'left = "A2 = 1024"', "outside 0 to 1023"),
         ("", 'left = "A2 = 0"\nright = "A2"', "are both on"),
+        ("[panel]\naddress = 0x78", "", "8-bit address: write 0x3c"),
         ("", 'go = "A4"', "the button 'go' and the panel's data are both on A4"),
         (SPI, 'go = "D9"', "the button 'go' and the panel's dc are both on D9"),
     ],
@@ -184,6 +185,18 @@ def test_a_panel_at_another_address_is_named(probe, tick):
 def test_a_panel_on_another_bus_is_named(probe):
     with pytest.raises(CannotRun, match="sent nothing to the panel at I2C address 0x3c"):
         probe("HARD_SPI", SLICES)
+
+
+def test_a_panel_that_is_held_in_reset_or_never_selected_hears_nothing(probe):
+    with pytest.raises(CannotRun, match="sent nothing"):
+        probe("PLAIN", f'{SLICES}\n[panel]\nreset = "D9"')  # an output that stays low
+    with pytest.raises(CannotRun, match="sent nothing"):
+        probe("HARD_SPI", f"{SLICES}\n{SPI.replace('D10', 'D7')}")  # a pin that is never made an output
+
+
+def test_firmware_that_gives_up_is_quoted(probe):
+    with pytest.raises(CannotRun, match=r"sent nothing to the panel .* last printed 'no memory'"):
+        probe("GIVES_UP", SLICES)
 
 
 def test_other_absent_devices_are_only_noted(probe):

@@ -2,17 +2,16 @@
 
 from collections import Counter
 
-from rig.core.errors import BadInput, CannotRun, CannotSee, DeviceFault, DeviceLost, RigError
+from rig.core.errors import CannotRun, CannotSee, DeviceFault, DeviceLost, RigError
 from rig.core.screen import Screen
 from rig.core.trace import NONE, Held
 from rig.panels import Framer, Panel, make_panel
 from rig.project.config import Config
 from rig.targets.avr.chip import HZ, Chip, Record, Stop
 from rig.targets.avr.program import Program
+from rig.targets.avr.wiring import A0, pin_bits, pin_name
 
-_A0, _PINS = 14, range(20)
 _NO_ADDRESS = 0x80
-_BUS_PINS = {"i2c": {"clock": 19, "data": 18}, "spi": {"clock": 13, "data": 11}}  # the hardware's
 _OLED_ADDRESSES = (0x3C, 0x3D)
 _PROBES = 2  # a driver that calls on an empty address more often than this is not looking for the panel
 _BANDGAP, _BANDGAP_READING = 14, 225  # 1.1 V of 5
@@ -36,24 +35,13 @@ class Board:
         self.config, self.program, self.chip = config, program, Chip()
         self.serial = bytearray()  # what the UART has sent; the reader takes from it
         self.framer: Framer | None = None
-        self._pins = {
-            name: _pin_bit(pin, f"the button {name!r}")
-            for name, pin in config.buttons.items()
-            if name not in config.readings
-        }
-        self._channels = {name: int(config.buttons[name]) - _A0 for name in config.readings}
         self._screens: list[Screen] = []
         shared, panel = self.chip.shared, config.panel
-        if panel.bus == "spi" and panel.dc is None:
-            raise BadInput("a panel on SPI needs its D/C pin: add `dc` to [panel] in rig.toml")
+        self._pins, panel_pins = pin_bits(config)
+        self._channels = {name: int(config.buttons[name]) - A0 for name in config.readings}
+        for name, bit in panel_pins.items():
+            setattr(shared, name, bit)
         shared.address = panel.address if panel.bus == "i2c" else _NO_ADDRESS
-        taken = {bit: f"the button {name!r}" for name, bit in self._pins.items()}
-        for name in ("clock", "data", "reset", *(("cs", "dc") if panel.bus == "spi" else ())):
-            if (pin := getattr(panel, name)) is not None or (pin := _BUS_PINS[panel.bus].get(name)) is not None:
-                what = f"the panel's {name}"
-                if (first := taken.setdefault(bit := _pin_bit(pin, what), what)) != what:
-                    raise BadInput(f"{first} and {what} are both on {_label(pin)}")
-                setattr(shared, name, bit)
         shared.buttons, shared.boot = sum(self._pins.values()), boot
         shared.analog_buttons = sum({1 << channel for channel in self._channels.values()})
         self.power_on()
@@ -118,7 +106,7 @@ class Board:
         if shared.driven or floating:
             name, bit = next(item for item in self._pins.items() if item[1] & (shared.driven | floating))
             wrong = "is an output" if bit & shared.driven else _FLOATS
-            raise DeviceFault(f"{_label(int(self.config.buttons[name]))}, the pin of the button {name!r}, {wrong}")
+            raise DeviceFault(f"{pin_name(int(self.config.buttons[name]))}, the pin of the button {name!r}, {wrong}")
 
     def no_panel(self) -> CannotRun:
         """Why the panel has been sent nothing."""
@@ -183,16 +171,6 @@ class Board:
         if stop is Stop.STACK:
             return DeviceFault(f"the stack met the heap or the globals {place}: the firmware has run out of RAM")
         return DeviceLost(f"the firmware crashed {place}: {_CRASHES[stop]}")
-
-
-def _label(pin: int) -> str:
-    return f"A{pin - _A0}" if pin >= _A0 else f"D{pin}"
-
-
-def _pin_bit(pin: int | str, what: str) -> int:
-    if pin not in _PINS:
-        raise BadInput(f"{what} is on pin {pin}, and the Uno has D0 to D13 and A0 to A5")
-    return 1 << int(pin) + (2 if int(pin) >= _A0 else 0)
 
 
 def _control_in_force(write: bytes) -> bytes:

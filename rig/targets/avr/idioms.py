@@ -19,7 +19,7 @@ class Mark(IntFlag):
     COUNTS = 64  # a loop counts down to nothing
     MOVES_HEAP = 128  # the heap's end has just changed
     ENDS_TICK = 256  # RigLink's hook
-    IN_PASS = 512  # setup() is over
+    ENTERS_LOOP = 512  # setup() is over
     ENDS_PASS = 1024  # loop() has returned
 
 
@@ -41,6 +41,7 @@ _FIRST_MALLOC = rb"%b(..)%b..(?:.\x2b|.\x97|%b{2})\x41\xf4%b..%b..%b(?:..%b\1|\1
 )
 # The start-up code's loops over .data and .bss: each loads its end's high byte first, and compares the low byte last.
 _START_UP = rb"(%b)%b{2,4}.\xc0(?:\x05\x90\x0d\x92|\x1d\x92)(.[\x30-\x3f]).\x07" % (_LDI, _LDI)
+_SET_STACK = rb"\x11\x24\x1f\xbe(%b)(%b)\xde\xbf\xcd\xbf" % (_LDI, _LDI)  # the first thing after a reset
 _WAIT_CYCLES = 15_000  # _delay_ms(1), and no less
 _DELAY_REACH = 48  # bytes from delay()'s first call of micros() to its second
 
@@ -66,6 +67,10 @@ def find_heap(flash: bytes) -> Heap:
     ends = (_constant(found[1]) << 8 | _constant(found[2]) for found in search(_START_UP, flash))
     pointers = (int.from_bytes(found[1], "little") for found in search(_FIRST_MALLOC, flash))
     return Heap(max(ends, default=RAM_START), next((at for at in pointers if RAM_START <= at < 0x8FF), 0))
+
+
+def find_ram_end(flash: bytes) -> int | None:
+    return next((_constant(found[2]) << 8 | _constant(found[1]) for found in search(_SET_STACK, flash)), None)
 
 
 def _delay_marks(flash: bytes, found: re.Match[bytes]) -> Iterator[tuple[int, Mark]]:

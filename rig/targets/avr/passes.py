@@ -21,16 +21,17 @@ _WITH_LTO = rb"%b(%b)(?:%b\x88\x23%b)?\x0e\x94\x00\x00%b" % (_ZERO_TEST, _IF_ZER
 
 
 def find_passes(flash: bytes) -> Iterator[tuple[int, Mark]]:
-    """The loop's instructions, and those that end a pass. Nothing for other firmware, or if loop() never returns."""
+    """Where setup() ends, and where each pass does. Nothing for other firmware, or if loop() never returns."""
     start_up = next(search(_START_UP, flash), None)
     main = _reached([callee(flash, start_up.start()) or 0] if start_up else [], lambda at: _successors(flash, at))
     ends, sources = _ends(flash, main), defaultdict(list)
     for at in main:
         for successor in _successors(flash, at):
             sources[successor].append(at)
-    # setup() may leap into the middle of the first pass, so all that lies between two ends is marked.
-    for at in _reached(ends, lambda at: _successors(flash, at)) & _reached(ends, sources.__getitem__):
-        yield at, Mark.IN_PASS | Mark.ENDS_PASS if at in ends else Mark.IN_PASS
+    loop = _reached(ends, lambda at: _successors(flash, at)) & _reached(ends, sources.__getitem__)
+    # setup() may leap into the middle of the first pass, so every way in is marked.
+    yield from ((at, Mark.ENTERS_LOOP) for at in loop if not loop.issuperset(sources[at]))
+    yield from ((at, Mark.ENDS_PASS) for at in loop & ends)
 
 
 def _ends(flash: bytes, main: set[int]) -> set[int]:

@@ -10,6 +10,7 @@ from rig.build.avr import binary_of
 from rig.build.cache import cached, digest, find_tool, run_tool, stamp
 from rig.core import fields
 from rig.core.errors import BadInput
+from rig.targets.avr.idioms import find_ram_end
 
 FLASH_BYTES = 32 << 10
 EEPROM_BYTES = 1 << 10
@@ -18,6 +19,7 @@ BLANK = b"\xff"
 _MAX_FILE_BYTES = 64 << 20
 _RAM, _EEPROM, _FUSES = 0x800000, 0x810000, 0x820000  # where avr-gcc puts each memory among its addresses
 _AVR5 = 5  # the ATmega328P's family, in an ELF's flags
+_RAM_ENDS = (None, 0x8FF, 0x4FF)  # the last is the ATmega168's, whose programs run as they are
 _SYMBOLS = ("rigLinkTickEnded", "__heap_start")
 
 Blocks = Iterable[tuple[int, bytes]]
@@ -104,4 +106,6 @@ def _memories(blocks: Blocks) -> bytes:
         memory[at : at + len(data)] = data
     if flash.startswith(BLANK * 2):
         raise BadInput("holds no program at address 0")
+    if (end := find_ram_end(bytes(flash))) not in _RAM_ENDS:
+        raise BadInput(f"was built for another chip than the Uno's ATmega328P: one whose RAM ends at {end:#x}")
     return bytes(flash + eeprom)

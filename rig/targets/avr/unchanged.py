@@ -11,6 +11,7 @@ from rig.targets.avr.chip import HZ, Stop
 LONGEST_PASS = 30  # seconds of board time
 LONGEST_BOOT = 10
 
+_QUOTED = 200  # characters
 _STRIDE = HZ // 4  # cycles between chances for Ctrl-C
 
 
@@ -42,7 +43,7 @@ class UnchangedFirmware(Target):
         while self._slice and board.seconds < give_up and not board.has_drawn:
             self._tick()
         if not board.panel_bytes:
-            raise board.no_panel()
+            raise self._no_tick()
 
     def advance(self, held: Held, ticks: int) -> int:
         if self._error:
@@ -93,13 +94,12 @@ class UnchangedFirmware(Target):
             self._screen = board.framer.screen if board.framer else board.panel.screen()
 
     def _no_tick(self) -> RigError:
+        printed = self.board.serial.decode(errors="replace").strip().splitlines()
+        last_words = f". It last printed {printed[-1][:_QUOTED]!r}" if printed else ""
         if not self.board.panel_bytes:
-            return self.board.no_panel()
-        due = "wait and then read a button" if self.board.config.buttons else "wait"
-        if self._shared.has_passes:
-            due = f"finish a pass of loop(), or {due} in a loop of its own"
+            return CannotRun(f"{self.board.no_panel()}{last_words}")
         return DeviceLost(
-            f"no tick ended in {LONGEST_PASS} s of board time: the firmware, now "
-            f"{self.board.program.place(self._shared.pc)}, did not {due}. If it is not stuck, "
+            f"no tick ended in {LONGEST_PASS} s of board time, and the firmware is now "
+            f"{self.board.program.place(self._shared.pc)}{last_words}. If it is not stuck, "
             'give it fixed slices of time with tick = "20 ms" in rig.toml'
         )

@@ -10,7 +10,7 @@ enum Mode {
   PLAIN, BUSY_WAIT, MILLIS_WAIT, SLEEP_WAIT, NO_WAIT, UNTIL_RELEASE, POLLED, OPEN_TRANSFER, HARD_SPI, SOFT_SPI,
   NULL_CALL, WILD_CALL, NOT_CODE, WILD_STORE, NO_HANDLER, WATCHDOG, RECURSION, STUCK, SCROLL, NO_PULL_UP, DRIVEN_PIN,
   CLOCK, OVERRUN, STORAGE, FIRST_BOOT, WAKE_UP, ALLOCATE, ABSENT_CLOCK, OWN_LOOP, PRESS_TO_START, INTERRUPT, JOYSTICK,
-  SOFT_I2C,
+  SOFT_I2C, GIVES_UP,
 };
 
 const uint8_t BUTTON = 3, DC = 9, CS = 10;
@@ -103,6 +103,8 @@ void setup() {
   Serial.begin(115200);
   pinMode(BUTTON, mode == NO_PULL_UP ? INPUT : mode == DRIVEN_PIN ? OUTPUT : INPUT_PULLUP);
   if (mode == FIRST_BOOT && EEPROM.read(0) == 0xFF) EEPROM.write(0, 1), callback();
+  if (mode == GIVES_UP) Serial.println(F("no memory"));
+  while (mode == GIVES_UP) delay(1000);
   if (mode == POLLED) probeBus();
   if (mode == OPEN_TRANSFER) polled(_BV(TWSTA)), polled(0, 0x3C << 1);
   else Wire.begin(), Wire.setClock(400000);

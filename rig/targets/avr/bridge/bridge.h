@@ -23,7 +23,7 @@ enum Record { I2C, I2C_MORE, SPI_COMMAND, SPI_DATA, PANEL_RESET, UNANSWERED, TIC
 
 // What is known of each word of flash. The first four are found by idle.c, the rest by Python.
 enum Mark { STORES = 1, MASKS_INTERRUPTS = 2, LOOPS = 4, OUTSIDE = 8, WAITS = 16, DELAYS = 32, COUNTS = 64,
-            MOVES_HEAP = 128, ENDS_TICK = 256, IN_PASS = 512, ENDS_PASS = 1024 };
+            MOVES_HEAP = 128, ENDS_TICK = 256, ENTERS_LOOP = 512, ENDS_PASS = 1024 };
 
 // Pins are bits: 0 to 7 are port D, 8 to 15 port B, and 16 to 23 port C.
 typedef struct {
@@ -99,7 +99,7 @@ void log_record(Chip *chip, enum Record kind);
 void log_byte(Chip *chip, enum Record kind, uint8_t byte);
 
 // ticks.c
-void begin_pass(Chip *chip);
+void enter_loop(Chip *chip);
 bool end_pass(Chip *chip);
 void note_wait(Chip *chip), note_read(Chip *chip), note_traffic(Chip *chip), reset_ticks(Chip *chip);
 
@@ -116,7 +116,7 @@ void reset_timing(Chip *chip), reset_pins(Chip *chip), reset_buses(Chip *chip), 
 void check_buttons(Chip *chip, uint32_t pins);
 EXPORT void chip_set_levels(Chip *chip, uint32_t levels);
 void panel_pins_changed(Chip *chip, uint32_t before);
-uint32_t pulled_up(const Chip *chip), pulled_down(const Chip *chip);
+uint32_t panel_pins(const Chip *chip), pulled_down(const Chip *chip);
 
 static inline uint16_t stack_pointer(const avr_t *avr) { return avr->data[R_SPL] | avr->data[R_SPH] << 8; }
 static inline uint16_t opcode_at(const avr_t *avr, uint32_t pc) { return avr->flash[pc] | avr->flash[pc + 1] << 8; }

@@ -5,12 +5,14 @@ enum { TWBR = 0xB8, TWSR, TWDR = 0xBB, TWCR, TWI_VECTOR = 24, SDA_PIN = 1 << 20,
 enum { TWEN = 0x04, TWWC = 0x08, TWSTO = 0x10, TWSTA = 0x20, TWEA = 0x40, TWINT = 0x80, PRESCALER = 3 };
 enum { STARTED = 0x08, RESTARTED = 0x10, ADDRESS_ACK = 0x18, ADDRESS_NACK = 0x20, DATA_ACK = 0x28, DATA_NACK = 0x30,
        READ_NACK = 0x48, GOT_ACK = 0x50, GOT_NACK = 0x58, NO_STATUS = 0xF8 };
-enum { SPCR = 0x4C, SPSR, SPDR, SPI_VECTOR = 17, MOSI_PIN = 1 << 11, SCK_PIN = 1 << 13 };
+enum { DDRB = 0x24, SPCR = 0x4C, SPSR, SPDR, SPI_VECTOR = 17, MOSI_PIN = 1 << 11, SCK_PIN = 1 << 13 };
 enum { MSTR = 0x10, DORD = 0x20, SPE = 0x40, SPI2X = 1, WCOL = 0x40, SPIF = 0x80 };
 
 static void set_status(avr_t *avr, uint8_t status) { avr->data[TWSR] = status | (avr->data[TWSR] & PRESCALER); }
 
 static int bit_cycles(const avr_t *avr) { return 16 + (2 * avr->data[TWBR] << 2 * (avr->data[TWSR] & PRESCALER)); }
+
+static bool awake(const Chip *chip) { return !(chip->shared.reset & ~chip->outputs); }
 
 static uint8_t transfer(Chip *chip, uint8_t byte, bool wired) {
   uint8_t *data = chip->avr->data;
@@ -18,7 +20,7 @@ static uint8_t transfer(Chip *chip, uint8_t byte, bool wired) {
   if (!twi->addressed) {
     twi->addressed = true, twi->reading = byte & 1;
     bool called = wired && byte >> 1 == chip->shared.address;
-    twi->answered = called && !twi->reading;  // the panel cannot be read
+    twi->answered = called && awake(chip) && !twi->reading;  // the panel cannot be read
     if (twi->answered) log_record(chip, I2C);
     else if (!called) log_byte(chip, UNANSWERED, byte >> 1), stop_soon(chip, FULL);
     return twi->reading ? READ_NACK : twi->answered ? ADDRESS_ACK : ADDRESS_NACK;
@@ -77,7 +79,7 @@ static void write_twdr(avr_t *avr, avr_io_addr_t address, uint8_t value, void *p
   else avr->data[TWCR] |= TWWC;
 }
 
-static bool selected(const Chip *chip) { return chip->shared.dc && !(chip->outputs & chip->shared.cs); }
+static bool selected(const Chip *chip) { return chip->shared.dc && !(chip->outputs & chip->shared.cs) && awake(chip); }
 
 static void to_panel(Chip *chip, uint8_t byte) {
   log_byte(chip, chip->outputs & chip->shared.dc ? SPI_DATA : SPI_COMMAND, byte);
@@ -87,7 +89,9 @@ static avr_cycle_count_t spi_done(avr_t *avr, avr_cycle_count_t when, void *para
   Chip *chip = param;
   uint8_t byte = chip->spi.byte;
   if (avr->data[SPCR] & DORD) byte = (byte * 0x0202020202 & 0x010884422010) % 1023;  // its bits, reversed
-  if (selected(chip) && chip->shared.clock == SCK_PIN && chip->shared.data == MOSI_PIN) to_panel(chip, byte);
+  bool wired = chip->shared.clock == SCK_PIN && chip->shared.data == MOSI_PIN;
+  bool driven = !((SCK_PIN | MOSI_PIN) & ~(avr->data[DDRB] << 8));
+  if (wired && driven && selected(chip)) to_panel(chip, byte);
   chip->spi.busy = false;
   avr_raise_interrupt(avr, chip->spi.vector);
   return 0;
@@ -129,9 +133,10 @@ static void follow_i2c(Chip *chip, uint32_t before) {
   }
 }
 
-// The pins that the module holds high, and those that it holds low, while the chip lets go of them.
-uint32_t pulled_up(const Chip *chip) {
-  return chip->shared.reset | (chip->shared.dc ? 0 : chip->shared.clock | chip->shared.data);
+// The panel's pins, which are high unless the chip drives them low. The panel itself only ever pulls SDA down.
+uint32_t panel_pins(const Chip *chip) {
+  const Shared *pins = &chip->shared;
+  return pins->reset | pins->cs | pins->dc | pins->clock | pins->data;
 }
 
 uint32_t pulled_down(const Chip *chip) {

@@ -110,7 +110,7 @@ static bool heed(Chip *chip, unsigned marks) {
     set_heap_end(chip, pointer[0] | pointer[1] << 8);
   }
   if (marks & ENDS_TICK) log_record(chip, TICK_ENDED), check_buttons(chip, chip->shared.buttons);
-  if (marks & IN_PASS) begin_pass(chip);
+  if (marks & ENTERS_LOOP) enter_loop(chip);
   if (marks & ENDS_PASS && end_pass(chip)) return true;
   if (marks & WAITS) note_wait(chip);
   if (marks & COUNTS) skip_count(chip);

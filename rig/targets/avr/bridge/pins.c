@@ -32,8 +32,8 @@ static uint8_t read_pins(avr_t *avr, avr_io_addr_t address, void *param) {
   Chip *chip = param;
   int shift = address == PORTS[0].base ? 0 : address == PORTS[1].base ? 8 : 16;
   if (chip->shared.buttons >> shift & 0xFF) check_buttons(chip, 0xFFu << shift), note_read(chip);
-  uint8_t inputs = (chip->shared.buttons | pulled_up(chip)) >> shift & ~avr->data[address + DDR];
-  uint32_t levels = chip->shared.levels | (pulled_up(chip) & ~pulled_down(chip));
+  uint8_t inputs = (chip->shared.buttons | panel_pins(chip)) >> shift & ~avr->data[address + DDR];
+  uint32_t levels = chip->shared.levels | (panel_pins(chip) & ~pulled_down(chip));
   return (avr->data[address + PORT] & ~inputs) | (levels >> shift & inputs);
 }
 
@@ -41,7 +41,7 @@ static void write_port(avr_t *avr, avr_io_addr_t address, uint8_t value, void *p
   Chip *chip = param;
   chip->stock[address].write(avr, address, value, chip->stock[address].param);
   uint32_t before = chip->outputs;
-  chip->outputs = all_ports(avr, PORT) | (pulled_up(chip) & ~all_ports(avr, DDR));
+  chip->outputs = all_ports(avr, PORT) | (panel_pins(chip) & ~all_ports(avr, DDR));
   if (chip->outputs != before) panel_pins_changed(chip, before);
 }
 
@@ -72,7 +72,7 @@ static uint8_t read_analog(avr_t *avr, avr_io_addr_t address, void *param) {
 }
 
 void reset_pins(Chip *chip) {
-  chip->outputs = pulled_up(chip);
+  chip->outputs = panel_pins(chip);
   chip->shared.driven = chip->shared.floating = 0;
   for (int port = 0; port < 3; port++) {
     avr_irq_t *pins = avr_io_getirq(chip->avr, AVR_IOCTL_IOPORT_GETIRQ(PORTS[port].name), 0);

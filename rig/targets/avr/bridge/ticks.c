@@ -13,7 +13,7 @@ static void begin_tick(Chip *chip, bool staying) {
 }
 
 // The first pass begins, so setup() has ended.
-void begin_pass(Chip *chip) {
+void enter_loop(Chip *chip) {
   if (chip->set_up) return;
   chip->set_up = true;
   if (ticking(chip)) begin_tick(chip, false), stop_before(chip, TICK);
