@@ -4,12 +4,12 @@ import json
 import struct
 import zlib
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO, NamedTuple, Self
 
 import numpy as np
 
 from rig.core.capture import MAGIC, VERSION, Row
-from rig.core.errors import BadInput
+from rig.core.errors import BadInput, CannotRun
 from rig.core.screen import Screen
 from rig.core.session import Moment
 from rig.core.target import Origin, Sight
@@ -17,6 +17,21 @@ from rig.core.trace import NONE, Trace
 
 _END_BYTES = 48  # the end row has a fixed length, so that the file never has to shrink
 _PATCH_GAP = 4  # changed bytes this close together share a patch
+
+
+class _Written(NamedTuple):
+    """The rows that are in the file."""
+
+    tick: int = -1
+    offset: int = 0  # where they end
+    size: int = 0  # unpacked
+    crc: int = 0
+
+    def ending(self, end: str) -> bytes:
+        """The end row, as deflate's last block, and gzip's trailer."""
+        row = json.dumps({"tick": self.tick, "end": end}).ljust(_END_BYTES - 1).encode() + b"\n"
+        trailer = struct.pack("<II", zlib.crc32(row, self.crc), (self.size + len(row)) & 0xFFFFFFFF)
+        return struct.pack("<BHH", 1, len(row), len(row) ^ 0xFFFF) + row + trailer
 
 
 class Recorder:
@@ -38,9 +53,8 @@ class Recorder:
         self._header = {"format": MAGIC, "version": VERSION, "on": origin.kind, "device": origin.detail, "trace": trace}
         self._file: BinaryIO | None = None
         self._deflate = zlib.compressobj(9, wbits=31)
-        self._crc = self._size = self._offset = 0
+        self._written = _Written()
         self._held, self._seen = NONE, Sight({})
-        self.tick = -1  # the last one written
 
     @staticmethod
     def check(path: Path, *, replace: bool) -> None:
@@ -58,37 +72,49 @@ class Recorder:
             news["views"] = view_changes(self._seen, seen)
         if news:
             rows.setdefault(moment.tick, {}).update(news)
-        self._held, self._seen, self.tick = moment.held, seen, moment.tick
-        self._write([{"tick": tick, **row} for tick, row in rows.items()], "cut short")
+        self._held, self._seen = moment.held, seen
+        self._append([{"tick": tick, **row} for tick, row in rows.items()], moment.tick)
+
+    @property
+    def tick(self) -> int:
+        """The last one written, or -1."""
+        return self._written.tick
 
     def finish(self) -> None:
         """Mark the recording as having run to its intended end."""
-        if self._file:
-            self._write([], "finished")
-            self._file.close()
+        if self._close("finished"):
             self.path = self.path.replace(self._final)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._file:
-            self._file.close()
+        self._close("cut short")
 
-    def _write(self, rows: list[Row], end: str) -> None:
+    def _append(self, rows: list[Row], tick: int) -> None:
         if self._file is None:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._file = self.path.open("xb", buffering=0)
             rows = [self._header, *rows]
         text = "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows).encode()
         packed = self._deflate.compress(text) + self._deflate.flush(zlib.Z_SYNC_FLUSH) if text else b""
-        self._crc, self._size = zlib.crc32(text, self._crc), self._size + len(text)
-        last = json.dumps({"tick": self.tick, "end": end}).ljust(_END_BYTES - 1).encode() + b"\n"
-        stored_block = struct.pack("<BHH", 1, len(last), len(last) ^ 0xFFFF) + last
-        trailer = struct.pack("<II", zlib.crc32(last, self._crc), (self._size + len(last)) & 0xFFFFFFFF)
-        self._file.seek(self._offset)
-        self._file.write(packed + stored_block + trailer)
-        self._offset += len(packed)
+        old = self._written
+        new = _Written(tick, old.offset + len(packed), old.size + len(text), zlib.crc32(text, old.crc))
+        data = packed + new.ending("cut short")
+        self._file.seek(old.offset)
+        if self._file.write(data) != len(data):
+            raise CannotRun(f"{self.path}: the disk is full")
+        self._written = new
+
+    def _close(self, end: str) -> bool:
+        """End the file after the last append that completed, whatever Ctrl-C or a full disk did to a later one."""
+        if self._file is None or self._file.closed:
+            return False
+        with self._file as file:
+            file.seek(self._written.offset)
+            file.write(self._written.ending(end))
+            file.truncate()
+        return self.tick >= 0
 
 
 def view_changes(before: Sight, after: Sight) -> Row:

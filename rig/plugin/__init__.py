@@ -68,14 +68,13 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     """Settles the device's run within the test, so that its failures count as the test's and not as teardown's."""
-    device = item.stash.get(DEVICE, None)
     try:
         yield
-    except AssertionError as error:
-        if device:
+    except Exception as error:
+        if device := item.stash.get(DEVICE, None):
             error.add_note(device.fail_because(error))
         raise
-    if device:
+    if device := item.stash.get(DEVICE, None):
         device.finish()
 
 

@@ -101,9 +101,9 @@ class Device:
         self._check()
         self._settle()
 
-    def fail_because(self, error: AssertionError) -> str:
-        """Called when one of the test's own assertions fails, so that it too leaves a trace."""
-        message = str(error).partition("\n")[0] or "an assertion failed"
+    def fail_because(self, error: Exception) -> str:
+        """Called when the test itself raises, as its own assertions do, so that it too leaves a trace."""
+        message = str(error).partition("\n")[0] or type(error).__name__
         self._run.fail(Failure(Kind.EXPECTATION, self.tick, message, "assertion", self._run.seen.screen))
         return self._settle()
 

@@ -1,5 +1,6 @@
 import gzip
 import json
+import resource
 import tracemalloc
 from contextlib import suppress
 
@@ -143,3 +144,15 @@ def test_an_hour_is_under_a_megabyte_and_verifies_in_flat_memory(tmp_path):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < peaks[0] + 200_000
+
+
+def test_a_full_disk_loses_only_what_did_not_fit(spawn, tmp_path):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    no_cache = {"PYTHONDONTWRITEBYTECODE": "1"}  # or Python would write its own files cut short
+    circling(100).save(tmp_path / "long.json")
+    recording = spawn("record", "long.json", "--on", "model", "--out", "a.capture", preexec_fn=small_disk, env=no_cache)
+    assert "the disk is full" in recording.stderr.read() and recording.wait() == 3
+    verdict = verify(tmp_path / "a.capture")
+    assert verdict.status == 0 and verdict.trace.ticks > 300 and "cut short" in verdict.notes[0]
