@@ -6,7 +6,7 @@ from rig.core.target import Target
 from rig.project.games import Project
 from rig.targets.avr.window import window_on
 from rig.targets.bench import Bench
-from rig.targets.filmed.camera import Camera, Webcam
+from rig.targets.filmed.camera import Camera, Webcam, check_device
 from rig.targets.filmed.simulated import SimulatedCamera, scene_for
 from rig.targets.filmed.target import FilmedTarget
 
@@ -19,9 +19,11 @@ def check_camera(project: Project, on: str, camera: str) -> None:
     """Raise BadInput if this camera could never see this target."""
     if on == "model" or project.config.board == "browser":
         raise BadInput(f"a camera needs a panel to look at, and a {'model' if on == 'model' else 'page'} has none")
-    if on == "emulator" and not is_simulated(camera):
-        raise BadInput("a real camera cannot see an emulator: name the board's port, or use the camera 'simulated'")
-    if on != "emulator" and is_simulated(camera) and not window_on(on):
+    if not is_simulated(camera):
+        check_device(camera)
+        if on == "emulator":
+            raise BadInput("a real camera cannot see an emulator: name the board's port, or use the camera 'simulated'")
+    elif on != "emulator" and not window_on(on):
         raise BadInput(
             f"the simulated camera sees only emulated boards, and {on} is not a port that `rig emulate` has printed: "
             "name a real camera, or leave the port out"

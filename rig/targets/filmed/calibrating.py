@@ -14,8 +14,10 @@ from rig.link.pattern import Colour, Pattern
 from rig.project.config import PanelSpec
 from rig.targets.filmed.camera import Camera, photograph
 from rig.targets.filmed.eye import MANY_FRAMES, PATIENCE, Eye
+from rig.targets.filmed.palette import MONO
 
-_MONO_GRAINS, _COLOUR_GRAINS = (2, 1, 0), (2, 1, 2)  # colours are measured on the last, well inside its blocks
+# The grains of the patterns to fit on, and of the one to prove on. Colours are measured well inside large blocks.
+_MONO_GRAINS, _COLOUR_GRAINS = (2, 1, 0, 0), (2, 1, 2, 1)
 _TINTED = 32  # how far red and blue must differ in a colour, for a swap of the two to show
 _NOT_FOUND = (
     "no test pattern is in view. If the panel is dark, check its power, its address and its set-up commands; "
@@ -27,7 +29,8 @@ def calibrate(
     camera: Camera, show: Callable[[Pattern], Screen], panel: PanelSpec, colours: tuple[Colour, ...], turn: int = 0
 ) -> Eye:
     """`turn` is how many degrees clockwise the user says that the panel is turned in the camera's picture."""
-    patterns = [Pattern(*each, colours) for each in enumerate(_MONO_GRAINS if len(colours) == 2 else _COLOUR_GRAINS)]
+    grains = _MONO_GRAINS if colours == MONO else _COLOUR_GRAINS
+    *patterns, unused = (Pattern(seed, grain, colours) for seed, grain in enumerate(grains))
     shots = [(show(pattern), photograph(camera, PATIENCE, MANY_FRAMES)) for pattern in patterns]
     calibration = _fit(panel, shots)
     photo = jpeg(shots[0][1], calibration.geometry)
@@ -42,9 +45,9 @@ def calibrate(
         raise DeviceFault(
             "on a test pattern, the glass has red and blue swapped: check the panel's colour order", photo
         )
-    eye, unused = Eye(camera, calibration), Pattern(len(patterns), 0, (colours[0], colours[-1]))
-    for pattern in (unused, unused._replace(colours=unused.colours[::-1])):  # each pixel is seen both dark and bright
-        eye.prove(show(pattern))
+    eye, ends = Eye(camera, calibration), (colours[0], colours[-1])
+    for pair in (ends, ends[::-1]):  # so each pixel is seen both dark and bright
+        eye.prove(show(unused._replace(colours=pair)))
     return eye
 
 

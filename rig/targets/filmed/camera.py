@@ -45,14 +45,17 @@ def photograph(camera: Camera, delay: float, frames: int) -> Array:
     return cv2.convertScaleAbs(total, alpha=1 / frames)
 
 
+def check_device(device: str) -> None:
+    if Path(device).is_file():
+        raise BadInput(f"{device} is a file, not a live camera; to judge a film, use `rig replay TRACE --on FILE`")
+    if not (device.isdecimal() or "://" in device or Path(device).is_char_device()):
+        raise BadInput(f"there is no camera {device!r}: give its number, its device's path, a URL, or 'simulated'")
+
+
 class Webcam:
     """A thread takes every frame as it comes, so that none waits in a driver's buffer to be mistaken for a new one."""
 
     def __init__(self, device: str) -> None:
-        if Path(device).is_file():
-            raise BadInput(f"{device} is a file, not a live camera; to judge a film, use `rig replay TRACE --on FILE`")
-        if not (device.isdecimal() or "://" in device or Path(device).is_char_device()):
-            raise BadInput(f"there is no camera {device!r}: give its number, its device's path, a URL, or 'simulated'")
         self.name = self.identity = "camera " + re.sub(r"(?<=://)[^/]*@|\?.*", "", device)  # less any password
         hush()
         self._capture = cv2.VideoCapture(int(device[:9])) if device.isdecimal() else cv2.VideoCapture(device)

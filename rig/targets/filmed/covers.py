@@ -10,6 +10,7 @@ from rig.core.causes import likely_cause
 from rig.core.screen import Format, Screen
 
 _NEAR = 3  # panel pixels
+_LEAST_HIDDEN = 3  # pixels
 _PALER = 20  # grey levels
 _BLIND = (
     "the camera sees no picture, and does not recognise what lies round the panel. Uncover it; "
@@ -30,7 +31,7 @@ def cover(calibration: Calibration, picture: Array, glass: Screen, sent: Screen)
         return None
     # A cover's rim is unreadable, and its dark parts are paler than the glass.
     suspect = unread.copy()
-    if glass.format is Format.MONO and glass.lit().any():
+    if glass.format is Format.MONO and glass.lit().any() and wrong.sum() >= _LEAST_HIDDEN:
         view = calibration.geometry.view(picture, 1, grey=False).max(axis=2)
         floor = calibration.geometry.canvas.pick(cv2.erode(view, np.ones((3, 3), np.uint8)))
         suspect |= wrong & ~glass.lit() & (floor > np.median(floor[glass.lit()]) + _PALER)

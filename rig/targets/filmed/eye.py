@@ -16,10 +16,10 @@ from rig.targets.filmed.covers import cover
 PATIENCE = 2.0  # seconds: the longest latency that is allowed for
 MANY_FRAMES = 8
 
-_FEW_FRAMES = 2
+_FEW_FRAMES = 4
 _MARGIN = 0.15  # seconds that are waited beyond the latency
 _LAST_CHANCE = 8.0  # further seconds, before a panel is blamed for a picture that has not changed
-_LIKENESS = 0.7  # the correlation at which a frame is taken to show a pattern
+_LIKENESS = 0.5  # the correlation at which a frame is taken to show a pattern
 _BEHIND = f"the camera is more than {PATIENCE:g} s behind: lower its resolution, or connect it by cable"
 _UNSTEADY = (
     "the glass showed a wrong picture, and then the right one, while the board stood still: "
@@ -49,8 +49,10 @@ class Eye:
         late = self._last is None
         sighting = self.see(pattern)
         if failure := compare_screens(0, pattern, sighting.screen, "glass", right="dump"):
-            error = CannotSee if failure.kind is Kind.UNSEEN else DeviceFault
-            raise error(f"on a test pattern, {failure.message}", sighting.photo())
+            message, self.advice = f"on a test pattern, {failure.message}", ""
+            if failure.kind is Kind.UNSEEN:
+                raise CannotSee(f"{message}: {sighting.advice}", sighting.photo())
+            raise DeviceFault(message, sighting.photo())
         if late:
             raise CannotSee(_BEHIND, sighting.photo())
 
@@ -79,7 +81,7 @@ class Eye:
                 raise CannotSee(_UNSTEADY, first.photo())
             self.latency = min(2 * self.latency + _MARGIN, PATIENCE)
         else:
-            self._frames = min(2 * self._frames, MANY_FRAMES)
+            self._frames = MANY_FRAMES
         return second
 
     def _glance(self, delay: float, frames: int) -> Sighting | None:

@@ -33,7 +33,8 @@ class SimulatedCamera:
         self.scene, self.identity = scene, repr(scene)
         self.latency = 0.06  # seconds from the light to the driver
         self.buffered = 3  # the most frames that wait in the driver; how many do varies
-        self._glass, self._rng, self._clock = glass, np.random.default_rng(0), 0.0
+        self._glass, self._rng = glass, np.random.default_rng(0)
+        self.clock, self._exposed = 0.0, -np.inf
         self._off = Screen.from_lit(np.zeros(scene.size[::-1], bool))
         self._polled: Screen | None = None
         self._history = deque([(-np.inf, self._off)] * 2, _REMEMBERED)
@@ -41,16 +42,17 @@ class SimulatedCamera:
     def put(self, screen: Screen) -> None:
         """Put a screen on the panel behind the firmware's back. It stays until the firmware sends another."""
         self._poll()
-        self._history.append((self._clock, screen))
+        self._history.append((self.clock, screen))
 
     def film(self, delay: float) -> Iterator[tuple[float, Array]]:
         self._poll()
-        start = self._clock
+        start = self.clock
         lag = self.latency + _FRAME * int(self._rng.integers(self.buffered + 1))
-        self._clock += delay + _FRAME * self._rng.random()
+        self.clock += delay + _FRAME * self._rng.random()
         while True:
-            yield self._clock - start, self._frame(self._clock - lag)
-            self._clock += _FRAME
+            self._exposed = max(self._exposed, self.clock - lag)  # frames come late, but never out of order
+            yield self.clock - start, self._frame(self._exposed)
+            self.clock += _FRAME
 
     def close(self) -> None:
         """It holds nothing."""
@@ -58,7 +60,7 @@ class SimulatedCamera:
     def _poll(self) -> None:
         if (screen := self._glass()) is not self._polled:
             self._polled = screen
-            self._history.append((self._clock, screen or self._off))
+            self._history.append((self.clock, screen or self._off))
 
     def _frame(self, exposed: float) -> Array:
         (_, before), (since, screen) = [entry for entry in self._history if entry[0] <= exposed][-2:]

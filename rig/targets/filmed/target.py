@@ -53,7 +53,7 @@ class FilmedTarget(Target):
         if self._eye:
             self.board.reset(seed, settings)
             darkest, *_, brightest = self._colours
-            self._eye.prove(self._show(Pattern(self._rng.randrange(256), 2, (darkest, brightest))))
+            self._eye.prove(self._show(Pattern(self._rng.randrange(256), 1, (darkest, brightest))))
         else:
             self.calibrate()
         self.board.reset(seed, settings)
