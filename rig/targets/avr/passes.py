@@ -6,11 +6,12 @@ serialEventRun() is weak, as is the serialEvent() that it calls, and a call of a
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from rig.targets.avr.idioms import CALL, Mark, callee, search
 
 _JUMP = rb"(?:\x0c\x94..|.[\xc0-\xcf])"
-_START_UP = rb"%b%b\x0c\x94\x00\x00" % (CALL, _JUMP)  # main(), exit(), and the handler of stray interrupts
+_START_UP = rb"%b%b(%b)" % (CALL, _JUMP, _JUMP)  # to main(), to exit(), and to address 0 for stray interrupts
 _IF_ZERO = rb"(?:[\x09\x11]\xf4%b|.[\xf0-\xf3])" % _JUMP  # BRNE over a jump, or BREQ
 _ZERO_TEST = rb"(?:.[\x28-\x2b]|[\x00\x10\x20\x30]\x97|.[\x04\x05])"  # OR, SBIW or CPC
 _SERIAL_EVENT_RUN = rb"(?:\x80\xe0\x90\xe0\x89\x2b.\xf0)?(%b)\x81\x11%b\x08\x95" % (CALL, _JUMP)
@@ -22,8 +23,8 @@ _WITH_LTO = rb"%b(%b)(?:%b\x88\x23%b)?\x0e\x94\x00\x00%b" % (_ZERO_TEST, _IF_ZER
 
 def find_passes(flash: bytes) -> Iterator[tuple[int, Mark]]:
     """Where setup() ends, and where each pass does. Nothing for other firmware, or if loop() never returns."""
-    start_up = next(search(_START_UP, flash), None)
-    main = _reached([callee(flash, start_up.start()) or 0] if start_up else [], lambda at: _successors(flash, at))
+    calls = (found.start() for found in search(_START_UP, flash) if _successors(flash, found.start(1)) == (0,))
+    main = _reached((callee(flash, at) or 0 for at in islice(calls, 1)), lambda at: _successors(flash, at))
     ends, sources = _ends(flash, main), defaultdict(list)
     for at in main:
         for successor in _successors(flash, at):
