@@ -69,7 +69,7 @@ class Calibration:
             raise CannotSee(f"the camera's pictures are now {sizes}: calibrate again", jpeg(picture))
         photo = partial(jpeg, picture, self.geometry)
         followed = self.surroundings.follow(picture, self.geometry)
-        if followed is not None and followed.distance(self.geometry, np.ones((1, 1), bool)) > _BUMP:
+        if followed is not None and followed.distance(self.geometry, np.ones((3, 3), bool)) > _BUMP:
             raise CannotSee(_MOVED, photo())
         reading = self.reader.read(picture, self.geometry, quick=quick)
         if reading.refused:

@@ -11,7 +11,7 @@ from rig.camera import reading
 from rig.camera.colour_fit import SPREAD, ColourFit, nearest, separations
 from rig.camera.geometry import Array, Geometry
 from rig.camera.reading import Reading
-from rig.core.screen import Screen
+from rig.core.screen import Mask, Screen
 
 MAX_COLOURS = 32
 
@@ -50,7 +50,7 @@ class ColourReader:
         fit.decide()
         unreadable = pick(fit.doubtful() | ~geometry.in_frame(picture))
         screen = Screen.from_rgb(self.palette[pick(fit.labels), ::-1] * ~unreadable[..., None], unreadable)
-        advice, refused = _advice(fit) if unreadable.any() else "", bool(unreadable.mean() > 1 / 3)
+        advice, refused = _advice(fit, unreadable) if unreadable.any() else "", bool(unreadable.mean() > 1 / 3)
         if self.seen is None and len(np.unique(pick(fit.labels)[~unreadable])) < 2:
             advice, refused = advice if refused else reading.ABSENT, True
         misfit = float(np.abs(pick(fit.pixels - fit.predict()[1])).mean())
@@ -98,7 +98,7 @@ def _expose(fit: ColourFit) -> None:
     fit.colours *= (weights * measured * fit.colours).sum() / ((weights * fit.colours**2).sum() + 1)
 
 
-def _advice(fit: ColourFit) -> str:
+def _advice(fit: ColourFit, unreadable: Mask) -> str:
     if not fit.geometry.in_frame(fit.picture)[fit.active].all():
         return reading.CROPPED
     if (fit.pixels[fit.active].min(axis=1) > 250).mean() > 0.2:
@@ -107,4 +107,6 @@ def _advice(fit: ColourFit) -> str:
         return reading.too_small(fit.geometry)
     if fit.spread[0] > 0.14:
         return reading.BLURRED
-    return reading.FAINT if separations(fit.colours).min() < 10 * np.sqrt(fit.noise.max()) else reading.COVERED
+    if separations(fit.colours).min() < 10 * np.sqrt(fit.noise.max()):
+        return reading.FAINT
+    return reading.COVERED if unreadable.mean() > 0.05 else reading.ALIKE

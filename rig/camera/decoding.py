@@ -79,7 +79,7 @@ def _check(picture: Array, search: Search) -> None:
     if search.corners is None and not search.hints:
         raise CannotSee(_NOTHING_TO_GO_BY, jpeg(picture))
     height, width = picture.shape[:2]
-    if search.corners is not None and (abs(search.corners / (width, height) - 0.5) > 0.75).any():
+    if search.corners is not None and (abs(search.corners / (width, height) - 0.5) > 1).any():
         raise BadInput(f"the corners lie outside the picture, which is {width}x{height}")
 
 

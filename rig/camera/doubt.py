@@ -18,8 +18,8 @@ _UNDECIDED = 0.12  # how near to a half the second opinion may not be
 _MUDDLE = 0.33  # the root mean square lean of a patch that is not explained at all
 _CROWD = 0.025  # the share of doubtful pixels at which their neighbours are suspect
 _MIN_CONTRAST = 0.1  # between a pixel lit and dark, as a share of full light
-_FULL_CONTRAST = 0.6  # under this, a lean is magnified by how little it takes
 _MIN_SIGMAS = 7  # the same, in units of the noise
+_FULL_CONTRAST = 0.6  # under this, a lean is magnified by how little it takes
 _MIN_SPILL = 10  # pixels
 _MIN_SCALE = 1.15
 _MIN_GAIN = 20  # grey levels
@@ -65,9 +65,11 @@ class Doubt:
 
     @cached_property
     def unreadable(self) -> Mask:
-        return np.asarray(
-            (self._unsure | self._hidden | self._washed_out | self.foreign | ~self.fit.clear) & self._active
-        )
+        unreadable = self._unsure | self._hidden | self._washed_out | self.foreign | ~self.fit.clear
+        beyond = self._light & ~self._active & grow(self._active, 1)
+        if beyond.sum() >= 2 * _MIN_SPILL:  # the grid is out of place
+            unreadable |= grow(beyond, 2)
+        return np.asarray(unreadable & self._active)
 
     @cached_property
     def slip(self) -> tuple[int, int] | None:

@@ -1,62 +1,64 @@
 """Snaps a rough geometry onto the panel's pixel grid, using only that edges fall between pixels."""
 
-import itertools
+from itertools import product
 
 import cv2
 import numpy as np
 
-from rig.camera.geometry import RIGID, Array, Geometry, grid, motions_at
+from rig.camera.geometry import RIGID, Array, Canvas, Geometry, grid, motions_at
 
 _FINE = 4
 _BLOCK = 4  # panel pixels over which the grid's phase is taken as constant
-_CURVES = np.arange(-1.5, 1.6, 0.25)  # in panel pixels, at the panel's ends
-_REACH = 3.0  # how many pixels a corner may be out
-_TURNS = 2j * np.pi
+# What is tried, in panel pixels: each pair of errors of perspective, and each stretch or shear along each axis.
+_PERSPECTIVES = np.array(list(product(np.arange(-2.5, 2.6, 0.25), np.arange(-2.5, 2.6, 0.5))))
+_TILTS = np.arange(-2.5, 2.6, 0.125)
+_TURN = 2j * np.pi
 
 
 def snap(picture: Array, geometry: Geometry) -> Geometry:
     """The nearest geometry whose grid the picture's edges follow. It may be out by whole pixels."""
     canvas, view = geometry.canvas, geometry.view(picture, _FINE)
-    rows, columns = (side // _BLOCK for side in canvas.shape)
-    points = _blocks(grid(canvas, _FINE), rows, columns).astype(float)
-    slopes, errors = [], []
-    for axis in (0, 1):
+    points = _blocks(grid(canvas, _FINE), canvas)
+    fields = motions_at(canvas, points)[:RIGID]
+    x, y = np.moveaxis(points / canvas.outline[2], -1, 0).astype("f4")
+    axes = [_Axis(view, canvas, axis, fields[-2:, ..., axis], x, y) for axis in (0, 1)]
+    perspective = int(np.sum([axis.agreement.max(axis=(1, 2)) for axis in axes], axis=0).argmax())
+    errors = np.dstack([axis.errors(perspective) for axis in axes])
+    return geometry.moved(np.linalg.lstsq(fields.reshape(RIGID, -1).T, errors.ravel())[0])
+
+
+class _Axis:
+    """How well the edges across one axis fall on the grid, for each error that the geometry might have."""
+
+    def __init__(self, view: Array, canvas: Canvas, axis: int, curves: Array, x: Array, y: Array) -> None:
         slope = cv2.Sobel(view, cv2.CV_32F, 1 - axis, axis, ksize=1)
-        place = (np.arange(view.shape[1 - axis]) + 0.5) / _FINE
-        wave = np.expand_dims(np.exp(_TURNS * place).astype("c8"), axis)
-        edges = [np.maximum(sign * slope, 0) ** 2 * wave for sign in (1, -1)]
-        phases = np.array(
-            [_blocks(edge.real, rows, columns) + 1j * _blocks(edge.imag, rows, columns) for edge in edges]
-        )
+        wave = np.expand_dims(np.exp(_TURN * (np.arange(view.shape[1 - axis]) + 0.5) / _FINE).astype("c8"), axis)
+        edges = [(np.maximum(sign * slope, 0) ** 2 * wave)[..., None].view("f4") for sign in (1, -1)]
+        phases = np.array([_blocks(edge, canvas).view("c8")[..., 0] for edge in edges])
         phases /= np.sqrt(np.abs(phases) + 1e-6)
-        error = _phase_surface(phases, points / canvas.outline[2], axis)
-        weight = np.sqrt(np.abs(phases).sum(axis=0) / (np.abs(phases).max() + 1e-6)).ravel()
-        slopes.append(motions_at(canvas, points)[: RIGID + 3, ..., axis].reshape(RIGID + 3, -1) * weight)
-        errors.append(error.ravel() * weight)
-    slope, error = np.hstack(slopes), np.concatenate(errors)
-    stiffness = np.diag([1e-3] * RIGID + [0.05] * 3)
-    return geometry.moved(np.linalg.solve(slope @ slope.T + stiffness, slope @ error))
+        self._x, self._y = x, y
+        self._curves = np.tensordot(_PERSPECTIVES.astype("f4"), curves, 1)
+        self._curves -= _at_corners(self._curves)[:, None, None]
+        across, down = (np.exp(-_TURN * np.outer(line, _TILTS)).astype("c8") for line in (x[0], y[:, 0]))
+        self._sums = down.T @ (phases[:, None] * np.exp(np.complex64(-_TURN) * self._curves)) @ across
+        size = (_PERSPECTIVES**2).sum(axis=1)[:, None, None] / 4 + _TILTS[:, None] ** 2 + _TILTS**2
+        self.agreement = np.abs(self._sums).sum(axis=0) / (np.abs(phases).sum() + 1e-6) / (1 + 0.03 * size)
+
+    def errors(self, perspective: int) -> Array:
+        """How far each block's edges lie from the grid."""
+        row, column = divmod(int(self.agreement[perspective].argmax()), len(_TILTS))
+        rising, falling = np.angle(self._sums[:, perspective, row, column]) / (2 * np.pi)
+        bloom = (falling - rising + 0.25) % 1 - 0.25  # light only spreads, so it parts the two kinds of edge one way
+        offset = rising + bloom / 2
+        plane = _TILTS[row] * self._y + _TILTS[column] * self._x
+        return np.asarray(self._curves[perspective] + plane + offset - np.round(offset))
 
 
-def _phase_surface(phases: Array, points: Array, axis: int) -> Array:
-    """How far each block's edges lie from the grid along one axis, as the smooth surface that suits them best."""
-    x, y = points[..., 0], points[..., 1]
-    shapes = np.array([x * y, (x * x, y * y)[axis] - 1])
-    curves = np.array(list(itertools.product(_CURVES, repeat=2)))
-    tilts = np.arange(-_REACH, _REACH + 0.01, 0.125)
-    bent = phases[:, None] * np.exp(-_TURNS * np.tensordot(curves, shapes, 1))
-    across, down = (np.exp(-_TURNS * np.outer(line, tilts)).astype("c8") for line in (x[0], y[:, 0]))
-    sums = down.T @ bent.astype("c8") @ across
-    size = (curves**2).sum(axis=1)[:, None, None] + tilts[:, None] ** 2 + tilts**2
-    agreement = np.abs(sums).sum(axis=0) / (1 + 0.03 * size)
-    curve, row, column = np.unravel_index(agreement.argmax(), agreement.shape)
-    surface = np.tensordot(curves[curve], shapes, 1) + tilts[row] * y + tilts[column] * x
-    rising, falling = np.angle(sums[:, curve, row, column]) / (2 * np.pi)
-    bloom = (falling - rising + 0.25) % 1 - 0.25  # light only spreads, so it parts the two kinds of edge one way
-    surface += rising + bloom / 2
-    return np.asarray(surface - np.round(np.average(surface, weights=np.abs(phases).sum(axis=0) + 1e-9)))
+def _at_corners(surfaces: Array) -> Array:
+    return np.asarray(surfaces[:, [0, 0, -1, -1], [0, -1, 0, -1]].mean(axis=1))
 
 
-def _blocks(view: Array, rows: int, columns: int) -> Array:
+def _blocks(view: Array, canvas: Canvas) -> Array:
+    rows, columns = (side // _BLOCK for side in canvas.shape)
     whole = np.ascontiguousarray(view[: rows * _BLOCK * _FINE, : columns * _BLOCK * _FINE])
     return cv2.resize(whole, (columns, rows), interpolation=cv2.INTER_AREA)

@@ -17,6 +17,7 @@ CROPPED = "part of the panel is outside the picture: move the camera back, or ce
 OVER_EXPOSED = "the panel is over-exposed, so its pixels run together: shorten the exposure, or light the room"
 BLURRED = "the panel is blurred: focus on it, hold the camera still, and wipe the lens"
 FAINT = "the panel is too faint against the noise: lengthen the exposure, or shade the glass"
+ALIKE = "some pixels' colours cannot be told apart: move closer, focus, wipe and shade the glass, and compress less"
 LOST = "the panel was lost from view: keep all of it in the picture, uncovered, and move the camera gently"
 BANDED = "scan bands black out the panel's rows: lengthen the exposure to 1/50 s or more, by dimming the room"
 COVERED = "something covers the panel or is reflected in it: clear the view, wipe the glass, or tilt it from the light"

@@ -1,0 +1,141 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from benchmarks.camera_accuracy import LCD, OLED, Case, study
+from rig.camera import decode, watch
+from rig.camera.simulate import BLUE, Scene
+from rig.core.errors import BadInput, CannotSee
+from rig.core.screen import Screen
+
+SCENE = Scene(frame=(560, 400), scale=3.3)
+
+
+@pytest.fixture
+def shoot(tmp_path, rng):
+    def save(screen, scene=SCENE, edit=lambda photo: photo):
+        path = tmp_path / "café photo.png"
+        Image.fromarray(edit(scene.photograph(screen, rng))[..., ::-1]).save(path, compress_level=0)
+        return path
+
+    return save
+
+
+def flipped(screen, *pixels):
+    lit = screen.lit().copy()
+    for x, y in pixels:
+        lit[y, x] ^= True
+    return Screen.from_lit(lit)
+
+
+def test_varied_scenes_are_read_exactly_and_one_wrong_pixel_never_passes():
+    assert +study(OLED, (3, 4), 9) == {"exact": 18}
+
+
+def test_the_hint_never_decides_a_pixel(shoot, screens, rng):
+    shown = flipped(screens[0], (64, 30), (100, 50))  # a gap in the border, and a stray dot
+    photo = shoot(shown)
+    spoiled = flipped(screens[0], *rng.integers((128, 64), size=(40, 2)))
+    for hint in (screens[0], spoiled, screens[3]):
+        assert list(decode(photo, OLED, like=hint)) == [shown]
+
+
+def test_the_hint_never_fills_in_what_cannot_be_seen(shoot, screens):
+    photo = shoot(screens[0], edit=lambda photo: cv2.line(photo, (330, 0), (350, 399), (170, 190, 230), 24))
+    (sighting,) = watch(photo, OLED, like=screens[0])
+    assert (sighting.screen.unreadable & screens[0].lit()).any()
+    assert not sighting.screen.differences(screens[0]).any()
+    assert "covers" in sighting.advice
+
+
+def test_rough_corners_snap_to_the_grid(shoot, screens):
+    rough = SCENE.corners + np.array([(2, -3), (-2, 3), (2, -2), (-3, 2)])
+    assert list(decode(shoot(screens[0]), OLED, rough)) == [screens[0]]
+
+
+@pytest.mark.parametrize("way", ["corners", "like"])
+def test_a_two_colour_panel_upside_down(shoot, screens, way):
+    scene = replace(SCENE, gap=2, tint=BLUE, turn=172)
+    known = {"corners": scene.corners.round(), "like": screens[1]}[way]
+    assert list(decode(shoot(screens[1], scene), OLED, **{way: known})) == [screens[1]]
+
+
+def test_a_mirrored_panel_is_found_and_read_as_mirrored(shoot, screens):
+    mirrored = Screen.from_lit(screens[0].lit()[:, ::-1])
+    assert list(decode(shoot(mirrored), OLED, like=screens[0])) == [mirrored]
+
+
+@pytest.mark.parametrize(
+    ("change", "advice"),
+    [
+        ({"scale": 1}, "too small"),
+        ({"focus": 3.3}, "blurred"),
+        ({"exposure": 60}, "over-exposed"),
+        ({"exposure": 0}, "no lit panel"),
+        ({"shift": (250, 0)}, "outside the picture"),
+    ],
+)
+def test_a_hopeless_photo_is_refused_with_advice_and_a_picture(shoot, screens, change, advice):
+    scene = replace(SCENE, **change)
+
+    with pytest.raises(CannotSee, match=advice) as refusal:
+        list(decode(shoot(screens[0], scene), OLED, scene.corners))
+    assert refusal.value.photo.startswith(b"\xff\xd8")
+
+
+@pytest.mark.parametrize(("hinted", "advice"), [(True, "no panel"), (False, "--corners")])
+def test_a_panel_that_cannot_be_found_is_refused(shoot, screens, hinted, advice):
+    photo = shoot(screens[0], replace(SCENE, exposure=0))
+    with pytest.raises(CannotSee, match=advice):
+        list(decode(photo, OLED, like=screens[0] if hinted else None))
+
+
+def test_corners_are_those_of_the_photo_as_its_exif_data_turns_it(tmp_path, screens, rng):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(np.rot90(SCENE.photograph(screens[0], rng))).save(tmp_path / "a.JPG", quality=92, exif=exif)
+    assert list(decode(tmp_path / "a.JPG", OLED, SCENE.corners)) == [screens[0]]
+
+
+def test_a_colour_panel_is_read_to_the_pixel_in_the_hints_colours(shoot):
+    case = Case.make(LCD, (3, 4), 6)
+    scene = Scene((240, 240), (1000, 1000), 3.5, lcd=True, bloom=0.01, glare=0, dust=0, bands=0)
+    assert list(decode(shoot(case.flipped, scene), LCD, like=case.expected)) == [case.flipped]
+
+
+def test_a_small_colour_panel_is_right_in_every_cell_but_never_passes(shoot):
+    shown = Case.make(LCD, (3, 4), 6).expected
+    scene = Scene((240, 240), (520, 520), 1.7, lcd=True, bloom=0.01, glare=0, dust=0, bands=0)
+    (sighting,) = watch(shoot(shown, scene), LCD, like=shown)
+    centres = np.s_[54::10, 4::10]
+    assert np.array_equal(sighting.screen.rgb()[centres], shown.rgb()[centres])
+    assert sighting.screen != shown
+    assert "too small" in sighting.advice
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"corners": SCENE.corners[::-1]}, "clockwise"),
+        ({"corners": np.zeros((4, 2))}, "clockwise"),
+        ({"corners": SCENE.corners * 4}, "outside the picture"),
+        ({"like": Screen.from_lit(np.ones((32, 128), bool))}, "128x32"),
+    ],
+)
+def test_bad_options_are_named(shoot, screens, options, message):
+    with pytest.raises(BadInput, match=message):
+        list(decode(shoot(screens[0]), OLED, **options))
+
+
+@pytest.mark.parametrize("name", ["notes.jpg", "notes.mp4", "cut.png", "vast.png", "missing.png"])
+def test_bad_files_are_refused_quietly(tmp_path, shoot, screens, capfd, name):
+    for notes in ("notes.jpg", "notes.mp4"):
+        (tmp_path / notes).write_text("not a picture")
+    (tmp_path / "cut.png").write_bytes(shoot(screens[0]).read_bytes()[:5000])
+    Image.new("1", (40_000, 8)).save(tmp_path / "vast.png")
+    with pytest.raises(BadInput, match=name):
+        list(decode(tmp_path / name, OLED, like=screens[0]))
+    assert capfd.readouterr() == ("", "")
