@@ -32,6 +32,7 @@ def snake_players(look: Callable[[], Board], restart: Sequence[str] = ()) -> Map
         "brief": partial(play, range(3), False),
         "plain": partial(play, range(1, 20), False),
         "sloppy": partial(play, range(8), True),
+        "long": partial(play, range(20, 100), False),
         "marathon": partial(play, [MARATHON_MEALS], False),
     }
 

@@ -13,6 +13,7 @@ from rig.core.trace import SUFFIX, Trace
 from rig.core.verdict import Failure, Kind, Verdict
 
 MODEL = "in the model"  # the subject of a fault that is the model's own exception
+SETTING_COST = 50  # a trace this many times longer is worth it for one setting less, as it replays on more builds
 
 _SMALL = 1 / 200  # of the screen: a few misplaced pixels, rather than a wrong screen
 _LONGEST_NAME = 60
@@ -69,10 +70,10 @@ class Finding:
         return replace(self.trace, description=" ".join(f"{words.rstrip('.')}." for words in sentences if words))
 
 
-def size(trace: Trace) -> tuple[int, int, int, int]:
-    """Smaller is simpler. Settings count first, since a trace with none replays on any build."""
+def size(trace: Trace) -> tuple[int, int, bool]:
+    """Smaller is simpler."""
     presses = sum(len(held) for _, held in trace.buttons)
-    return len(trace.settings), (trace.ticks + 1) * (len(trace.buttons) + 1), presses, trace.seed != 0
+    return (trace.ticks + 1) * (len(trace.buttons) + 1) * SETTING_COST ** len(trace.settings), presses, trace.seed != 0
 
 
 def save_new(trace: Trace, folder: Path, name: str) -> Path:

@@ -13,10 +13,10 @@ from random import Random
 
 from rig.core.errors import BadInput
 from rig.core.model import model_screens
-from rig.core.trace import MAX_TICKS, Trace
+from rig.core.trace import Trace
 from rig.core.verdict import Kind
 from rig.hunt import edits
-from rig.hunt.finding import Finding, size
+from rig.hunt.finding import SETTING_COST, Finding, size
 from rig.hunt.players import Rota, any_seed, fits
 from rig.hunt.runner import Going, Run, Runner
 from rig.targets.bench import Bench
@@ -80,7 +80,8 @@ class _Shrinker:
             in_vain += 1
             if not fits(game, start):
                 continue
-            limit = trace.ticks // random.choice([1, 1, 8]) if settings == trace.settings else MAX_TICKS
+            most = trace.ticks if settings == trace.settings else (trace.ticks + 1) * SETTING_COST
+            limit = most // random.choice([1, 1, 8])  # short games are cheap, and gain the most
             run = self._scout.play(start, player, Random(random.random()), self.going, limit=limit)
             rota.charge(player, run.work)
             for gain in self._judge(run):
