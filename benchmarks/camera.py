@@ -83,7 +83,8 @@ def film(
     rng, scene = np.random.default_rng(0), replace(scene, quality=0)
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), FPS, scene.frame)
     photos: dict[tuple[bytes, bytes | None, int], Array] = {}
-    pose, speed, number, before = np.zeros(3), np.zeros(3), 0, None
+    pose, speed, number = np.zeros(3), np.zeros(3), 0
+    before: Screen | None = None
     for screen, frames in script:
         for index in range(frames):
             caught = before if index == 0 and frames >= 4 else None
@@ -93,7 +94,7 @@ def film(
             speed = 0.8 * speed - 0.03 * pose + rng.normal(0, shake, 3)
             pose = pose + speed
             motion = cv2.getRotationMatrix2D((scene.frame[0] / 2, scene.frame[1] / 2), pose[2] / 7, 1 + pose[2] / 1000)
-            motion[:, 2] += pose[:2]
+            motion[:, 2] = motion[:, 2] + pose[:2]
             frame = cv2.warpAffine(photos[key], motion, scene.frame, borderMode=cv2.BORDER_REFLECT)
             writer.write(spoil(number, frame) if spoil else frame)
             number += 1

@@ -17,6 +17,7 @@ from reference import pixelroot, uno
 from reference.bitmap import Bitmap
 from reference.font import FONT
 from rig.camera import Calibration, Sighting
+from rig.camera.colour import palette_of
 from rig.camera.decoding import read_photo
 from rig.camera.geometry import Array
 from rig.camera.search import Search
@@ -30,8 +31,8 @@ OUTCOMES = ("exact", "unreadable", "misread")
 OLED, LCD = PanelSpec(), PanelSpec.parse({"type": "st7789"})
 # The range of camera pixels to a panel pixel, and its share of the screens asked for.
 BANDS = {
-    OLED: (((1.5, 2), 0.1), ((2, 2.5), 0.1), ((2.5, 3), 0.1), ((3, 4), 0.6), ((4, 6), 0.4)),
-    LCD: (((1.5, 2), 0.02), ((2, 3), 0.02), ((3, 4), 0.05)),
+    OLED: (((4, 6), 0.1), ((3, 4), 0.9), ((2.5, 3), 0.03), ((2, 2.5), 0.03), ((1.5, 2), 0.03)),
+    LCD: (((3, 5), 0.015), ((1.5, 3), 0.009)),
 }
 
 
@@ -109,7 +110,9 @@ def pattern(like: Screen, block: int, rng: np.random.Generator) -> Screen:
 
 
 def _colours(screen: Screen) -> Array:
-    return np.unique(screen.rgb().reshape(-1, 3), axis=0)
+    """From the darkest to the brightest."""
+    colours = palette_of([screen])[:, ::-1]
+    return colours[np.argsort(colours.sum(axis=1))]
 
 
 def _oled_screen(rng: np.random.Generator) -> Screen:

@@ -21,6 +21,7 @@ from rig.camera.optics import Optics
 from rig.camera.reading import Reader
 from rig.camera.search import Search
 from rig.camera.settle import Sighting
+from rig.camera.threads import one_thread
 from rig.camera.tracking import Surroundings
 from rig.core import fields
 from rig.core.errors import BadInput, CannotSee
@@ -41,6 +42,7 @@ class Calibration:
     surroundings: Surroundings
 
     @classmethod
+    @one_thread()
     def fit(cls, panel: PanelSpec, shots: Sequence[tuple[Screen, Array]]) -> Calibration:
         """From patterns, each with a BGR photo of the panel showing it.
 
@@ -59,6 +61,7 @@ class Calibration:
             reader, geometry = reader.learn(photo, geometry, pattern)
         return cls((picture.shape[1], picture.shape[0]), geometry, reader, Surroundings.of(picture, geometry))
 
+    @one_thread()
     def read(self, picture: Array, *, quick: bool = False) -> Sighting:
         """Read a BGR frame, or the mean of several. Raises CannotSee if it is hopeless or the camera has moved.
 

@@ -15,6 +15,7 @@ from rig.camera.reading import Reading, gaps
 from rig.camera.search import Search
 from rig.camera.settle import Sighting, settle
 from rig.camera.stills import Shot
+from rig.camera.threads import on_one_thread, one_thread
 from rig.core.errors import BadInput, CannotSee
 from rig.core.screen import Screen
 from rig.project.config import PanelSpec
@@ -46,11 +47,15 @@ def watch(path: Path, panel: PanelSpec, corners: ArrayLike | None = None, like: 
     """As `decode`, but each screen comes with its time, its photo and any advice."""
     hints = [like] if isinstance(like, Screen) else list(like or ())
     search = Search(panel, None if corners is None else np.array(corners, float), hints)
+    return on_one_thread(_sightings(path, search))
+
+
+def _sightings(path: Path, search: Search) -> Iterator[Sighting]:
     photo = load_photo(path)
     if photo is not None:
         yield read_photo(photo, search)
         return
-    follower = Follower(hints, *_first_sight(path, search))
+    follower = Follower(search.hints, *_first_sight(path, search))
     sightings = settle(follower.sightings(frames(path)))
     first = next(sightings)
     if gaps(first.screen).all():  # the camera was still being aimed
@@ -61,6 +66,7 @@ def watch(path: Path, panel: PanelSpec, corners: ArrayLike | None = None, like: 
     yield from sightings
 
 
+@one_thread()
 def read_photo(picture: Array, search: Search) -> Sighting:
     _check(picture, search)
     reading = search.read(picture)

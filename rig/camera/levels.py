@@ -18,8 +18,8 @@ def backdrop(pixels: Array, canvas: Canvas) -> Array:
     """A first guess at the dark level: a plane pressed up under the pixels' greys."""
     x, y = grid(canvas, 1).reshape(-1, 2).T
     terms = np.array([np.ones_like(x), x, y])
-    few, greys = terms[:, ::7], pixels.ravel()[::7]
-    weights, stiffness = (greys <= np.percentile(greys, 10)) + np.float32(1e-3), np.diag([0, 1, 1]) * 1e-3
+    few, greys = np.ascontiguousarray(terms[:, ::13]), pixels.ravel()[::13].copy()
+    weights, stiffness = (greys <= np.sort(greys)[len(greys) // 10]) + np.float32(1e-3), np.diag([0, 1, 1]) * 1e-3
     for _ in range(5):
         weighted = few * (weights / weights.sum())
         surface = np.linalg.solve(weighted @ few.T + stiffness, weighted @ greys).astype("f4")

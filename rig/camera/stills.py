@@ -12,6 +12,7 @@ from rig.camera.levels import backdrop
 from rig.camera.settle import BLINK
 
 _CHANGE = 0.45  # of the least step that a pixel makes
+_STUDIED_AT = (3, 16, 128)  # frames
 _DEEP = 0.55  # a scan band that leaves less of a row's grey than this can hide its pixels
 
 
@@ -35,7 +36,7 @@ class Still:
     def add(self, shot: Shot, view: Array) -> None:
         self.last, self.count = shot, self.count + 1
         self._blend(view)
-        if self.count.bit_count() == 1 and self.count > 2:
+        if self.count in _STUDIED_AT:
             self._study()
 
     def correction(self, view: Array) -> Array:
