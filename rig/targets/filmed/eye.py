@@ -6,6 +6,7 @@ import cv2
 
 from rig.camera import Calibration, Sighting
 from rig.camera.geometry import Array
+from rig.camera.reading import gaps
 from rig.core.compare import compare_screens
 from rig.core.errors import CannotSee, DeviceFault
 from rig.core.screen import Screen
@@ -18,7 +19,7 @@ MANY_FRAMES = 8
 
 _FEW_FRAMES = 4
 _MARGIN = 0.15  # seconds that are waited beyond the latency
-_LAST_CHANCE = 8.0  # further seconds, before a panel is blamed for a picture that has not changed
+_LAST_CHANCE = 8.0  # further seconds, before a panel is blamed for what may still be late frames
 _LIKENESS = 0.5  # the correlation at which a frame is taken to show a pattern
 _BEHIND = f"the camera is more than {PATIENCE:g} s behind: lower its resolution, or connect it by cable"
 _UNSTEADY = (
@@ -73,16 +74,20 @@ class Eye:
         if second.screen != sent:
             if advice := cover(self.calibration, picture, second.screen, sent):
                 raise CannotSee(advice, second.photo())
-            maybe_late = self._last is None or second.screen == self._last
+            maybe_late = self._may_be_late(second.screen, sent)
             if maybe_late and (third := self._glance(_LAST_CHANCE, self._frames)) and third.screen == sent:
                 raise CannotSee(_BEHIND, second.photo())
-        elif first and (wrong := first.screen.differences(sent)).any():
-            if self._last and (wrong & ~self._last.differences(sent)).any():
+        elif first and first.screen.differences(sent).any():
+            if not self._may_be_late(first.screen, sent):
                 raise CannotSee(_UNSTEADY, first.photo())
             self.latency = min(2 * self.latency + _MARGIN, PATIENCE)
         else:
             self._frames = MANY_FRAMES
         return second
+
+    def _may_be_late(self, glass: Screen, sent: Screen) -> bool:
+        """Whether any of the latest change is missing from a reading."""
+        return self._last is None or bool(self._last.differences(sent)[glass.differences(sent) | gaps(glass)].any())
 
     def _glance(self, delay: float, frames: int) -> Sighting | None:
         picture = photograph(self.camera, delay, frames)
