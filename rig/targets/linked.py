@@ -120,6 +120,11 @@ class LinkedBoard(Target):
                 f"the board's firmware is not {game.name!r}: it has a {board.width}x{board.height} screen and the "
                 f"buttons {', '.join(board.pins)}, not {game.size[0]}x{game.size[1]} and {', '.join(game.buttons)}"
             )
+        if analog := self._project.config.readings:
+            raise CannotRun(
+                f"RigLink cannot press {next(iter(analog))!r}, which rig.toml puts on an analog input; "
+                "test the sketch without RigLink"
+            )
         # The link presses a button at whichever pin the sketch names, so it would never notice a wrong one.
         for button, pin in self._project.config.buttons.items():
             if board.pins[button] != pin:
