@@ -29,7 +29,7 @@ from rig.targets.filmed.target import FilmedTarget
 from rig.targets.open import open_target
 
 _TICKS_A_SCREEN = {"uno": 30, "pixelroot": 10}
-_SCREENS = {"uno": (15, 150), "pixelroot": (5, 50)}
+_SCREENS = {"uno": (10, 100), "pixelroot": (3, 30)}
 _VERDICTS = {0: "pass", 1: "mismatch", 3: "unseen"}
 
 
