@@ -1,10 +1,15 @@
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import click
 
 from rig.cli.options import EXISTING, FILE, FOLDER, Games, bench_options, game_options
+from rig.core.errors import RigError
 from rig.core.pictures import ScreenFolder
+from rig.core.screen import Screen
 from rig.core.session import screens_of
+from rig.core.text import printable
 from rig.report.gif import write_gif
 from rig.report.progress import Progress
 from rig.targets.bench import Bench
@@ -22,8 +27,9 @@ def command(path: Path, bench: Bench, games: Games, out: Path | None, gif: Path 
     if bool(out) == bool(gif):
         raise click.UsageError("give either --out DIR or --gif FILE")
     project, trace = games.load(path)
+    stops: list[RigError] = []
     with open_target(project, bench) as target, Progress(trace.ticks) as progress:
-        screens = screens_of(project.game, trace, target, observers=[progress])
+        screens = _until_stopped(screens_of(project.game, trace, target, observers=[progress]), stops)
         if gif:
             write_gif(gif, screens, trace.ticks, project.game.tick_ms)
         elif out:
@@ -31,4 +37,15 @@ def command(path: Path, bench: Bench, games: Games, out: Path | None, gif: Path 
             for tick, screen in screens:
                 folder.save(str(tick), screen)
         written = f"{folder.count} screens to {out}" if out else gif
-        click.echo(f"wrote {written}; on: {target.origin}")
+        click.echo(printable(f"wrote {written}; on: {target.origin}"))
+    if stops:
+        raise stops[0]
+
+
+def _until_stopped(screens: Iterator[tuple[int, Screen]], stops: list[RigError]) -> Iterator[tuple[int, Screen]]:
+    """An error after the first screen is held back, so that the screens before it are kept."""
+    yield from islice(screens, 1)
+    try:
+        yield from screens
+    except RigError as error:
+        stops.append(error)

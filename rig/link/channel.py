@@ -34,11 +34,10 @@ class Channel:
 
     def await_boot(self, seconds: float) -> None:
         """Stay quiet, as a bootloader may act on stray bytes, until the sketch is heard or the time is up."""
-        recent = b""
-        while seconds > 0 and BANNER not in recent:
+        while seconds > 0 and not self._splitter.ends_with(BANNER):
             data, took = self._read()
             self._splitter.feed(data)
-            recent, seconds = recent[-len(BANNER) :] + data, seconds - took
+            seconds -= took
 
     def ask(self, kind: bytes, body: bytes = b"", *, seconds: float) -> bytes:
         """Send a request until it is answered. The board acts on an id only once."""
@@ -60,6 +59,8 @@ class Channel:
                     raise DeviceLost(f"the board rebooted{self._last_words()}")
                 if reply.kind == b"!":
                     raise CannotRun(f"the board reports: {reply.body.decode(errors='replace').strip()}")
+            if data and self._splitter.ends_with(BANNER):  # it has just booted, and listens only briefly
+                resend_at = waited
         raise Silent(f"the board did not answer for {seconds:g} s{self._last_words()}")
 
     def close(self) -> None:

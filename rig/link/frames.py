@@ -45,6 +45,9 @@ class Splitter:
             self.flush()
         return frames
 
+    def ends_with(self, text: bytes) -> bool:
+        return self._open.endswith(text)
+
     def flush(self) -> None:
         """Give up on the frame that is under way, if it is one."""
         self._keep(self._open)

@@ -32,6 +32,8 @@ inline void write(uint8_t byte) {
 
 inline uint32_t checksum(const uint8_t *bytes, size_t count) { return crc::of(bytes, count); }
 
+inline bool watchdogIsOn() { return WDTCSR & _BV(WDE); }
+
 inline void reboot() {
   cli();
   wdt_enable(WDTO_15MS);

@@ -21,6 +21,8 @@ inline void write(uint8_t byte) { Serial.write(byte); }
 
 inline uint32_t checksum(const uint8_t *bytes, size_t count) { return esp_rom_crc32_le(0, bytes, count); }
 
+inline bool watchdogIsOn() { return false; }  // the core does not watch loop() unless it is asked to
+
 inline void reboot() {
   Serial.flush();
   ESP.restart();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Calls.h"
+#include "Frames.h"
 #include "Sketch.h"
 
 namespace rigLink {
@@ -67,7 +68,8 @@ void seedRandom(unsigned long value) { randomSeed(world.seedWasRead ? value : se
 
 void wait(unsigned long ms) {
   if (world.phase == Phase::Ticking) world.clockMs += ms;
-  if (world.phase != Phase::Ticking || world.realTime) delay(ms);
+  // A skipped wait would hide one that is long enough to trip the watchdog.
+  if (world.phase != Phase::Ticking || world.realTime || port::watchdogIsOn()) delay(ms);
 }
 
 void pace(unsigned long ms) {
