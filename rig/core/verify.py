@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rig.core.capture import Capture, is_capture, load_trace
+from rig.core.capture import SUFFIX, Capture, is_capture, load_trace
 from rig.core.errors import BadInput
 from rig.core.game import Game
 from rig.core.session import Observer, Session, replay
@@ -30,12 +30,14 @@ def verify_capture(game: Game, capture: Capture, observers: Sequence[Observer] =
 
 
 def replay_file(game: Game, path: Path, trace: Trace, target: Target, observers: Sequence[Observer] = ()) -> Verdict:
-    """Replay the trace that was read from `path`. A game with no model is compared with the file's own screens."""
+    """Replay the trace that was read from `path`.
+
+    A game with no model is compared with a capture: that file, or the one of the same name beside it.
+    """
     if game.model:
         return replay(game, trace, target, observers=observers)
-    if not is_capture(path):
-        raise BadInput(
-            f"{game.name!r} has no model to compare {path} with; `rig record` makes a capture that needs none"
-        )
-    with Capture(path) as capture:
+    recorded = path if is_capture(path) else path.with_name(path.stem.removesuffix(".trace") + SUFFIX)
+    if not recorded.exists():
+        raise BadInput(f"{game.name!r} has no model to compare {path} with; `rig record` can write {recorded} for that")
+    with Capture(recorded) as capture:
         return replay(game, trace, target, reference=capture, observers=observers)

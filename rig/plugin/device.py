@@ -64,10 +64,10 @@ class Device:
 
     @property
     def screen(self) -> Screen:
+        self._check()
         with plain_errors(self._item):
             if (screen := self._run.seen.screen) is None:
                 raise CannotSee(f"the device has drawn nothing by tick {self.tick}")
-        self._check()
         return screen
 
     @property

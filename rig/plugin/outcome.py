@@ -37,8 +37,6 @@ def plain_errors(item: pytest.Item) -> Iterator[None]:
     try:
         with missing_extra():
             yield
-        return
     except RigError as error:
         item.stash.setdefault(RUNS, []).append(json.dumps({"status": error.status}))
-        message = printable(str(error))
-    pytest.fail(message, pytrace=False)
+        raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None

@@ -62,6 +62,7 @@ def test_a_game_with_no_model_is_compared_with_its_capture(rig, root, trace_file
     assert "no model" in rig("replay", trace_file(), status=2).stderr
     rig("record", trace_file(), "--out", "a.capture")
     rig("replay", "a.capture")
+    rig("replay", trace_file("a.trace.json"))
     assert (
         "tick 64"
         in rig(
