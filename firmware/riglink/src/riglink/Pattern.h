@@ -12,7 +12,8 @@ struct Pattern {
   __attribute__((noinline)) void paint(const Screen &screen) const {
     for (uint16_t y = 0; y < screen.height; y++) {
       const bool edge = y == 0 || y == screen.height - 1;
-      uint8_t *row = const_cast<uint8_t *>(screen.bytes) + (screen.format == Format::Mono ? y / 8 : y) * screen.rowBytes();
+      const uint16_t line = screen.format == Format::Mono ? y / 8 : y;
+      uint8_t *row = const_cast<uint8_t *>(screen.bytes) + line * screen.rowBytes();
       const uint8_t bit = 1 << y % 8;
       for (uint16_t x = 0; x < screen.width; x++) {
         if (ink != (edge || x == 0 || x == screen.width - 1 ? inks - 1 : inkAt(x >> grain, y >> grain))) continue;
