@@ -18,7 +18,7 @@ from rig.core.screen import Screen
 
 _SETTLED = 0.1  # panel pixels
 _SLIP = 0.4  # a correction of more panel pixels than this might be the screen's content moving, not the camera
-_FAR = 3
+_FAR = 3  # panel pixels
 _MANY = 30  # pixels
 _FEW_FRAMES = 2
 _ALL_ROWS_SEEN = 7  # frames, after which deep scan bands have surely left every row
@@ -28,6 +28,7 @@ class Follower:
     def __init__(self, hints: Sequence[Screen], opening: Sequence[Shot], reading: Reading) -> None:
         """`opening` is a frame that has been read, and a few that follow it."""
         self._hints, self._reader, self._known = hints, reading.reader, reading.screen
+        self._misfit = reading.misfit
         self._kind: type[Still] = ColourStill if self._reader.coloured else Still
         if self._kind is Still and deeply_banded([self._view(shot) for shot in opening], self._reader.step):
             self._kind = BandedStill
@@ -40,17 +41,18 @@ class Follower:
 
     def sightings(self, frames: Iterable[tuple[float, Array]]) -> Iterator[Sighting]:
         """One for each still, however brief."""
-        started = False
+        started, familiar = False, True  # whether the still is much like one that was read, so not a hand
         for seconds, picture in frames:
             shot, view, changed = self._follow(seconds, picture)
             if started and not changed:
                 self._still.add(shot, view)
                 self._was_lost |= self._lost
-                if self._still.count > _FEW_FRAMES and not self._lost:
+                if familiar and self._still.count > _FEW_FRAMES and not self._lost:
                     self._anchor, self._surroundings = shot, None
                 continue
             if started:
                 sighting, shot = self._read(shot)
+                familiar = changed <= _MANY and (familiar or not sighting.advice)
                 yield sighting
             else:
                 started, self._drift = True, np.eye(3)
@@ -75,7 +77,7 @@ class Follower:
             guess = replace(guess, geometry=placed or last)
             if shot.geometry.distance(guess.geometry) > _SLIP:
                 shot, view, changed = self._settle(guess)
-            if shot.geometry.distance(guess.geometry) > _SLIP:
+            if shot.geometry.distance(guess.geometry) > _SLIP or (placed and changed > _MANY):
                 shot, view = guess, self._view(guess)
                 changed = self._still.changes(view, seconds)
             if placed and changed > _MANY and placed.distance(self._anchor.geometry) > _FAR:
@@ -124,17 +126,23 @@ class Follower:
         few = still.count <= _FEW_FRAMES
         within = replace(Geometry.of_view(geometry.canvas), detail=geometry.scale / FINE)
         reading = self._reader.read(still.mean, within, quick=few or self._was_lost)
-        if not few and gaps(reading.screen).sum() > _MANY and not self._was_lost:
-            again = self._reader.read(still.mean, snap(still.mean, within))
-            reading = reading if again.advice else again
+        if (
+            not few
+            and not self._was_lost
+            and (reading.misfit > 1.4 * self._misfit or gaps(reading.screen).sum() > _MANY)
+        ):
+            again = self._reader.read(still.mean, snap(still.mean, within))  # in case the grid has slipped
+            reading = again if again.misfit < 0.9 * reading.misfit and not again.advice else reading
         unread, said = gaps(reading.screen), reading.advice
         if reading.refused or (few and unread.sum() > _MANY / 3) or (self._was_lost and unread.any()):
             unread, said = np.ones_like(unread), said if reading.refused or not self._was_lost else LOST
         elif self._kind is BandedStill and still.count < _ALL_ROWS_SEEN:
             unread = unread | ~reading.screen.lit().any(axis=1, keepdims=True) | (still.count <= _FEW_FRAMES + 1)
             said = BANDED if unread.any() else ""
-        elif not few:
-            self._reader, self._known = reading.reader, reading.screen
+        elif (not few and unread.sum() <= _MANY) or (not said and reading.geometry.distance(within) < _SLIP / 2):
+            self._known = reading.screen
+            if not few:
+                self._reader, self._misfit = reading.reader, reading.misfit
             self._anchor, following = (
                 replace(shot, geometry=shot.geometry.corrected(reading.geometry)) for shot in (still.last, following)
             )

@@ -15,6 +15,7 @@ from rig.core.errors import BadInput
 MAX_PHOTO_PIXELS = 110_000_000
 MAX_FRAME_PIXELS = 8192 * 4320
 _VIDEO_SUFFIXES = (".mp4", ".mov", ".avi", ".mkv", ".webm")
+_USUAL_FRAME = 1 / 30  # seconds
 _EVIDENCE_SIDE = 1600
 
 
@@ -52,11 +53,15 @@ def frames(path: Path) -> Iterator[tuple[float, Array]]:
         size = (int(video.get(cv2.CAP_PROP_FRAME_WIDTH)), int(video.get(cv2.CAP_PROP_FRAME_HEIGHT)))
         if video.isOpened():
             _limit(path, size, MAX_FRAME_PIXELS)
+        video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         read, frame = video.read()
         if not read:
             raise BadInput(f"{path}: is damaged, or is neither a photo (JPEG, PNG) nor a video (MP4, MOV, AVI, MKV)")
+        seconds = -_USUAL_FRAME
         while read:
-            yield video.get(cv2.CAP_PROP_POS_MSEC) / 1000, frame
+            stamp = video.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            seconds = stamp if stamp > seconds else seconds + _USUAL_FRAME  # a bare stream has no times
+            yield seconds, frame
             read, frame = video.read()
     finally:
         video.release()

@@ -27,28 +27,30 @@ class Sighting:
 
 
 def settle(stills: Iterable[Sighting]) -> Iterator[Sighting]:
-    return _joined(_without_half_written(_joined(stills)))
+    return _joined(_without_half_written(_joined(stills, BLINK)), 0)
 
 
-def _joined(sightings: Iterable[Sighting]) -> Iterator[Sighting]:
-    """Join neighbours that agree wherever both were read. Each fills the other's gaps, if those were only blinks."""
+def _joined(sightings: Iterable[Sighting], blink: float) -> Iterator[Sighting]:
+    """Join neighbours that agree wherever both were read. Each fills the other's gaps, if those last only a `blink`."""
     held: Sighting | None = None
     read_at = np.zeros(())
     for sighting in sightings:
-        unread = gaps(sighting.screen)
+        unread, since = gaps(sighting.screen), np.array(sighting.seconds)
         if held is not None and not held.screen.differences(sighting.screen).any():
             was_unread = gaps(held.screen)
-            lost = unread & ~was_unread & (sighting.until - read_at > BLINK)
-            regained = was_unread & ~unread & (sighting.seconds - read_at > BLINK)
-            if was_unread.any() and unread.any() and (lost.any() or regained.any()):
+            lost = unread & ~was_unread & (sighting.until - read_at > blink)
+            regained = was_unread & ~unread & (sighting.seconds - read_at > blink)
+            alike = was_unread.any() and unread.any() and was_unread.all() == unread.all()
+            if alike and (lost.any() or regained.any()):
                 held = _join(held, sighting, was_unread | unread)
                 continue
             if not lost.any() and not regained.any():
                 held, read_at = _join(held, sighting, was_unread & unread), np.where(unread, read_at, sighting.until)
                 continue
+            since = read_at
         if held is not None:
             yield held
-        held, read_at = sighting, np.where(unread, sighting.seconds, sighting.until)
+        held, read_at = sighting, np.where(unread, since, sighting.until)
     if held is not None:
         yield held
 
@@ -95,4 +97,4 @@ def _cut_short(old: Screen, last: Sighting) -> Sighting:
     """A screen that only the last frame shows may not have been written to its end."""
     unread = gaps(last.screen).copy()
     unread[np.flatnonzero(last.screen.differences(old).any(axis=1)).max(initial=0) :] = True
-    return replace(_join(last, replace(last, advice=_CUT_SHORT, frames=2), unread), frames=1)
+    return replace(last, screen=with_gaps(last.screen, unread), advice=last.advice or _CUT_SHORT)
