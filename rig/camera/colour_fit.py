@@ -28,6 +28,7 @@ class ColourFit:
         self.active = geometry.canvas.active
         self._look(geometry)
         self.haze, self.noise = np.zeros_like(self.pixels), 9 * np.eye(3)  # the noise is a covariance
+        self.shade = np.ones_like(self.pixels[..., :1])  # how evenly the panel is lit
         self.labels = nearest(self.pixels, self.colours)
 
     def _look(self, geometry: Geometry) -> None:
@@ -38,7 +39,7 @@ class ColourFit:
     def _own(self) -> Array:
         """Each pixel's light before it spreads."""
         light = np.vstack([self.colours, np.minimum(self._rim, self.colours.min(axis=0))]) ** 2
-        return np.asarray(light.take(np.where(self.active, self.labels, -1), axis=0))
+        return np.asarray(light.take(np.where(self.active, self.labels, -1), axis=0) * self.shade)
 
     def predict(self, spread: Array | None = None) -> tuple[Array, Array]:
         """The light on each pixel, and the levels that the camera would give for it."""
@@ -83,13 +84,14 @@ class ColourFit:
                 break
 
     def dehaze(self) -> None:
-        """Fit the smooth grey veil that glare and uneven light leave, and the noise."""
+        """Fit the smooth grey veil of glare by the dark areas, the shade by the bright ones, and the noise."""
         light, predicted = self.predict()
         errors, flat = self.pixels - predicted, self.active & ~grow(self._edges(), 1)
         near = to_grey(np.abs(errors)) < 0.5 * separations(self.colours).min()
-        weight = (flat & near) / (1 + to_grey(light) / 2000)
-        total, support = (_smooth(each) for each in (to_grey(self.pixels**2 - light) * weight, weight))
-        self.haze += (total / (support + 0.02)).astype("f4")[..., None]
+        excess, brightness = to_grey(self.pixels**2 - light), to_grey(light) + 1
+        dim = 1 / (1 + (brightness / 4000) ** 2)
+        self.haze += _smooth(excess, (flat & near) * dim)
+        self.shade *= 1 + _smooth(excess / brightness, (flat & (np.abs(excess) < 0.4 * brightness)) * (1 - dim) ** 4)
         plain = errors[flat if flat.any() else self.active][::7]
         plain = np.clip(plain - np.median(plain, axis=0), -10, 10)
         self.noise = plain.T @ plain / len(plain) + _MODEL_ERROR**2 * np.eye(3)
@@ -137,10 +139,10 @@ class ColourFit:
         off = np.einsum("ij,ij->i", errors, errors) > (0.2 * separations(self.colours).min()) ** 2
         chosen = np.flatnonzero((off | self._edges().ravel()) & self.active.ravel())
         share, halo, sharpening = self.spread.tolist()
-        light, options = light.reshape(-1, 3)[chosen], self.colours**2
-        own, kept = options[self.labels.ravel()[chosen]], (1 - 2 * share) ** 2 * (1 - halo)
+        light, options = light.reshape(-1, 3)[chosen], self.colours[:, None] ** 2 * self.shade.reshape(-1, 1)[chosen]
+        own, kept = self._own().reshape(-1, 3)[chosen], (1 - 2 * share) ** 2 * (1 - halo)
         levels = _levels(light)
-        changes = (_levels(light + kept * (options[:, None] - own)) - levels) * (1 + 0.67 * sharpening)
+        changes = (_levels(light + kept * (options - own)) - levels) * (1 + 0.67 * sharpening)
         # White that spills from a neighbour is hard to predict, but it leaves a pixel's hue to go by.
         spill = _SPILL_ERROR * (levels - _levels(own + self.haze.reshape(-1, 3)[chosen]))
         loose = spill + np.sign(spill.sum(axis=1, keepdims=True) + 1e-6) * _GAIN_ERROR * (levels - self.colours.min())
@@ -171,5 +173,7 @@ def _levels(light: Array) -> Array:
     return np.asarray(np.sqrt(np.maximum(light, 0)))
 
 
-def _smooth(image: Array) -> Array:
-    return cv2.blur(cv2.blur(image, (31, 31)), (31, 31))
+def _smooth(values: Array, weights: Array) -> Array:
+    """The weighted mean round each pixel, as one channel. It falls to 0 where there is little weight."""
+    total, support = (cv2.blur(cv2.blur(each, (31, 31)), (31, 31)) for each in (values * weights, weights))
+    return np.asarray(total / (support + 0.02))[..., None]

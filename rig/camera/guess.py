@@ -65,7 +65,8 @@ def _smooth_patches(seen: Array, active: Mask) -> tuple[Mask, Mask]:
     stepped = tally(grow(steps, 1) & (broad > cv2.erode(broad, _BROAD) + _STEP))
     opaque = (stepped > 20) & (tally(grow(bright, 3)) < 0.1 * tally(active))
     background = (tally(seen < 0.15) > 0.1 * tally(smooth)) & ~opaque
-    count, shapes = _components(_opened((bright | opaque[patches]).view(np.uint8)))
+    solid = bright & ~background[patches] | opaque[patches] | (seen > 1)
+    count, shapes = _components(_opened(solid.view(np.uint8)))
     from_outside = np.bincount(np.append(shapes[[0, -1]], shapes[:, [0, -1]]), minlength=count) > 0
     return background[patches], grow(from_outside[shapes] & (shapes > 0) & active, 3)
 
