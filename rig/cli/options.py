@@ -71,7 +71,13 @@ def game_options(command: Command) -> Command:
 def bench_options(command: Command) -> Command:
     """Gives the command a `bench` argument."""
 
-    @click.option("--on", default="emulator", metavar="TARGET", help="model, emulator (the default), a port or a URL.")
+    @click.option(
+        "--on",
+        default="emulator",
+        type=_target,
+        metavar="TARGET",
+        help="model, emulator (the default), a port or a URL.",
+    )
     @click.option("--firmware", "--page", type=EXISTING, help="A sketch folder, ELF, HEX or web page to emulate.")
     @click.option("--camera", metavar="DEVICE", help="Also read the glass: a camera's number, or 'simulated'.")
     @click.option("--dumps", is_flag=True, help="Read every screen whole, not only those with a wrong checksum.")
@@ -95,3 +101,7 @@ def _setting(text: str) -> tuple[str, object]:
         return name, json.loads(value.lower())
     except ValueError:
         return name, value
+
+
+def _target(text: str) -> str:
+    return text.lower() if text.lower() in ("model", "emulator") else text

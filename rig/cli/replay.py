@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from rig.cli.options import EXISTING, FILE, Games, bench_options, game_options, out_option
-from rig.core.capture import Capture, is_capture
+from rig.core.capture import is_capture
 from rig.core.errors import BadInput
 from rig.core.session import Moment, Observer
 from rig.core.trace import Trace
@@ -104,5 +104,5 @@ def _replay(
         )
     if corners or channels:
         raise BadInput("--corners and --channels go with --on VIDEO or --on a logic-analyser capture")
-    with Capture(source) if on_file else open_target(project, bench) as target:
+    with open_target(project, bench) as target:
         return replay_file(project.game, path, trace, target, observers)

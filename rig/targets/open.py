@@ -1,7 +1,9 @@
 """Turns the user's choice of target into a running one."""
 
 from importlib import import_module
+from pathlib import Path
 
+from rig.core.capture import Capture, is_capture
 from rig.core.errors import BadInput
 from rig.core.model import ModelTarget
 from rig.core.target import Target
@@ -24,6 +26,12 @@ def open_target(project: Project, bench: Bench) -> Target:
         target = ModelTarget(project.game)
     elif bench.on == "emulator":
         target = import_module(_EMULATORS[project.config.board]).open_emulator(project, bench)
+    elif Path(bench.on).is_file():
+        if not is_capture(Path(bench.on)):
+            raise BadInput(
+                f"{bench.on} is not a capture; `rig replay`, `decode` and `infer` take videos and bus captures"
+            )
+        target = Capture(Path(bench.on))
     else:
         target = import_module("rig.targets.serial_board").open_board(project, bench)
     if bench.camera is None:

@@ -39,7 +39,8 @@ def test_a_capture_serves_as_a_trace_and_as_a_target(rig, trace_file, tmp_path):
     assert "recorded on: emulator" in rig("replay", trace_file(), "--on", "a.capture").stdout
     assert "other buttons" in rig("replay", trace_file(buttons=[]), "--on", "a.capture", status=2).stderr
     assert "or for fewer ticks" in rig("replay", trace_file(ticks=201), "--on", "a.capture", status=2).stderr
-    rig("frames", "a.capture", "--on", "model", "--gif", "a.gif")
+    assert "no such file" in rig("replay", trace_file(), "--on", "films/a.mp4", status=2).stderr
+    rig("frames", "a.capture", "--on", "a.capture", "--gif", "a.gif")
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 7
 
