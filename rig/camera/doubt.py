@@ -23,7 +23,7 @@ _FULL_CONTRAST = 0.6  # under this, a lean is magnified by how little it takes
 _MIN_SPILL = 10  # pixels
 _MIN_SCALE = 1.15
 _MIN_GAIN = 20  # grey levels
-_SOFT = 0.5  # panel pixels of blur
+_SOFT = 0.47  # panel pixels of blur
 _WHITE = 245
 _MAX_BLUR = 0.62  # panel pixels
 
@@ -40,12 +40,8 @@ class Doubt:
         self._unexplained = self._lean * np.minimum(contrast / _FULL_CONTRAST, 1)
         self._hidden = contrast < _MIN_CONTRAST
         self._noisy = noise * _MIN_SIGMAS > contrast.max()
-        self._unsure = lean > _PLAIN_LEAN
-        if scores is not None:
-            shortfall = np.maximum(1 - scores, 0) * fit.lit
-            usual = np.sqrt((shortfall**2).sum() / max(fit.lit.sum(), 1))
-            dim = self._unsure & (shortfall > max(0.25, 8 * usual))  # so much dimmer than the rest that it may be dust
-            self._unsure = (lean > _WRONG_LEAN) | (abs(scores - 0.5) < _UNDECIDED) | dim
+        self._blur = math.sqrt(fit.optics.across * fit.optics.down)
+        self._unsure = self._close_calls(scores) | self._confounded()
 
     @property
     def plain(self) -> bool:
@@ -89,7 +85,7 @@ class Doubt:
     def verdict(self, known: bool) -> tuple[str, bool]:
         """The advice, and whether to refuse the picture. Only a panel that is `known` to be there may be all dark."""
         fit, unreadable = self.fit, self.unreadable
-        lit, blur = fit.lit, np.sqrt(fit.optics.across * fit.optics.down)
+        lit, blur = fit.lit, self._blur
         if fit.geometry.resolution < _MIN_SCALE:
             return reading.too_small(fit.geometry), True
         if not known and (not lit.any() or fit.gain < _MIN_GAIN / 2):
@@ -114,6 +110,26 @@ class Doubt:
         if blur > _SOFT:
             return reading.BLURRED, refused or bool(unreadable.sum() > 0.25 * edges.sum())
         return reading.COVERED, refused
+
+    def _close_calls(self, scores: Array | None) -> Mask:
+        leaning, lit = self._lean > _PLAIN_LEAN, self.fit.lit
+        if scores is None:
+            return np.asarray(leaning)
+        shortfall = np.maximum(1 - scores, 0) * lit
+        usual = np.sqrt((shortfall**2).sum() / max(lit.sum(), 1))
+        dim = leaning & (shortfall > max(0.25, 8 * usual))  # so much dimmer than the rest that it may be dust
+        return np.asarray((self._lean > _WRONG_LEAN) | (abs(scores - 0.5) < _UNDECIDED) | dim)
+
+    def _confounded(self) -> Mask:
+        """Where the fitted levels could have made up for a wrong pixel."""
+        lit, leaning = self.fit.lit, self._lean > _PLAIN_LEAN / 2
+        # A row with nothing lit has no level of its own, so at a scan band's edge it can lose a line that crosses it.
+        confounded = leaning & np.roll(lit, 1, axis=0) & np.roll(lit, -1, axis=0) & ~lit.any(axis=1, keepdims=True)
+        if self._blur > _SOFT:  # a wrong pixel then passes all too well for a dimmer or brighter patch
+            gain = pool(self.fit.levels.gain)
+            patchy = np.abs(gain / cv2.blur(gain, (41, 1)) - 1) > 0.07
+            confounded |= (leaning | patchy) & grow(lit, 1)
+        return np.asarray(confounded)
 
     def _flooded(self) -> bool:
         """Whether lit pixels are clipped to white, and glow so far that their neighbours may be too."""

@@ -23,7 +23,7 @@ def hush() -> None:
     """Keep OpenCV's and FFmpeg's own complaints off the terminal, unless the user has asked for them."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     if "OPENCV_LOG_LEVEL" not in os.environ:
-        getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # it moved in OpenCV 4.13
+        getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # older releases have it at the top level
 
 
 def load_photo(path: Path) -> Array | None:
