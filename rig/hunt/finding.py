@@ -13,8 +13,8 @@ from rig.core.trace import SUFFIX, Trace
 from rig.core.verdict import Failure, Kind, Verdict
 
 MODEL = "in the model"  # the subject of a fault that is the model's own exception
-SETTING_COST = 50  # a trace this many times longer is worth it for one setting less, as it replays on more builds
 
+_SETTING_COST = 1000  # a trace with no settings replays on any build, which is worth a much longer one
 _SMALL = 1 / 200  # of the screen: a few misplaced pixels, rather than a wrong screen
 _LONGEST_NAME = 60
 
@@ -73,7 +73,7 @@ class Finding:
 def size(trace: Trace) -> tuple[int, int, bool]:
     """Smaller is simpler."""
     presses = sum(len(held) for _, held in trace.buttons)
-    return (trace.ticks + 1) * (len(trace.buttons) + 1) * SETTING_COST ** len(trace.settings), presses, trace.seed != 0
+    return (trace.ticks + 1) * (len(trace.buttons) + 1) * _SETTING_COST ** len(trace.settings), presses, trace.seed != 0
 
 
 def save_new(trace: Trace, folder: Path, name: str) -> Path:

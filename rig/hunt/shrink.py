@@ -16,7 +16,7 @@ from rig.core.model import model_screens
 from rig.core.trace import Trace
 from rig.core.verdict import Kind
 from rig.hunt import edits
-from rig.hunt.finding import SETTING_COST, Finding, size
+from rig.hunt.finding import Finding, size
 from rig.hunt.players import Rota, any_seed, fits
 from rig.hunt.runner import Going, Run, Runner
 from rig.targets.bench import Bench
@@ -25,6 +25,7 @@ Gains = Iterator[Finding]
 Edit = Callable[[edits.Spans, int, int], edits.Edits]
 
 MOST_GAMES_IN_VAIN = 4000
+_ROOM_FOR_DEFAULTS = 50  # with fewer settings, a game may be this many times longer
 _SCREENS_FOR_BEAT = 200
 
 
@@ -80,7 +81,7 @@ class _Shrinker:
             in_vain += 1
             if not fits(game, start):
                 continue
-            most = trace.ticks if settings == trace.settings else (trace.ticks + 1) * SETTING_COST
+            most = trace.ticks if settings == trace.settings else (trace.ticks + 1) * _ROOM_FOR_DEFAULTS
             limit = most // random.choice([1, 1, 8])  # short games are cheap, and gain the most
             run = self._scout.play(start, player, Random(random.random()), self.going, limit=limit)
             rota.charge(player, run.work)
