@@ -44,6 +44,7 @@ class Hunt:
     ticks: int = 0
     screens: int = 0
     observed: dict[str, None] = field(default_factory=dict)
+    pressed: set[str] = field(default_factory=set)
     situations: dict[str, bool] = field(default_factory=dict)  # whether each was reached
     known_bugs: dict[str, None] = field(default_factory=dict)  # met on a device, which is right to have them
     notes: dict[str, None] = field(default_factory=dict)
@@ -68,6 +69,8 @@ class Hunt:
                     progress()
         if not self.findings and not (self.ticks and (self.screens or model is None)):
             raise CannotRun("the hunt ended before it had judged anything; give it more --seconds")
+        if not self.findings and (unpressed := [name for name in game.buttons if name not in self.pressed]):
+            raise CannotRun(f"the hunt ended before it had pressed {', '.join(unpressed)}; give it more --seconds")
 
     @property
     def elapsed(self) -> float:
@@ -116,6 +119,7 @@ class Hunt:
         self.games += 1
         self.ticks += verdict.trace.ticks
         self.screens += verdict.screens
+        self.pressed.update(*(held for _, held in verdict.trace.buttons))
         self.observed.update(dict.fromkeys(verdict.observed))
         self.situations.update(dict.fromkeys(run.reached, True))
         for finding in run.findings:

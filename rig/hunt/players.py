@@ -13,6 +13,8 @@ from rig.core.trace import NONE, Settings, Span, Trace
 
 Player = Callable[[Random], Iterator[Span]]  # each span has been run on the model by the time that it resumes
 
+GENERAL = ("random", "curious")  # their games have no natural end, so they may be cut anywhere
+
 _HEAD_START = (
     100  # work that each player does before the next one joins in, so that a slow board sees short games first
 )
@@ -57,6 +59,11 @@ def fits(game: Game, start: Trace) -> bool:
         return not start.settings or game.new_model(start.seed, start.settings) is not None
     except BadInput:
         return False
+
+
+def roll_call(buttons: Sequence[str]) -> list[Span]:
+    """Every button in turn, for a tick and then for longer."""
+    return [(held, ticks) for ticks in (1, 3, 10) for button in buttons for held in (frozenset([button]), NONE)]
 
 
 def _mash(buttons: Sequence[str], random: Random) -> Iterator[Span]:

@@ -23,6 +23,7 @@ from rig.targets.open import open_target
 Going = Callable[[], bool]  # whether there is still time
 
 _MOST_SPANS = 20_000  # in one game, so that a player who never stops leaves the others their turn
+_TICKS_AT_A_TIME = 64
 _WORK_OF_A_BOOT = 20
 _TICKS_PER_WORK = 30
 
@@ -87,7 +88,7 @@ class Runner:
             spotter.awaited = {name: check for name, check in situations(model).items() if name in spot}
         work = _WORK_OF_A_BOOT
         try:
-            for held, ticks in spans(model):
+            for held, ticks in _in_pieces(spans(model)):
                 if session.stopped or session.tick >= limit or not going():
                     break
                 for _ in session.holding(held, min(ticks, limit - session.tick)):
@@ -109,6 +110,13 @@ class Runner:
         # A run that compared no screen, for want of a model or of time, is no pass, but neither is it a find.
         found = findings(self.game, verdict) if session.failure or verdict.known_bugs else []
         return Run(verdict, found, frozenset(spotter.reached), work + session.tick // _TICKS_PER_WORK)
+
+
+def _in_pieces(spans: Iterable[Span]) -> Iterator[Span]:
+    """A target does not come back while its screen stays the same, so a long span could run far past the time."""
+    for held, ticks in spans:
+        for done in range(0, ticks or 1, _TICKS_AT_A_TIME):
+            yield held, min(ticks - done, _TICKS_AT_A_TIME)
 
 
 def situations(model: Model | None) -> Mapping[str, Rule]:

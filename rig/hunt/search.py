@@ -6,8 +6,8 @@ from itertools import count, islice
 from random import Random
 
 from rig.core.errors import CannotRun
-from rig.core.trace import Trace
-from rig.hunt.players import Rota, any_seed, fits
+from rig.core.trace import MAX_TICKS, Trace
+from rig.hunt.players import GENERAL, Rota, any_seed, fits, roll_call
 from rig.hunt.runner import Going, Run, Runner, situations
 from rig.project.games import Project
 from rig.targets.bench import Bench
@@ -15,6 +15,7 @@ from rig.targets.bench import Bench
 _VARIED = 0.25  # the share of games with other settings
 _TRIES_TO_VARY = 10
 _SHORT_GAME = 300  # in work
+_FEW_TICKS = 100
 
 
 def search(
@@ -41,14 +42,19 @@ class _Searcher:
         self._awaited = set(situations(model))
         self._rota, self._scouts = Rota(game, base.seed, base.settings), Rota(game, base.seed, base.settings)
         self._played: set[str] = set()
-        self._work = self._scouted = 0
+        self._work = self._scouted = self._ticks = 0
 
     def next(self) -> Run | str:
-        trace = self._scout() if self._runner.bench.on != "model" else None
+        trace: Trace | None = None
+        if not self._work:
+            trace = self._start().with_spans(roll_call(self._runner.game.buttons))
+        elif self._runner.bench.on != "model":
+            trace = self._scout()
         run = self._runner.replay(trace, self._going, spot=self._awaited) if trace else self._play()
         if isinstance(run, Run):
             self._awaited -= run.reached
             self._work += run.work
+            self._ticks += run.verdict.trace.ticks
         return run
 
     def _scout(self) -> Trace | None:
@@ -65,8 +71,10 @@ class _Searcher:
     def _play(self) -> Run | str:
         player, plain = self._rota.next(), self._start()
         start = self._vary(plain) if player in self._played and self._random.random() < _VARIED else plain
+        limit = _FEW_TICKS + self._ticks // 2 if player in GENERAL else MAX_TICKS  # no one game takes a short hunt
+        random = Random(self._random.random())
         try:
-            run = self._runner.play(start, player, Random(self._random.random()), self._going, spot=self._awaited)
+            run = self._runner.play(start, player, random, self._going, limit=limit, spot=self._awaited)
         except CannotRun as error:
             if start.settings == plain.settings:
                 raise

@@ -163,7 +163,7 @@ def test_a_target_that_refuses_settings_is_hunted_without_them(device, hunt):
 
 def test_a_device_is_first_given_the_games_that_reach_new_situations(device, hunt):
     device(Snake)
-    assert set(hunt(UNO, 12).situations_that(False)) <= {"a score of 100", "a meal at the length cap"}
+    assert set(hunt(UNO, 14).situations_that(False)) <= {"a score of 100", "a meal at the length cap"}
 
 
 def test_a_game_with_no_model_is_hunted_for_crashes(device, hunt):
@@ -230,6 +230,28 @@ def test_a_hunt_that_judged_nothing_is_no_pass(device, hunt):
         hunt(project_of(Lock), 5, on="model")
     with pytest.raises(CannotRun, match="before it had judged anything"):
         hunt(UNO, 5, on="model", seconds=0)
+
+
+@pytest.mark.parametrize("dead", Lock.buttons)
+def test_a_dead_button_is_found_in_the_first_game(device, hunt, dead):
+    class Lamps(Lock):
+        def step(self, held):
+            self.right += len(held)
+
+    class Deaf(Lamps):
+        def step(self, held):
+            super().step(held - {dead})
+
+    device(Deaf)
+    [finding] = hunt(project_of(Lamps), 1).findings.values()
+    assert finding.trace.buttons == ((1, {dead}),)
+
+
+def test_a_hunt_that_left_a_button_unpressed_is_no_pass(device, hunt, monkeypatch):
+    device(Lock)
+    monkeypatch.setattr("rig.hunt.search.roll_call", lambda buttons: [(frozenset("ab"), 1)])
+    with pytest.raises(CannotRun, match="before it had pressed c, d"):
+        hunt(project_of(Lock), 1)
 
 
 def test_no_file_is_overwritten(device, hunt):
