@@ -65,7 +65,8 @@ class Fit:
 
     def relevel(self) -> None:
         # A lone dot might be dust, so it may not lower the level by which it is judged.
-        lone = self.lit & (cv2.boxFilter(self.lit.view(np.uint8), -1, (5, 5), normalize=False) <= 2)
+        near, wider = (cv2.boxFilter(self.lit.view(np.uint8), -1, (side, side), normalize=False) for side in (3, 5))
+        lone = self.lit & ((near == 1) | (wider <= 2))
         telling = self.clear & ~grow(lone, 1)
         self.levels = fit_levels(self.view, self.grey, self.levels, self.geometry.canvas, self.usual, telling)
         self._evidence = None
