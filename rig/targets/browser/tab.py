@@ -4,11 +4,12 @@ import asyncio
 import json
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote, unquote
 
-from playwright.async_api import Browser, CDPSession, Page, Route
+from playwright.async_api import Browser, CDPSession, Error, Page, Route
 
 from rig.core.errors import DeviceLost
 
@@ -71,11 +72,12 @@ class Tab:
         address = route.request.url.partition("?")[0]
         name = unquote(address.removeprefix(f"{ORIGIN}/"))
         path = Path(os.path.normpath(self._file.parent / name))
-        if not address.startswith(f"{ORIGIN}/"):
-            self.refused[address] = "it has no network here"
-            await route.abort()
-        elif path.is_relative_to(self._file.parent) and os.path.isfile(path):  # noqa: PTH113 (it never raises)
-            await route.fulfill(path=path, content_type="text/html; charset=utf-8" if path == self._file else None)
-        else:
-            self.refused[name] = f"there is no such file in {self._file.parent}"
-            await route.fulfill(status=404)
+        with suppress(Error):  # the tab may be closing
+            if not address.startswith(f"{ORIGIN}/"):
+                self.refused[address] = "it has no network here"
+                await route.abort()
+            elif path.is_relative_to(self._file.parent) and os.path.isfile(path):  # noqa: PTH113 (it never raises)
+                await route.fulfill(path=path, content_type="text/html; charset=utf-8" if path == self._file else None)
+            else:
+                self.refused[name] = f"there is no such file in {self._file.parent}"
+                await route.fulfill(status=404)
