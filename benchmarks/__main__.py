@@ -1,4 +1,4 @@
-"""Runs the topics that are named, or all of them, and prints a Markdown table for each. Exits 1 if a target is missed."""
+"""Prints a Markdown table for each topic that is named, or for all. Exits 1 if a target is missed."""
 
 import pkgutil
 import sys
