@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 # Optional packages, by the name that they are imported as, and the extra that brings each.
-EXTRAS = {"cv2": "camera", "playwright": "browser", "xdist": "all"}
+EXTRAS = {"cv2": "camera", "threadpoolctl": "camera", "playwright": "browser", "xdist": "all"}
 
 
 class RigError(Exception):
