@@ -110,11 +110,15 @@ class Recorder:
         """End the file after the last append that completed, whatever Ctrl-C or a full disk did to a later one."""
         if self._file is None or self._file.closed:
             return False
+        if self.tick < 0:  # not even the header went in
+            self._file.close()
+            self.path.unlink()
+            return False
         with self._file as file:
             file.seek(self._written.offset)
             file.write(self._written.ending(end))
             file.truncate()
-        return self.tick >= 0
+        return True
 
 
 def view_changes(before: Sight, after: Sight) -> Row:

@@ -12,6 +12,7 @@ from PIL import Image
 
 from rig import load_trace
 from rig.cli.main import COMMANDS, run
+from rig.core.errors import BadInput
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -128,10 +129,14 @@ def test_ctrl_c_leaves_no_process_behind(spawn, trace_file, tmp_path, game):
                 found += [path] * (mark in path.read_bytes())
         return found
 
+    def recorded():
+        with suppress(BadInput):  # not there yet, or caught in the middle of a write
+            return load_trace(tmp_path / "a.capture").ticks
+
     endless = trace_file(game=game, ticks=100_000_000, buttons=[])
     environment = {**os.environ, "TICKRIG_TEST": str(tmp_path)}
     process = spawn("record", endless, "--out", "a.capture", env=environment, start_new_session=True)
-    while not (tmp_path / "a.capture").exists():
+    while not recorded():
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.05)
     assert alive()

@@ -156,3 +156,13 @@ def test_a_full_disk_loses_only_what_did_not_fit(spawn, tmp_path):
     assert "the disk is full" in recording.stderr.read() and recording.wait() == 3
     verdict = verify(tmp_path / "a.capture")
     assert verdict.status == 0 and verdict.trace.ticks > 300 and "cut short" in verdict.notes[0]
+
+
+def test_ctrl_c_in_the_first_write_leaves_no_damaged_file(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("rig.core.recorder.zlib.crc32", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        record(tmp_path / "a.capture", circling(1))
+    assert not list(tmp_path.iterdir())
