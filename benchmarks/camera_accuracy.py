@@ -1,14 +1,17 @@
 """How often simulated photos are read exactly: `python -m benchmarks.camera_accuracy`.
 
 Each screen is photographed twice: as the model expects it, and with one pixel flipped. The panel is found, in turn,
-from the expected screen, from whole-pixel corners and from a calibration.
+from the expected screen, from whole-pixel corners and from a calibration. Half of a colour panel's faults are a whole
+cell in another colour. A pass to the cell is false unless the fault is one pixel in a like shade.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
 
 import click
 import numpy as np
@@ -23,16 +26,17 @@ from rig.camera.geometry import Array
 from rig.camera.search import Search
 from rig.camera.simulate import Scene
 from rig.core.errors import CannotSee
-from rig.core.screen import Format, Screen
+from rig.core.screen import Format, Screen, alike
 from rig.project.config import PanelSpec
 
 WAYS = ("like", "corners", "calibration")
-OUTCOMES = ("exact", "unreadable", "misread")
+OUTCOMES = ("exact", "to the cell", "unreadable", "misread")
 OLED, LCD = PanelSpec(), PanelSpec.parse({"type": "st7789"})
+CELLS = replace(LCD, cell=10)
 # The range of camera pixels to a panel pixel, and its share of the screens asked for.
 BANDS = {
     OLED: (((4, 6), 0.1), ((3, 4), 0.9), ((2.5, 3), 0.03), ((2, 2.5), 0.03), ((1.5, 2), 0.03)),
-    LCD: (((3, 5), 0.015), ((1.5, 3), 0.009)),
+    **dict.fromkeys((LCD, CELLS), (((4, 6), 0.03), ((3, 4), 0.06), ((2, 3), 0.03), ((1.5, 2), 0.015))),
 }
 
 
@@ -48,9 +52,10 @@ class Case:
     @classmethod
     def make(cls, panel: PanelSpec, scales: tuple[float, float], seed: int) -> Case:
         rng = np.random.default_rng([seed, round(10 * scales[0])])
-        scene = Scene.random(rng, rng.uniform(*scales), (panel.width, panel.height), lcd=panel is LCD)
-        expected = _played(pixelroot.Snake, rng) if panel is LCD else _oled_screen(rng)
-        return cls(panel, scene, WAYS[seed % len(WAYS)], expected, flip_one(expected, rng), seed)
+        scene = Scene.random(rng, rng.uniform(*scales), (panel.width, panel.height), lcd=panel != OLED)
+        expected = _played(pixelroot.Snake, rng) if panel != OLED else _oled_screen(rng)
+        flipped = repaint_cell(expected, CELLS.cell, rng) if panel != OLED and seed % 2 else flip_one(expected, rng)
+        return cls(panel, scene, WAYS[seed % len(WAYS)], expected, flipped, seed)
 
     def readings(self) -> Iterator[Screen | None]:
         """What is read of the expected screen and of the flipped one; None where the photo is refused."""
@@ -68,26 +73,31 @@ class Case:
             patterns = [pattern(self.expected, block, rng) for block in (4, 2)]
             return Calibration.fit(self.panel, [(each, self.scene.photograph(each, rng)) for each in patterns]).read
         corners = self.scene.corners.round() if self.way == "corners" else None
-        search = Search(self.panel, corners, [self.expected] if corners is None or self.panel is LCD else [])
+        search = Search(self.panel, corners, [self.expected] if corners is None or self.panel != OLED else [])
         return lambda photo: read_photo(photo, search)
 
 
-def study(panel: PanelSpec, scales: tuple[float, float], screens: int) -> Counter[str]:
+def study(panel: PanelSpec, scales: tuple[float, float], seeds: Iterable[int]) -> Counter[str]:
     """Counts each photo's outcome, and the wrong verdicts."""
     counts: Counter[str] = Counter()
-    for seed in range(screens):
+    for seed in seeds:
         case = Case.make(panel, scales, seed)
         good, faulty = case.readings()
         counts.update([outcome(good, case.expected), outcome(faulty, case.flipped)])
         counts["false mismatch"] += outcome(good, case.expected) == "misread"
-        counts["false pass"] += faulty == case.expected
+        if faulty and faulty.shows(case.expected):
+            fine = (
+                case.flipped.differences(case.expected).sum() == 1
+                and alike(case.flipped.rgb(), case.expected.rgb()).all()
+            )
+            counts["false pass"] += not (faulty.cell and fine)
     return counts
 
 
 def outcome(read: Screen | None, shown: Screen) -> str:
     if read is not None and read.differences(shown).any():
         return "misread"
-    return "exact" if read == shown else "unreadable"
+    return "exact" if read == shown else "to the cell" if read and read.shows(shown) else "unreadable"
 
 
 def flip_one(screen: Screen, rng: np.random.Generator) -> Screen:
@@ -97,6 +107,15 @@ def flip_one(screen: Screen, rng: np.random.Generator) -> Screen:
     y, x = rng.choice(edges) if rng.random() < 0.5 else rng.integers(rgb.shape[:2])
     colours = _colours(screen)
     rgb[y, x] = rng.choice(colours[(colours != rgb[y, x]).any(axis=1)])
+    return Screen.from_rgb(rgb)
+
+
+def repaint_cell(screen: Screen, side: int, rng: np.random.Generator) -> Screen:
+    """Give a cell, less its last row and column, another of the screen's colours: mostly the darkest."""
+    rgb, colours = screen.rgb().copy(), _colours(screen)
+    y, x = rng.integers(np.array(rgb.shape[:2]) // side) * side
+    others = colours[(colours != rgb[y + side - 3, x + side // 2]).any(axis=1)]
+    rgb[y : y + side - 1, x : x + side - 1] = others[0] if rng.random() < 0.7 else rng.choice(others)
     return Screen.from_rgb(rgb)
 
 
@@ -141,15 +160,21 @@ def _played(game: type[uno.Snake | pixelroot.Snake], rng: np.random.Generator) -
 
 @click.command(help=__doc__)
 @click.option("--screens", default=1000, help="How many OLED screens at 3 or more camera pixels to a panel pixel.")
-def main(screens: int) -> None:
+@click.option(
+    "--first-seed", default=10_000, help="Seeds below the default were in view while the decoder was written."
+)
+def main(screens: int, first_seed: int) -> None:
     columns = ("panel", "camera pixels per pixel", "screens", *OUTCOMES, "false pass", "false mismatch")
     click.echo(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
     for panel, bands in BANDS.items():
         for scales, share in bands:
             count = max(1, round(screens * share))
-            counts = study(panel, scales, count)
-            shares = (f"{counts[name] / (2 * count):.1%}" for name in OUTCOMES)
-            cells = (panel.type, "{} to {}".format(*scales), count, *shares, *(counts[name] for name in columns[-2:]))
+            with ProcessPoolExecutor() as pool:
+                seeds = ([first_seed + index] for index in range(count))
+                counts = sum(pool.map(partial(study, panel, scales), seeds), Counter[str]())
+            shares = (f"{counts[key] / (2 * count):.1%}" for key in OUTCOMES)
+            name = f"{panel.type}, `cell = {panel.cell}`" if panel.cell else panel.type
+            cells = (name, "{} to {}".format(*scales), count, *shares, *(counts[key] for key in columns[-2:]))
             click.echo(f"| {' | '.join(map(str, cells))} |")
 
 

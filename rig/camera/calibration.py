@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from rig.camera.colour import ColourReader
+from rig.camera.colour_fit import Spread
 from rig.camera.decoding import refusal
 from rig.camera.finding import find, mirrored
 from rig.camera.footage import jpeg
@@ -95,6 +96,7 @@ class Calibration:
             saved |= {"optics": astuple(reader.optics), "gain": reader.gain}
         elif isinstance(reader, ColourReader) and reader.seen is not None:
             saved |= {"palette": reader.palette.tolist(), "seen": reader.seen.tolist(), "spread": reader.spread}
+            saved["cell"] = reader.cell
         path.write_text(json.dumps(saved))
 
     @classmethod
@@ -121,7 +123,8 @@ class Calibration:
             reader = MonoReader(Optics(*numbers("optics", 6)).changed(np.zeros(6)), float(numbers("gain")))
         else:
             palette = numbers("palette", -1, 3).astype(np.uint8)
-            reader = ColourReader(palette, numbers("seen", len(palette), 3).astype("f4"), (*numbers("spread", 3),))
+            seen, spread = numbers("seen", len(palette), 3), Spread(*numbers("spread", 5)).changed(np.zeros(5))
+            reader = ColourReader(palette, abs(int(numbers("cell"))), seen.astype("f4"), spread)
         shape = Surroundings.of(np.zeros((1, 1), np.uint8), geometry).greys.shape
         greys = np.frombuffer(base64.b64decode(str(saved["surroundings"])), "<f2").reshape(shape)
         across, down = (int(side) for side in numbers("frame", 2))

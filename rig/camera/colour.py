@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from rig.camera import reading
-from rig.camera.colour_fit import SPREAD, ColourFit, nearest, separations
+from rig.camera.colour_doubt import ColourDoubt
+from rig.camera.colour_fit import ColourFit, Spread, nearest, separations
 from rig.camera.geometry import Array, Geometry
 from rig.camera.reading import Reading
 from rig.core.screen import Mask, Screen
 
 MAX_COLOURS = 32
+# Compression can erase a faint line and leave no sign. So where any pixel is in doubt, no shade is wrong by itself.
+_CELL = 4
 
 
 def palette_of(screens: Sequence[Screen]) -> Array:
@@ -26,8 +30,9 @@ def palette_of(screens: Sequence[Screen]) -> Array:
 @dataclass(frozen=True, eq=False)
 class ColourReader:
     palette: Array  # N x 3: the colours that the panel can be showing
+    cell: int = 0  # as in a PanelSpec
     seen: Array | None = None  # N x 3: how the camera renders each
-    spread: tuple[float, ...] = SPREAD
+    spread: Spread = Spread()  # noqa: RUF009 (a tuple)
     coloured = True
 
     @property
@@ -48,9 +53,14 @@ class ColourReader:
             if fit.realign() < 0.05 and changed < 20:
                 break
         fit.decide()
-        unreadable = pick(fit.doubtful() | ~geometry.in_frame(picture))
-        screen = Screen.from_rgb(self.palette[pick(fit.labels), ::-1] * ~unreadable[..., None], unreadable)
+        screen = self._screen(fit)
+        for _ in range(0 if quick else 3):
+            if screen.unreadable is not None:
+                _refine(fit)
+                screen = self._screen(fit)
+        unreadable = reading.gaps(screen)
         advice, refused = _advice(fit, unreadable) if unreadable.any() else "", bool(unreadable.mean() > 1 / 3)
+        advice += reading.TO_THE_CELL if advice and not (self.cell or refused) else ""
         if self.seen is None and len(np.unique(pick(fit.labels)[~unreadable])) < 2:
             advice, refused = advice if refused else reading.ABSENT, True
         misfit = float(np.abs(pick(fit.pixels - fit.predict()[1])).mean())
@@ -59,6 +69,7 @@ class ColourReader:
     def learn(self, picture: Array, geometry: Geometry, shown: Screen) -> tuple[ColourReader, Geometry]:
         fit = self._start(picture, geometry)
         fit.labels = nearest(geometry.canvas.place(shown.rgb()[..., ::-1]), self.palette)
+        _forget_what_is_absent(fit)
         for _ in range(3):
             self._balance(fit)
             for _ in range(6):
@@ -67,8 +78,19 @@ class ColourReader:
             for _ in range(3):
                 fit.dehaze()
             fit.refocus()
-        self._balance(fit)
+        fit.decide()  # in case the panel shows something a little different
+        for _ in range(2):
+            self._balance(fit)
         return self._taught(fit), fit.geometry
+
+    def _screen(self, fit: ColourFit) -> Screen:
+        doubt, pick = ColourDoubt(fit, self.palette), fit.geometry.canvas.pick
+        outside = ~fit.geometry.in_frame(fit.picture)
+        unreadable, cell = pick(doubt.pixels() | outside), 0
+        if unreadable.any():
+            cell = self.cell or _CELL
+            unreadable = pick(doubt.cells(cell) | outside) if self.cell else unreadable
+        return Screen.from_rgb(self.palette[pick(fit.labels), ::-1] * ~unreadable[..., None], unreadable, cell)
 
     def _start(self, picture: Array, geometry: Geometry) -> ColourFit:
         colours = self.seen
@@ -78,7 +100,7 @@ class ColourReader:
         return ColourFit(picture, geometry, colours, self.spread)
 
     def _taught(self, fit: ColourFit) -> ColourReader:
-        return replace(self, seen=fit.colours, spread=tuple(fit.spread.tolist()))
+        return replace(self, seen=fit.colours, spread=fit.spread)
 
     def _balance(self, fit: ColourFit) -> None:
         """Fit each colour, held near what one white balance makes of them all, so that none can pass for another."""
@@ -90,6 +112,25 @@ class ColourReader:
         balanced = terms @ (plain + np.linalg.solve(normal, terms.T @ (weights * (measured - terms @ plain))))
         room = 0.3 * separations(balanced)[:, None]
         fit.colours = np.clip(balanced + np.clip(weights * (measured - balanced), -room, room), 0, 255).astype("f4")
+
+
+def _forget_what_is_absent(fit: ColourFit) -> None:
+    """A known screen may have things where the panel now shows only its background, which is the first colour."""
+    plain = fit.active & (fit.labels == 0)
+    if plain.any():
+        found = np.linalg.norm(fit.pixels - np.median(fit.pixels[plain], axis=0), axis=2)
+        due = np.linalg.norm(fit.colours - fit.colours[0], axis=1)[fit.labels]
+        fit.labels[cv2.dilate(found, np.ones((3, 3), np.uint8)) < 0.3 * due] = 0
+
+
+def _refine(fit: ColourFit) -> None:
+    """The optics and colours were fitted on other pictures, perhaps of coarser detail. Let them give a little."""
+    measured, weights = fit.measure()
+    room = 0.08 * separations(fit.colours)[:, None]
+    fit.colours = (fit.colours + np.clip(weights * (measured - fit.colours), -room, room)).astype("f4")
+    fit.refocus()
+    fit.dehaze()
+    fit.decide()
 
 
 def _expose(fit: ColourFit) -> None:
@@ -105,7 +146,7 @@ def _advice(fit: ColourFit, unreadable: Mask) -> str:
         return reading.OVER_EXPOSED
     if fit.geometry.resolution < reading.ADVISED_SCALE:
         return reading.too_small(fit.geometry)
-    if fit.spread[0] > 0.14:
+    if fit.spread.blur > 0.6:
         return reading.BLURRED
     if separations(fit.colours).min() < 10 * np.sqrt(fit.noise.max()):
         return reading.FAINT

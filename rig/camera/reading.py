@@ -18,6 +18,7 @@ OVER_EXPOSED = "the panel is over-exposed, so its pixels run together: shorten t
 BLURRED = "the panel is blurred: focus on it, hold the camera still, and wipe the lens"
 FAINT = "the panel is too faint against the noise: lengthen the exposure, or shade the glass"
 ALIKE = "some pixels' colours cannot be told apart: move closer, focus, wipe and shade the glass, and compress less"
+TO_THE_CELL = "; or judge to the cell, with `cell` under [panel] in rig.toml"
 LOST = "the panel was lost from view: keep all of it in the picture, uncovered, and move the camera gently"
 BANDED = "scan bands black out the panel's rows: lengthen the exposure to 1/50 s or more, by dimming the room"
 COVERED = "something covers the panel or is reflected in it: clear the view, wipe the glass, or tilt it from the light"
@@ -68,9 +69,12 @@ def gaps(screen: Screen) -> Mask:
 
 def with_gaps(screen: Screen, unreadable: Mask, filler: Screen | None = None) -> Screen:
     """A screen with other pixels unreadable. Those that were so before, and are not now, come from `filler`."""
+    if filler and (screen.cell or filler.cell):  # two doubtful readings of a shade do not make a sure one
+        screen, filler = min(screen, filler, key=lambda each: (gaps(each).sum(), -each.cell)), None
+        unreadable = unreadable | gaps(screen)
     rgb = screen.rgb() if filler is None else np.where(gaps(screen)[..., None], filler.rgb(), screen.rgb())
     return (
         Screen.from_lit(rgb[..., 0] > 0, unreadable)
         if screen.format is Format.MONO
-        else Screen.from_rgb(rgb, unreadable)
+        else Screen.from_rgb(rgb, unreadable, screen.cell)
     )

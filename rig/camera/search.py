@@ -55,7 +55,7 @@ class Search:
     def new_reader(self) -> Reader:
         if self.mono:
             return MonoReader()
-        return ColourReader(palette_of(self.hints) if self.hints else _PLAIN_PALETTE)
+        return ColourReader(palette_of(self.hints) if self.hints else _PLAIN_PALETTE, self.panel.cell)
 
     def read(self, picture: Array, *, thorough: bool = True) -> Reading | None:
         """The best reading, or None if there are no corners and no hint is found."""

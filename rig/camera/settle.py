@@ -57,8 +57,9 @@ def _joined(sightings: Iterable[Sighting], blink: float) -> Iterator[Sighting]:
 
 def _join(first: Sighting, second: Sighting, unread: Mask) -> Sighting:
     screen = with_gaps(first.screen, unread, second.screen)
-    better = max(first, second, key=lambda sighting: (bool(sighting.advice) == unread.any(), sighting.frames))
-    advice = better.advice if unread.any() else ""
+    in_doubt = screen.unreadable is not None
+    better = max(first, second, key=lambda sighting: (bool(sighting.advice) == in_doubt, sighting.frames))
+    advice = better.advice if in_doubt else ""
     return Sighting(screen, advice, better.photo, first.seconds, second.until, first.frames + second.frames)
 
 

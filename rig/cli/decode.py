@@ -69,11 +69,11 @@ def command(
 
     folder = ScreenFolder(out)
     recording = open_recording(path, spec, corners=where, like=hints, channels=lines, guess_size=not (size or game))
-    grey = 0
+    grey = rough = 0
     try:
         for screen in recording:
             folder.save(f"{folder.count + 1:06}", screen)
-            grey += screen.unreadable is not None
+            grey, rough = grey + (screen.unreadable is not None), rough + bool(screen.cell)
     except CannotSee as error:
         if not error.photo:
             raise
@@ -84,6 +84,8 @@ def command(
     click.echo(printable(f"wrote {folder.count} screen{'s' * (folder.count != 1)} to {out}"))
     if grey:
         click.echo(f"  note: {grey} with pixels that could not be read, which are grey")
+    if rough:
+        click.echo(f"  note: {rough} read only to the cell: here and there a dark pixel may be of the wrong shade")
     for note in recording.notes:
         click.echo(f"  note: {printable(note)}")
     for doubt in recording.doubts:

@@ -12,7 +12,7 @@ import numpy as np
 
 from rig.core import fields
 from rig.core.errors import BadInput
-from rig.core.screen import Format, Screen
+from rig.core.screen import MAX_SIDE, Format, Screen
 from rig.core.target import VIEWS, Origin, Sight, Target
 from rig.core.trace import MAX_TICKS, NONE, Held, Settings, Span, Trace, held_from, read_trace
 
@@ -166,5 +166,6 @@ def _patched(views: dict[str, Screen], changes: Row) -> dict[str, Screen]:
         if "unreadable" in change:
             bits = np.frombuffer(bytes.fromhex(change["unreadable"]), np.uint8)
             unreadable = np.unpackbits(bits)[: width * height].reshape(height, width).view(np.bool_)
-        result[view] = Screen(width, height, format, bytes(data), unreadable)
+        cell = fields.whole(change["cell"], range(1, MAX_SIDE), "a view's cell") if "cell" in change else 0
+        result[view] = Screen(width, height, format, bytes(data), unreadable, cell)
     return result

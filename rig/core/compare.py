@@ -16,13 +16,18 @@ def compare(tick: int, expected: Sight, seen: Sight) -> Failure | None:
             return Failure(Kind.MISMATCH, tick, "the device has drawn nothing", "screen", screen)
         right = None
         for view, actual in seen.views.items():
-            if actual != screen or actual.unreadable is not None:
+            if not actual.shows(screen):
                 return compare_screens(tick, screen, actual, view, right=right, photo=seen.photo)
             right = view
     if seen.events != expected.events:
         want, got = (", ".join(events) or "no event" for events in (expected.events, seen.events))
         return Failure(Kind.MISMATCH, tick, f"expected {want}, got {got}", "events", screen, seen.screen)
     return None
+
+
+def grain_note(screen: Screen) -> str:
+    """What a verdict has to say of a screen that was read only to the cell."""
+    return f"the glass was judged to cells of {screen.cell} pixels: finer faults between dark shades may have passed"
 
 
 def compare_clocks(tick: int, expected_ms: float | None, seen: Sight) -> Failure | None:

@@ -151,4 +151,6 @@ def _change(old: Screen | None, new: Screen) -> Row:
     change["patch"] = [(first, new.data[first : last + 1].hex()) for first, last in zip(firsts, lasts, strict=True)]
     if new.unreadable is not None:
         change["unreadable"] = np.packbits(new.unreadable).tobytes().hex()
+    if new.cell:
+        change["cell"] = new.cell
     return change

@@ -16,6 +16,7 @@ Mask = NDArray[np.bool_]
 
 MAX_SIDE = 4096
 GREY = 128
+_ALIKE = 0.25  # of full light
 
 
 class Format(StrEnum):
@@ -39,7 +40,7 @@ class Format(StrEnum):
 class Screen:
     """A picture in the packing that its source uses. Never changed once made.
 
-    Two screens are equal when they show the same colours and have the same unreadable pixels, whatever their formats.
+    Two screens are equal when they show the same colours and have the same doubts, whatever their formats.
     """
 
     width: int
@@ -47,6 +48,7 @@ class Screen:
     format: Format
     data: bytes
     unreadable: Mask | None = None  # None when every pixel was read
+    cell: int = 0  # if not 0, colours that are `alike` were told apart only over cells of this side
 
     @classmethod
     def from_lit(cls, lit: Mask, unreadable: Mask | None = None) -> Screen:
@@ -58,10 +60,15 @@ class Screen:
         return cls(width, height, Format.MONO, pages.tobytes(), _if_any(unreadable))
 
     @classmethod
-    def from_rgb(cls, rgb: Pixels, unreadable: Mask | None = None) -> Screen:
+    def from_rgb(cls, rgb: Pixels, unreadable: Mask | None = None, cell: int = 0) -> Screen:
         """A colour screen from a height x width x 3 array."""
         height, width, _ = rgb.shape
-        return cls(width, height, Format.RGB888, rgb.tobytes(), _if_any(unreadable))
+        return cls(width, height, Format.RGB888, rgb.tobytes(), _if_any(unreadable), cell)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether every pixel's colour is known."""
+        return self.unreadable is None and not self.cell
 
     def lit(self) -> Mask:
         """Height x width: which pixels are not black."""
@@ -84,7 +91,7 @@ class Screen:
 
     def packed(self, format: Format) -> bytes | None:
         """This picture's bytes in another format, or None if that format cannot hold it exactly."""
-        if self.unreadable is not None:
+        if not self.is_exact:
             return None
         if format is self.format:
             return self.data
@@ -105,16 +112,31 @@ class Screen:
 
     def differences(self, other: Screen) -> Mask:
         """Which pixels were read on both screens and differ. The screens must be of one size."""
-        differs = np.asarray((self.rgb() != other.rgb()).any(axis=2))
+        mine, theirs = self.rgb(), other.rgb()
+        differs = np.asarray((mine != theirs).any(axis=2))
         for unreadable in (self.unreadable, other.unreadable):
             if unreadable is not None:
                 differs &= ~unreadable
+        if (cell := max(self.cell, other.cell)) and differs.any():
+            differs[differs] = (cell_shares(differs, cell)[differs] > 0.5) | ~alike(mine[differs], theirs[differs])
         return differs
+
+    def shows(self, expected: Screen) -> bool:
+        """Whether this is that picture, as finely as it was read. With an unreadable pixel in either, it never is."""
+        if self.unreadable is not None or expected.unreadable is not None:
+            return False
+        if (self.cell or expected.cell) and (self.width, self.height) == (expected.width, expected.height):
+            return not self.differences(expected).any()
+        return self == expected
 
     def __eq__(self, other: object) -> bool:
         if self is other:
             return True
-        if not isinstance(other, Screen) or (self.width, self.height) != (other.width, other.height):
+        if not isinstance(other, Screen) or (self.width, self.height, self.cell) != (
+            other.width,
+            other.height,
+            other.cell,
+        ):
             return False
         if self.unreadable is not None or other.unreadable is not None:
             if self.unreadable is None or other.unreadable is None:
@@ -127,6 +149,19 @@ class Screen:
 
     def __repr__(self) -> str:
         return f"<Screen {self.width}x{self.height} {self.format}>"
+
+
+def alike(one: Pixels, other: Pixels) -> Mask:
+    """Whether colours give so nearly the same light that a bright neighbour's glow can hide which is which."""
+    difference = one.astype(np.int32) ** 2 - other.astype(np.int32) ** 2
+    return np.asarray((abs(difference) < _ALIKE * 255**2).all(axis=-1))
+
+
+def cell_shares(mask: Mask, side: int) -> NDArray[np.float64]:
+    """For each pixel, how much of its cell is in the mask. Cells start at the top left."""
+    rows, columns = (np.arange(length) // side for length in mask.shape)
+    cells = rows[:, None] * len(columns) + columns
+    return np.asarray(np.bincount(cells.ravel(), mask.ravel())[cells] / np.bincount(cells.ravel())[cells])
 
 
 def _if_any(mask: Mask | None) -> Mask | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from rig.core.compare import compare, compare_clocks
+from rig.core.compare import compare, compare_clocks, grain_note
 from rig.core.errors import CannotRun, DeviceFault, RigError
 from rig.core.game import Game
 from rig.core.model import ModelTarget
@@ -60,6 +60,7 @@ class Session:
         self._spans: list[Span] = []
         self._observed: dict[str, object] = {}
         self._screens = 0
+        self._grain: list[str] = []
         self._known_bugs: dict[str, Failure] = {}
         self._referee = None
         if self.reference:
@@ -131,7 +132,7 @@ class Session:
         return self._start.with_spans(self._spans)
 
     def verdict(self) -> Verdict:
-        failure, notes = self.failure, self.target.notes()
+        failure, notes = self.failure, self.target.notes() + self._grain
         trace = self.trace()
         known = self._referee.known if self._referee else {}
         if failure is None:
@@ -169,6 +170,8 @@ class Session:
             if expected.views and expected.views is not self.expected.views:
                 self._screens += 1
                 self._observed.update(seen.views)
+                if (glass := seen.views.get("glass")) and glass.cell and glass.unreadable is None:
+                    self._grain = [grain_note(glass)]
         if isinstance(self.reference, ModelTarget) and seen.clock_ms is not None:
             failure = failure or compare_clocks(tick, self.reference.clock_ms(tick), seen)
         if self._referee:

@@ -81,7 +81,7 @@ class Device:
         path = folder / name if Path(name).suffix == ".png" else folder / "goldens" / f"{name}.png"
         screen = self.screen
         with plain_errors(self._item):
-            if self._item.config.option.update_goldens and screen.unreadable is None:
+            if self._item.config.option.update_goldens and screen.is_exact:
                 if not path.exists() or load_png(path) != screen:
                     path.parent.mkdir(parents=True, exist_ok=True)
                     save_png(screen, path)

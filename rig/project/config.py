@@ -24,7 +24,7 @@ PANELS = {
 _MAX_BYTES = 1 << 20
 _KEYS = ("name", "board", "firmware", "model", "suite", "tick", "panel", "buttons", "pressed", "resistors", "analog")
 _PANEL_PINS = ("cs", "dc", "reset", "clock", "data")
-_PANEL_KEYS = ("type", "width", "height", "bus", "address", "column_offset", *_PANEL_PINS)
+_PANEL_KEYS = ("type", "width", "height", "bus", "address", "column_offset", "cell", *_PANEL_PINS)
 _UNO_A0 = 14
 
 
@@ -36,6 +36,7 @@ class PanelSpec:
     bus: str = "i2c"
     address: int = 0x3C
     column_offset: int | None = None  # the RAM column at the glass's left edge, if not the panel's usual one
+    cell: int = 0  # the side of the cells that a camera may judge by, where it cannot read each pixel; 0 if it may not
     cs: int | None = None  # pins, by Arduino number
     dc: int | None = None
     reset: int | None = None
@@ -47,7 +48,9 @@ class PanelSpec:
         """From a `[panel]` table."""
         top = fields.table(value, "[panel]", _PANEL_KEYS)
         kind = fields.choice(top.get("type", "ssd1306"), PANELS, "panel type")
-        (width, height), bus, _ = PANELS[kind]
+        (width, height), bus, format = PANELS[kind]
+        if "cell" in top and format is Format.MONO:
+            raise BadInput(f"cell is for colour panels; a camera reads an {kind} to the pixel")
         offset, address = top.get("column_offset"), top.get("address", 0x3C)
         if address in (0x78, 0x7A):
             raise BadInput(f"{address:#x}, as printed on a module, is an 8-bit address: write {address >> 1:#x}")
@@ -59,6 +62,7 @@ class PanelSpec:
             bus=fields.choice(top["bus"], ("i2c", "spi"), "bus") if "bus" in top else bus,
             address=fields.whole(address, range(128), "the panel's 7-bit address"),
             column_offset=None if offset is None else fields.whole(offset, range(256), "column_offset"),
+            cell=fields.whole(top["cell"], range(2, 65), "cell") if "cell" in top else 0,
             **pins,
         )
 

@@ -34,7 +34,8 @@ def infer_recording(
     game, origin = project.game, Origin("file", path.name)
     like = first_screens(game, start)
     try:
-        recording = open_recording(path, project.config.panel, corners=corners, like=like, channels=channels)
+        panel = replace(project.config.panel, cell=0)  # the search looks screens up by their exact bytes
+        recording = open_recording(path, panel, corners=corners, like=like, channels=channels)
         verdict = infer(game, start, recording, recording.view, any_seed=any_seed)
     except CannotSee as error:
         return Verdict(start, origin, (), 0, Failure.of_error(error, 0))

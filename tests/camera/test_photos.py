@@ -5,13 +5,15 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from benchmarks.camera_accuracy import LCD, OLED, Case, study
+from benchmarks.camera_accuracy import CELLS, LCD, OLED, Case, study
 from rig.camera import decode, watch
 from rig.camera.simulate import BLUE, Scene
 from rig.core.errors import BadInput, CannotSee
 from rig.core.screen import Screen
 
 SCENE = Scene(frame=(560, 400), scale=3.3)
+SHARP = Scene((240, 240), (1000, 1000), 3.5, lcd=True, bloom=0.01, glare=0, dust=0, bands=0)
+GAME = Case.make(LCD, (3, 4), 6)
 
 
 @pytest.fixture
@@ -32,7 +34,7 @@ def flipped(screen, *pixels):
 
 
 def test_varied_scenes_are_read_exactly_and_one_wrong_pixel_never_passes():
-    assert +study(OLED, (3, 4), 9) == {"exact": 18}
+    assert +study(OLED, (3, 4), range(9)) == {"exact": 18}
 
 
 def test_the_hint_never_decides_a_pixel(shoot, screens, rng):
@@ -101,18 +103,32 @@ def test_corners_are_those_of_the_photo_as_its_exif_data_turns_it(tmp_path, scre
 
 
 def test_a_colour_panel_is_read_to_the_pixel_in_the_hints_colours(shoot):
-    case = Case.make(LCD, (3, 4), 6)
-    scene = Scene((240, 240), (1000, 1000), 3.5, lcd=True, bloom=0.01, glare=0, dust=0, bands=0)
-    assert list(decode(shoot(case.flipped, scene), LCD, like=case.expected)) == [case.flipped]
+    assert list(decode(shoot(GAME.flipped, SHARP), LCD, like=GAME.expected)) == [GAME.flipped]
+
+
+def test_a_hint_with_other_food_and_text_does_not_spoil_their_colours(shoot):
+    (screen,) = decode(shoot(GAME.expected, SHARP), CELLS, like=Case.make(LCD, (3, 4), 8).expected)
+    assert screen.shows(GAME.expected)
+
+
+def test_a_compressed_colour_photo_passes_only_to_the_cell_and_only_if_asked(shoot):
+    shown = GAME.expected
+    photo = shoot(shown, replace(SHARP, scale=3, quality=85, exposure=0.5))
+    (strict,), (rough,) = (decode(photo, panel, like=shown) for panel in (LCD, CELLS))
+    assert not strict.shows(shown) and not strict.differences(shown).any()
+    assert rough.shows(shown) and rough.cell == 10
+    for region, colour in ((np.s_[100:109, 50:59], (0, 73, 0)), (np.s_[10, 5], (255, 255, 255))):
+        other = shown.rgb().copy()
+        other[region] = colour
+        assert not rough.shows(Screen.from_rgb(other))
 
 
 def test_a_small_colour_panel_is_right_in_every_cell_but_never_passes(shoot):
-    shown = Case.make(LCD, (3, 4), 6).expected
-    scene = Scene((240, 240), (520, 520), 1.7, lcd=True, bloom=0.01, glare=0, dust=0, bands=0)
-    (sighting,) = watch(shoot(shown, scene), LCD, like=shown)
+    shown = GAME.expected
+    (sighting,) = watch(shoot(shown, replace(SHARP, frame=(520, 520), scale=1.7)), LCD, like=shown)
     centres = np.s_[54::10, 4::10]
     assert np.array_equal(sighting.screen.rgb()[centres], shown.rgb()[centres])
-    assert sighting.screen != shown
+    assert not sighting.screen.shows(shown)
     assert "too small" in sighting.advice
 
 

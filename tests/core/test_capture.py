@@ -120,6 +120,7 @@ def test_everything_seen_comes_back_and_the_file_is_whole_after_every_moment(tmp
         Sight({}, log="boot\x1b[2J é"),
         Sight({"dump": mono, "bus": mono}, ("step", "eat")),
         Sight({"dump": mono, "bus": colour, "glass": hazy}, photo=b"\xff\xd8"),
+        Sight({"dump": colour, "glass": Screen.from_rgb(colour.rgb(), cell=3)}),
     ]
     path = tmp_path / "a.capture"
     with Recorder(path, Trace("any", 0), Origin("serial port", "COM3")) as recorder:

@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -29,8 +30,10 @@ class Spoilt:
 class Stand:
     """An emulated board under the simulated camera."""
 
-    def __init__(self, game, saved, firmware=None):
-        self.project = named_project(game)
+    def __init__(self, game, saved, firmware=None, cell=0):
+        project = named_project(game)
+        config = replace(project.config, panel=replace(project.config.panel, cell=cell))
+        self.project = replace(project, config=config)
         self.target = open_target(self.project, Bench(firmware=firmware, camera="simulated"))
         self.target.saved, self.camera = saved, self.target.camera
 
@@ -67,11 +70,11 @@ def calibrations(tmp_path_factory):
 def stand(calibrations, tmp_path):
     made = []
 
-    def make(game="uno", *, calibrated=True, firmware=None):
+    def make(game="uno", *, calibrated=True, firmware=None, cell=0):
         saved = tmp_path / "calibration.json"
         if calibrated:
             shutil.copy(calibrations(game), saved)
-        made.append(Stand(game, saved, firmware))
+        made.append(Stand(game, saved, firmware, cell))
         return made[-1]
 
     yield make

@@ -134,3 +134,15 @@ def test_swapped_red_and_blue_are_not_taken_for_the_cameras_colours(stand):
     rig = stand("pixelroot", calibrated=False)
     rig.spoil(panel=lambda rgb: rgb[..., ::-1])
     assert "red and blue swapped" in rig.run().failure.message
+
+
+def test_a_rough_camera_judges_to_the_cell_only_if_the_game_allows_it(stand):
+    verdicts = []
+    for cell in (0, 10):
+        rig = stand("pixelroot", calibrated=False, cell=cell)
+        rig.camera.scene = replace(rig.camera.scene, scale=3, frame=(900, 900), quality=85, exposure=0.5)
+        verdicts.append(rig.run())
+    assert [verdict.status for verdict in verdicts] == [3, 0]
+    assert "cells of 10 pixels" in verdicts[1].notes[-1]
+    failure = rig.run(then=lambda: rig.spoil(panel=painted(np.s_[100:109, 50:59], (0, 73, 0)))).failure
+    assert (failure.status, failure.tick) == (1, 10)

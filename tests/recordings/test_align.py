@@ -61,3 +61,16 @@ def test_nothing_passes_but_the_model_s_own_screens(edits):
         seen[at : at + (screen is None)] = [screen] if screen else []
     distinct = [screen for screen, last in zip(seen, [DARK, *seen], strict=False) if screen != last]
     assert (align(MODEL[:4], seen, "glass", 35).failure is None) == (distinct == [A, B, C, D])
+
+
+BLIND = Screen.from_lit(PICTURES[0], np.ones((8, 16), bool))
+DUSTY = [blurred(lit) for lit in PICTURES[:30]]
+
+
+@pytest.mark.parametrize(
+    "seen", [DUSTY, [A, BLIND, *SCREENS[25:30]], [A, BLIND, *DUSTY[25:]], [BLIND, *SCREENS[25:30]], DUSTY[20:]]
+)
+def test_a_long_stretch_that_cannot_be_read_is_no_mismatch_and_hides_none_after_it(seen):
+    assert align(MODEL, seen, "glass", 290).failure.kind is Kind.UNSEEN
+    failure = align(MODEL, [*seen[:-1], blurred(PICTURES[-1])], "glass", 290).failure
+    assert (failure.kind, failure.tick) == (Kind.MISMATCH, 290)

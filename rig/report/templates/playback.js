@@ -30,10 +30,11 @@ function patched(views, changes) {
       result[name] = result[change];
     }
   }
-  for (const [name, { patch, unreadable }] of Object.entries(changes)) {
+  for (const [name, { patch, unreadable, cell }] of Object.entries(changes)) {
     if (!patch) continue;
     for (const [offset, digits] of patch) writeHex(digits, result[name].data, offset);
     result[name].unreadable = unreadable && writeHex(unreadable, new Uint8Array(unreadable.length / 2), 0);
+    result[name].cell = cell;
   }
   return result;
 }

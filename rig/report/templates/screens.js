@@ -37,10 +37,10 @@ const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${numbe
 const isUnread = ({ unreadable }, i) => unreadable && unreadable[i >> 3] << (i & 7) & 128;
 
 function picture(screen) {
-  const { width, height, data, unreadable } = screen, { pixel } = FORMATS[screen.format];
+  const { width, height, data, unreadable, cell } = screen, { pixel } = FORMATS[screen.format];
   const pixels = new Uint32Array(width * height);
   for (let i = 0; i < pixels.length; i++) pixels[i] = isUnread(screen, i) ? GREY : pixel(data, i, width);
-  return { width, height, pixels, unreadable };
+  return { width, height, pixels, unreadable, cell };
 }
 
 // The expected picture in dim grey, with every pixel that is not known to match picked out.
@@ -66,7 +66,8 @@ function difference(expected, actual) {
   }
   const kinds = [[wrong, "wrong (red)"], [missing, "unlit (blue)"], [unread, "unreadable (amber)"]];
   const summary = kinds.filter(([count]) => count).map(([count, kind]) => `${counted(count, "pixel")} ${kind}`).join(", ");
-  return { width, height, pixels, first, box: first && box, summary };
+  const grain = summary && actual.cell ? `; dark shades count only over cells of ${actual.cell}` : "";
+  return { width, height, pixels, first, box: first && box, summary: summary + grain };
 }
 
 // One captioned picture. Its `magnify` shows the pixels around a point, in a strip underneath.

@@ -39,5 +39,5 @@ def film(target: Target, project: Project, bench: Bench) -> FilmedTarget:
         camera = SimulatedCamera(scene_for(panel), served or (lambda: target.look(None).views.get("bus")))
     else:
         camera = Webcam(name)
-    key = digest(camera.identity, project.game.name, project.game.size, panel.type)
+    key = digest(camera.identity, project.game.name, project.game.size, panel.type, panel.cell)
     return FilmedTarget(target, project, camera, cache_folder() / "calibrations" / f"{key}.json")

@@ -17,7 +17,7 @@ from rig.targets.filmed.eye import MANY_FRAMES, PATIENCE, Eye
 from rig.targets.filmed.palette import MONO
 
 # The grains of the patterns to fit on, and of the one to prove on. Colours are measured well inside large blocks.
-_MONO_GRAINS, _COLOUR_GRAINS = (2, 1, 0, 0), (2, 1, 2, 1)
+_MONO_GRAINS, _COLOUR_GRAINS = (2, 1, 0, 0), (2, 2, 1, 1)
 _TINTED = 32  # how far red and blue must differ in a colour, for a swap of the two to show
 _NOT_FOUND = (
     "no test pattern is in view. If the panel is dark, check its power, its address and its set-up commands; "

@@ -64,18 +64,18 @@ class Eye:
         the first right only if lateness explains the first.
         """
         first = self._glance(self.latency + _MARGIN, self._frames)
-        sighting = first if first and first.screen == sent else self._look_again(sent, first)
+        sighting = first if first and first.screen.shows(sent) else self._look_again(sent, first)
         self._last, self.advice = sighting.screen, sighting.advice
         return sighting
 
     def _look_again(self, sent: Screen, first: Sighting | None) -> Sighting:
         picture = photograph(self.camera, PATIENCE, MANY_FRAMES)
         second = self.calibration.read(picture)
-        if second.screen != sent:
+        if not second.screen.shows(sent):
             if advice := cover(self.calibration, picture, second.screen, sent):
                 raise CannotSee(advice, second.photo())
             maybe_late = self._may_be_late(second.screen, sent)
-            if maybe_late and (third := self._glance(_LAST_CHANCE, self._frames)) and third.screen == sent:
+            if maybe_late and (third := self._glance(_LAST_CHANCE, self._frames)) and third.screen.shows(sent):
                 raise CannotSee(_BEHIND, second.photo())
         elif first and first.screen.differences(sent).any():
             if not self._may_be_late(first.screen, sent):

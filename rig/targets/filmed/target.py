@@ -79,7 +79,7 @@ class FilmedTarget(Target):
                 if is_right:
                     raise
                 return sight  # a fault further in is plain without the glass
-            photo = None if is_right and self._sighting.screen == sent else self._sighting.photo()
+            photo = None if is_right and self._sighting.screen.shows(sent) else self._sighting.photo()
         return sight._replace(views={**sight.views, "glass": self._sighting.screen}, photo=photo)
 
     def notes(self) -> list[str]:

@@ -1,0 +1,76 @@
+"""Which pixels of a colour panel cannot be trusted, and whether its cells can."""
+
+import cv2
+import numpy as np
+
+from rig.camera.colour_fit import ColourFit
+from rig.camera.geometry import Array, grow
+from rig.core.screen import Mask, alike, cell_shares
+
+_LEAN = 0.4  # how far towards another colour a pixel may lie
+_STRANGE = 6  # how many sigmas it may lie from its own
+_DISTINCT = 4  # how many sigmas apart two colours must be
+_MIN_SCALE = 2  # camera pixels to a panel pixel, under which no edge is sure
+_CALM = 0.3  # the least that a sigma may turn out to be
+_CLEAR_VOTE = 0.15  # how far from a half a shade's share of its cell must be
+
+
+class ColourDoubt:
+    def __init__(self, fit: ColourFit, palette: Array) -> None:
+        self._fit, self._alike = fit, alike(palette[:, None], palette)
+        self._places, errors, changes = fit.choices()
+        self._labels = fit.labels.ravel()[self._places]
+        self._apart = np.linalg.norm(changes, axis=2) + 1e-3
+        self._lean = (changes * errors).sum(axis=2) / self._apart**2
+        self._distance = np.linalg.norm(errors, axis=1)
+
+    def pixels(self) -> Mask:
+        """Those that may be of any other colour."""
+        coarse = self._fit.geometry.resolution < _MIN_SCALE
+        return np.asarray(self._against(~np.eye(len(self._alike), dtype=bool)) | self._fit.edges() & coarse)
+
+    def cells(self, side: int) -> Mask:
+        """The pixels that may be of an unlike colour, and doubtful cells that are about evenly split between shades."""
+        pick, place = self._fit.geometry.canvas.pick, self._fit.geometry.canvas.place
+        labels, unsure = pick(self._fit.labels), pick(self.pixels())
+        split = np.zeros_like(unsure)
+        for label, shades in enumerate(self._alike):
+            own, kin = cell_shares(labels == label, side), cell_shares(shades[labels], side)
+            split |= (kin > 0.5) & (abs(own - kin / 2) < _CLEAR_VOTE * kin)
+        return np.asarray(self._against(~self._alike) | place(split & (cell_shares(unsure, side) > _CLEAR_VOTE)))
+
+    def _unrest(self, strays: Array) -> Array:
+        """The root mean square of these errors, over the edges near each pixel.
+
+        Compression disturbs edges far more than the flat areas that the noise is measured on.
+        """
+        edges = self._fit.edges().astype("f4")
+        squares = np.zeros_like(edges)
+        squares.flat[self._places] = strays**2
+        total, count = (cv2.boxFilter(each, -1, (9, 9), normalize=False) for each in (edges * squares, edges))
+        return np.asarray(np.maximum(1.2 * np.sqrt((abs(total) + 1) / (count + 1)), _CALM).ravel()[self._places])
+
+    def _against(self, rivals: Mask) -> Mask:
+        """`rivals` says, for each pair of colours, whether the two must be told apart."""
+        counted = rivals[:, self._labels]
+        leans, aparts = np.where(counted, self._lean, 0), np.where(counted, self._apart, 255)
+        closest = aparts.argmin(axis=0), np.arange(len(self._places))
+        strays = leans[closest] * np.minimum(aparts[closest], 3 * _DISTINCT)  # a plain pixel says little of a close one
+        lean, apart = leans.max(axis=0), aparts[closest] / self._unrest(strays)
+        strange = self._distance / np.maximum(_STRANGE, 0.5 * aparts[closest])
+        doubtful, suspect = np.zeros((2, *self._fit.labels.shape), bool)
+        doubtful.flat[self._places] = (lean > _LEAN) | (apart < _DISTINCT) | (strange > 1)
+        suspect.flat[self._places] = (lean > 0.6 * _LEAN) | (apart < 1.25 * _DISTINCT) | (strange > 0.6)
+        doubtful |= suspect & self._alone()  # it may be dust
+        crowded = cv2.blur(doubtful.astype("f4"), (5, 5)) > 0.1
+        return np.asarray(doubtful | grow(doubtful, 5) & suspect | grow(crowded, 1) & self._near_rival(rivals))
+
+    def _alone(self) -> Mask:
+        sides = np.array(self._neighbours())
+        return np.asarray((sides != self._fit.labels).all(axis=0) & (np.ptp(sides, axis=0) == 0))
+
+    def _near_rival(self, rivals: Mask) -> Mask:
+        return np.asarray(np.any([rivals[self._fit.labels, side] for side in self._neighbours()], axis=0))
+
+    def _neighbours(self) -> list[Array]:
+        return [np.roll(self._fit.labels, step, axis) for step in (1, -1) for axis in (0, 1)]
