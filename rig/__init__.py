@@ -34,6 +34,7 @@ _HOMES = {
     "open_target": "rig.targets.open",
     "replay": "rig.core.session",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

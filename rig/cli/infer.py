@@ -44,7 +44,8 @@ def command(
     verdict = infer_recording(project, start, path, any_seed=seed is None, corners=where, channels=lines)
 
     failure = verdict.failure
-    written = verdict.status != 1 and verdict.screens > 0
+    unexplained = bool(failure and failure.actual and failure.actual.is_exact)
+    written = verdict.screens > 0 and not unexplained
     if written:
         verdict.trace.save(out)
     more = [f"--{name}={value}" for name, value in (("corners", corners), ("channels", channels)) if value]
@@ -55,7 +56,7 @@ def command(
         extra = {"seed": verdict.trace.seed, "out": out if written else None, **(vars(evidence) if evidence else {})}
         click.echo(json.dumps({**verdict.to_json(), **extra}, default=str))
         return verdict.status
-    if failure and failure.status == 1:
+    if failure and unexplained:
         print_moment(failure.tick, failure.actual, {})
     print_verdict(path.name, verdict, evidence)
     if written:

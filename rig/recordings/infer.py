@@ -55,10 +55,15 @@ def infer(game: Game, start: Trace, screens: Iterable[Screen], view: str, *, any
         failure = _unexplained(game, play, clues, view)
         if not explained:
             notes.append("the recording must start at power-on, and changed settings must be given with --set")
+        untried = []
         if any_seed and len(seeds) < len(game.seeds):
-            notes.append(f"only the first {len(seeds)} seeds were tried; give another with --seed")
+            untried.append(f"only the first {len(seeds)} seeds were tried; give the seed with --seed")
         if search.gave_up:
-            notes.append("there were too many plays to try them all, so the one that explains it may have been missed")
+            untried.append(
+                "there were too many plays to try them all, so the one that explains it may have been missed"
+            )
+        if untried:  # the firmware is not to blame for that
+            failure, notes = replace(failure, kind=Kind.UNSEEN), notes + untried
     elif clues.unreadable or not explained:
         message = f"{clues.unreadable} of the screens could not be wholly read, so the trace is a guess there"
         failure = Failure(Kind.UNSEEN, 0, message if explained else "the recording holds no picture that could be read")

@@ -1,7 +1,8 @@
 """Searches a model for button presses that give a recording's screens. It knows nothing of any game's rules.
 
 From each screen, the few things that a person usually does are tried first. Where none of them gives the next screen,
-every input on every tick is tried, from a few screens back, so that a wrong guess with a hidden effect is undone.
+the search goes back a few screens, to undo a wrong guess with a hidden effect: with other taps, and then with every
+input on every tick.
 """
 
 from __future__ import annotations
@@ -12,7 +13,7 @@ from collections import deque
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from typing import Any
 
 from rig.core.align import is_blank
@@ -78,6 +79,13 @@ class Search:
         recent = deque([play], maxlen=max(_BACK) + 1)
         while not self.is_done(play):
             found = self._usual(play, _PATIENCE)
+            for back in range(1, len(recent)) if thorough and not found else ():
+                if retried := self._retry(recent[-1 - back], play.explained + 1):
+                    for _ in range(back):  # those were wrong guesses
+                        recent.pop()
+                    *between, found = retried
+                    recent.extend(between)
+                    break
             limit = self.states + _STATES
             for back in _BACK if thorough else ():
                 if not found and back < len(recent) and self.states < limit:
@@ -96,15 +104,26 @@ class Search:
         return self._clues.get(play.explained) is None
 
     def _usual(self, start: Play, patience: int) -> Play | None:
-        plans = self._plans(patience)
+        return next(self._onward(start, self._plans(patience)), None)
+
+    def _retry(self, start: Play, goal: int) -> list[Play] | None:
+        """Depth first, by waiting and tapping alone: a play for each screen up to the goal."""
+        if start.explained == goal:
+            return []
+        for play in self._onward(start, islice(self._plans(_PATIENCE), 1 + len(self._singles))):
+            if (rest := self._retry(play, goal)) is not None:
+                return [play, *rest]
+        return None
+
+    def _onward(self, start: Play, plans: Iterator[list[Span]]) -> Iterator[Play]:
+        """Each play that one of the plans takes to the next screen."""
         for plan in plans if start.explained else [next(plans)]:  # few people press a button at power-on
             play = start.fork()
             for held, ticks in plan:
                 if (right := self._run(play, held, ticks)) is not None:
                     break
             if right and not play.hidden:
-                return play
-        return None
+                yield play
 
     def _plans(self, patience: int) -> Iterator[list[Span]]:
         """Do nothing, tap, hold, tap twice, or hold two buttons."""

@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from rig.core.capture import load_trace
 from rig.core.errors import BadInput
 from rig.core.game import Game
 from rig.core.model import model_screens
@@ -99,6 +100,21 @@ def test_a_missing_screen_is_bridged_only_where_something_was_unreadable_and_is_
     verdict = infer(uno, Trace("uno", 0), [*seen[:3], covered, *seen[4:]], "glass")
     assert verdict.failure.kind is Kind.UNSEEN
     assert screens(uno, verdict.trace) == seen
+
+
+def test_a_turn_outside_the_canvas_is_recovered():
+    project = find_project("canvas")
+    trace = load_trace(project.config.suite / "lap-outside.trace.json")
+    seen = screens(project.game, trace)
+    verdict = infer(project.game, Trace("canvas", 0, trace.seed), seen, "bus", any_seed=False)
+    assert verdict.failure is None and screens(project.game, verdict.trace) == seen
+
+
+def test_the_firmware_is_not_blamed_while_seeds_are_left_untried(monkeypatch):
+    monkeypatch.setattr("rig.recordings.infer.MAX_SEEDS", 3)
+    game = find_project("pixelroot").game
+    verdict = infer(game, Trace("pixelroot", 0), screens(game, Trace("pixelroot", 30, 77)), "bus")
+    assert verdict.status == 3 and "--seed" in verdict.notes[-1]
 
 
 def test_a_dark_recording_is_no_pass(uno):
