@@ -56,6 +56,9 @@ def fit_levels(view: Array, grey: Array, old: Levels, canvas: Canvas, usual: flo
     ):
         seen, expected = (_sum(each, window) for each in (total, weight * gain))
         gain = np.maximum(gain * (seen + doubt * gain) / (expected + doubt * gain), floor)
+    # A row with nothing lit has only its neighbours' light. A higher gain than theirs could hide that it is lit.
+    unlit_rows = pool(grey).max(axis=1, keepdims=True) < 0.5
+    gain = np.where(unlit_rows, np.minimum(gain, cv2.dilate(gain, np.array([[1], [0], [1]], np.uint8))), gain)
     return Levels(dark, enlarge(np.maximum(gain * room, 1)))
 
 

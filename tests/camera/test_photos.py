@@ -37,6 +37,10 @@ def test_varied_scenes_are_read_exactly_and_one_wrong_pixel_never_passes():
     assert +study(OLED, (3, 4), range(9)) == {"exact": 18}
 
 
+def test_a_lit_row_at_the_edge_of_a_scan_band_is_not_taken_for_its_neighbours_glow():
+    assert +study(OLED, (3, 4), [10005, 10099, 10348]) == {"exact": 6}
+
+
 def test_the_hint_never_decides_a_pixel(shoot, screens, rng):
     shown = flipped(screens[0], (64, 30), (100, 50))  # a gap in the border, and a stray dot
     photo = shoot(shown)
