@@ -1,11 +1,12 @@
 """The HTML report and the GIF, for 1,000 and 10,000 screens of the Uno (128x64, mono) and the canvas (400x400, colour).
 
-The report's cost is the time that it adds to a replay on the model. Its baseline is a PNG file for each screen, as a
+Each cost is the time added to running the model. The report's baseline is a PNG file for each screen, as a
 screenshot report needs; the GIF's is Pillow's own animation writer, given the same enlarged frames. Both baselines are
 timed on the first 50 screens and scaled up. The page is timed in Chromium: loading it, and the slowest of 20 jumps.
 """
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -74,6 +75,7 @@ def _measure(trace: Trace, scratch: Path, page: Page) -> Iterator[Figure]:
     loading, jumps = timed(load, 1), [timed(partial(jump, tick), 1) for tick in Random(0).sample(range(1, count), 20)]
     yield Figure(f"The page, {size}", f"opens in {loading:.2f} s, jumps in {max(jumps):.3f} s")
     seconds = timed(lambda: write_gif(gif, model_screens(game, trace), trace.ticks, game.tick_ms), 1)
+    seconds -= timed(lambda: deque(model_screens(game, trace), maxlen=0), 1)
     yield beside("`write_gif()`", seconds, gif, "Pillow", timed(pillow_gif, 1))
 
     trace.save(path := scratch / "run.trace.json")

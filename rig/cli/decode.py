@@ -14,6 +14,7 @@ from rig.core.trace import Trace
 from rig.project.config import PanelSpec
 from rig.project.games import Project, find_project, installed_games, named_project
 from rig.recordings.source import Corners, first_screens, is_bus_capture, open_recording
+from rig.report.progress import Progress
 
 SOURCE = click.Path(exists=True, dir_okay=False, path_type=Path)
 corners_option = click.option(
@@ -71,9 +72,11 @@ def command(
     recording = open_recording(path, spec, corners=where, like=hints, channels=lines, guess_size=not (size or game))
     grey = rough = 0
     try:
-        for screen in recording:
-            folder.save(f"{folder.count + 1:06}", screen)
-            grey, rough = grey + (screen.unreadable is not None), rough + bool(screen.cell)
+        with Progress() as progress:
+            recording.progress = progress.screens
+            for screen in recording:
+                folder.save(f"{folder.count + 1:06}", screen)
+                grey, rough = grey + (screen.unreadable is not None), rough + bool(screen.cell)
     except CannotSee as error:
         if not error.photo:
             raise

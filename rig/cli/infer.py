@@ -9,6 +9,7 @@ from rig.core.errors import BadInput
 from rig.core.text import printable
 from rig.recordings.infer import infer_recording
 from rig.report.evidence import leave
+from rig.report.progress import Progress
 from rig.report.terminal import print_moment, print_verdict
 from rig.targets.bench import Bench
 
@@ -41,7 +42,10 @@ def command(
     project = games.named(game)
     start = games.start(project, project.game.seeds[0] if seed is None else seed)
     where, lines = parse_corners(corners), parse_channels(channels)
-    verdict = infer_recording(project, start, path, any_seed=seed is None, corners=where, channels=lines)
+    with Progress() as progress:
+        verdict = infer_recording(
+            project, start, path, any_seed=seed is None, corners=where, channels=lines, progress=progress.screens
+        )
 
     failure = verdict.failure
     unexplained = bool(failure and failure.actual and failure.actual.is_exact)

@@ -56,11 +56,10 @@ def command(
     timeline, last = Timeline(), dict[str, Moment]()
     with Progress(trace.ticks) as progress:
         observers: list[Observer] = [
-            progress,
             lambda moment: last.update(moment=moment),
             *([timeline] if report else []),
         ]
-        verdict = _replay(project, path, trace, bench, corners, channels, observers)
+        verdict = _replay(project, path, trace, bench, corners, channels, observers, progress)
 
     more = [word for pair in (("--corners", corners), ("--channels", channels)) if pair[1] for word in map(str, pair)]
     evidence = leave(verdict, out, path.name, project, bench, *more)
@@ -85,6 +84,7 @@ def _replay(
     corners: str | None,
     channels: str | None,
     observers: Sequence[Observer],
+    progress: Progress,
 ) -> Verdict:
     source = Path(bench.on)
     on_file = bench.on not in ("model", "emulator") and source.is_file()
@@ -101,8 +101,9 @@ def _replay(
             corners=parse_corners(corners),
             channels=parse_channels(channels),
             observers=observers,
+            progress=progress.screens,
         )
     if corners or channels:
         raise BadInput("--corners and --channels go with --on VIDEO or --on a logic-analyser capture")
     with open_target(project, bench) as target:
-        return replay_file(project.game, path, trace, target, observers)
+        return replay_file(project.game, path, trace, target, [*observers, progress])

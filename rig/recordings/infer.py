@@ -14,7 +14,7 @@ from rig.core.verdict import Failure, Kind, Verdict
 from rig.project.games import Project
 from rig.recordings.clues import Clues
 from rig.recordings.search import Play, Search
-from rig.recordings.source import Corners, first_screens, open_recording
+from rig.recordings.source import Corners, Counting, first_screens, open_recording
 
 MAX_SEEDS = 4096  # tried when none is given
 _MAX_TICKS, _MAX_STATES = 20_000_000, 10_000  # past either of these, no further seed is tried
@@ -29,6 +29,7 @@ def infer_recording(
     any_seed: bool = True,
     corners: Corners | None = None,
     channels: Mapping[str, str] | None = None,
+    progress: Counting = None,
 ) -> Verdict:
     """`start` gives the settings and, unless `any_seed`, the seed. The verdict's trace is the play that was found."""
     game, origin = project.game, Origin("file", path.name)
@@ -36,6 +37,7 @@ def infer_recording(
     try:
         panel = replace(project.config.panel, cell=0)  # the search looks screens up by their exact bytes
         recording = open_recording(path, panel, corners=corners, like=like, channels=channels)
+        recording.progress = progress
         verdict = infer(game, start, recording, recording.view, any_seed=any_seed)
     except CannotSee as error:
         return Verdict(start, origin, (), 0, Failure.of_error(error, 0))

@@ -13,7 +13,7 @@ from rig.core.target import Origin, Sight
 from rig.core.trace import Trace
 from rig.core.verdict import Failure, Verdict
 from rig.project.games import Project
-from rig.recordings.source import Corners, first_screens, open_recording
+from rig.recordings.source import Corners, Counting, first_screens, open_recording
 
 _RUN_ON = 10_000  # ticks for which the model is followed past the trace, if the recording goes on
 _NOT_PROVEN = "a recording proves which screens were shown and in what order, not on which ticks, nor sounds or events"
@@ -27,11 +27,12 @@ def replay_recording(
     corners: Corners | None = None,
     channels: Mapping[str, str] | None = None,
     observers: Sequence[Observer] = (),
+    progress: Counting = None,
 ) -> Verdict:
     """Did the recording show the model's screens for this trace, all of them, in order, and no others?"""
     game = project.game
     game.check(trace)
-    view, alignment = _align(project, trace, path, corners, channels)
+    view, alignment = _align(project, trace, path, corners, channels, progress)
     failure = alignment.failure
 
     # Rules, expectations and observers need the model's state, so it is played again beside what was seen.
@@ -64,12 +65,18 @@ def replay_recording(
 
 
 def _align(
-    project: Project, trace: Trace, path: Path, corners: Corners | None, channels: Mapping[str, str] | None
+    project: Project,
+    trace: Trace,
+    path: Path,
+    corners: Corners | None,
+    channels: Mapping[str, str] | None,
+    progress: Counting,
 ) -> tuple[str, Alignment]:
     longer = replace(trace.cut(trace.ticks), ticks=trace.ticks + _RUN_ON)
     like = first_screens(project.game, trace)
     try:
         recording = open_recording(path, project.config.panel, corners=corners, like=like, channels=channels)
+        recording.progress = progress
         result = align(model_screens(project.game, longer), recording, recording.view, trace.ticks)
     except CannotSee as error:
         return "", Alignment(failure=Failure.of_error(error, 0))

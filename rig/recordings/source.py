@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rig.camera import Sighting
 
 Corners = Sequence[tuple[float, float]]
+Counting = Callable[[int], None] | None  # is told how many screens have been read
 
 BUS_SUFFIXES = (".sr", ".vcd", ".csv", ".tsv")
 _VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm")
@@ -30,13 +31,20 @@ _LIKE, _LIKE_TICKS = 8, 10_000  # how many of the model's first screens the came
 
 class Recording(ABC):
     view: str
+    progress: Counting = None
 
     def __init__(self) -> None:
         self.notes: list[str] = []  # like `doubts`, complete once every screen has been taken
         self.doubts: list[str] = []  # why the screens may not be what the panel showed
 
+    def __iter__(self) -> Iterator[Screen]:
+        for count, screen in enumerate(self._screens(), 1):
+            if self.progress:
+                self.progress(count)
+            yield screen
+
     @abstractmethod
-    def __iter__(self) -> Iterator[Screen]: ...
+    def _screens(self) -> Iterator[Screen]: ...
 
     def judge(self, failure: Failure | None) -> tuple[Failure | None, list[str]]:
         """The failure, if any, and the notes of a verdict on these screens. A doubt is never a pass."""
@@ -58,7 +66,7 @@ class _Bus(Recording):
         self._capture = BusCapture(path, panel, channels, guess_size=guess_size)
         self.notes, self.doubts = self._capture.notes, self._capture.doubts
 
-    def __iter__(self) -> Iterator[Screen]:
+    def _screens(self) -> Iterator[Screen]:
         return iter(self._capture)
 
 
@@ -73,7 +81,7 @@ class _Film(Recording):
         self._last: Sighting | None = None
         self._first_unread: Sighting | None = None
 
-    def __iter__(self) -> Iterator[Screen]:
+    def _screens(self) -> Iterator[Screen]:
         for sighting in self._sightings:
             self._last = sighting
             if sighting.advice and not self._first_unread:

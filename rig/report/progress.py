@@ -10,7 +10,7 @@ from rig.core.session import Moment
 class Progress:
     """An observer of a session. On a terminal it keeps one line up to date; in a log it adds a line now and then."""
 
-    def __init__(self, ticks: int | None) -> None:
+    def __init__(self, ticks: int | None = None) -> None:
         self._ticks = ticks
         self._terminal = sys.stderr.isatty()
         self._interval = 0.2 if self._terminal else 5.0
@@ -18,11 +18,18 @@ class Progress:
         self._shown = ""
 
     def __call__(self, moment: Moment) -> None:
-        if (now := time.monotonic()) >= self._due:
-            self._due = now + self._interval
+        if time.monotonic() >= self._due:
             share = f" of {self._ticks:,} ({moment.tick / self._ticks:.0%})" if self._ticks else ""
-            self._shown = f"tick {moment.tick:,}{share}"
-            print(self._shown, end="\r" if self._terminal else "\n", file=sys.stderr, flush=True)
+            self._show(f"tick {moment.tick:,}{share}")
+
+    def screens(self, count: int) -> None:
+        """For a recording, which has no ticks."""
+        if time.monotonic() >= self._due:
+            self._show(f"{count:,} screens read")
+
+    def _show(self, line: str) -> None:
+        self._due, self._shown = time.monotonic() + self._interval, line.ljust(len(self._shown) * self._terminal)
+        print(self._shown, end="\r" if self._terminal else "\n", file=sys.stderr, flush=True)
 
     def __enter__(self) -> Self:
         return self

@@ -94,3 +94,10 @@ def test_the_boards_own_buttons_are_followed():
         assert [set(held) for _, held in session.trace().buttons] == [{"down"}, {"left", "down"}, set()]
         assert session.state()["heading"] == "left"
         assert 0.30 < (target.tap.seconds - booted) / (session.tick / 30) < 0.36  # waits are kept, so a person can play
+
+
+def test_the_link_refuses_a_button_that_it_cannot_press(rig, root, trace_file, tmp_path):
+    wiring = 'name = "uno"\nmodel = "reference.uno:Snake"\n[buttons]\nup = 2\ndown = 3\nright = 5\n'
+    (tmp_path / "rig.toml").write_text(wiring + 'left = "A2 = 0"\n[analog]\nA2 = 512')
+    said = rig("replay", trace_file(), "--firmware", root / "firmware" / "uno", status=3).stderr
+    assert "cannot press 'left'" in said
