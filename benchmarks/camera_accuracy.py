@@ -161,7 +161,7 @@ def _played(game: type[uno.Snake | pixelroot.Snake], rng: np.random.Generator) -
 @click.command(help=__doc__)
 @click.option("--screens", default=1000, help="How many OLED screens at 3 or more camera pixels to a panel pixel.")
 @click.option(
-    "--first-seed", default=10_000, help="Seeds below the default were in view while the decoder was written."
+    "--first-seed", default=20_000, help="Seeds below the default were in view while the decoder was written."
 )
 def main(screens: int, first_seed: int) -> None:
     columns = ("panel", "camera pixels per pixel", "screens", *OUTCOMES, "false pass", "false mismatch")

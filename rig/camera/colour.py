@@ -18,6 +18,8 @@ from rig.core.screen import Mask, Screen
 MAX_COLOURS = 32
 # Compression can erase a faint line and leave no sign. So where any pixel is in doubt, no shade is wrong by itself.
 _CELL = 4
+_TRUE_TO_LIFE = 0.8  # the least correlation of a palette with how it is seen
+_MUDDLED = 0.03  # the share of pixels in gross doubt at which the panel may not even be where it was taken to be
 
 
 def palette_of(screens: Sequence[Screen]) -> Array:
@@ -38,6 +40,12 @@ class ColourReader:
     @property
     def step(self) -> float:
         return float(0.7 * separations(self.palette.astype("f4") if self.seen is None else self.seen).min())
+
+    @property
+    def plausible(self) -> bool:
+        """Whether a camera could render the palette as this one is thought to."""
+        seen = self.palette if self.seen is None else self.seen
+        return bool(np.corrcoef(self.palette.ravel(), seen.ravel())[0, 1] > _TRUE_TO_LIFE)
 
     def read(self, picture: Array, geometry: Geometry, *, quick: bool = False) -> Reading:
         fit, pick = self._start(picture, geometry), geometry.canvas.pick
@@ -60,11 +68,13 @@ class ColourReader:
                 screen = self._screen(fit)
         unreadable = reading.gaps(screen)
         advice, refused = _advice(fit, unreadable) if unreadable.any() else "", bool(unreadable.mean() > 1 / 3)
+        if advice and ColourDoubt(fit, self.palette).unlike()[fit.active].mean() > _MUDDLED:
+            advice, refused = advice if fit.geometry.resolution < 2 else reading.UNEXPLAINED, True
         advice += reading.TO_THE_CELL if advice and not (self.cell or refused) else ""
         if self.seen is None and len(np.unique(pick(fit.labels)[~unreadable])) < 2:
             advice, refused = advice if refused else reading.ABSENT, True
         misfit = float(np.abs(pick(fit.pixels - fit.predict()[1])).mean())
-        return Reading(screen, fit.geometry, self if refused else self._taught(fit), misfit, advice, refused)
+        return Reading(screen, fit.geometry, self if refused else self._after(fit), misfit, advice, refused)
 
     def learn(self, picture: Array, geometry: Geometry, shown: Screen) -> tuple[ColourReader, Geometry]:
         fit = self._start(picture, geometry)
@@ -101,6 +111,12 @@ class ColourReader:
 
     def _taught(self, fit: ColourFit) -> ColourReader:
         return replace(self, seen=fit.colours, spread=fit.spread)
+
+    def _after(self, fit: ColourFit) -> ColourReader:
+        """Once taught, it follows only the exposure. Otherwise small errors would add up from frame to frame."""
+        if self.seen is None:
+            return self._taught(fit)
+        return replace(self, seen=self.seen * (fit.colours * self.seen).sum() / ((self.seen**2).sum() + 1))
 
     def _balance(self, fit: ColourFit) -> None:
         """Fit each colour, held near what one white balance makes of them all, so that none can pass for another."""

@@ -29,6 +29,10 @@ class ColourDoubt:
         coarse = self._fit.geometry.resolution < _MIN_SCALE
         return np.asarray(self._against(~np.eye(len(self._alike), dtype=bool)) | self._fit.edges() & coarse)
 
+    def unlike(self) -> Mask:
+        """Those that may be of a colour that is not `alike` to theirs."""
+        return self._against(~self._alike)
+
     def cells(self, side: int) -> Mask:
         """The pixels that may be of an unlike colour, and doubtful cells that are about evenly split between shades."""
         pick, place = self._fit.geometry.canvas.pick, self._fit.geometry.canvas.place
@@ -37,7 +41,7 @@ class ColourDoubt:
         for label, shades in enumerate(self._alike):
             own, kin = cell_shares(labels == label, side), cell_shares(shades[labels], side)
             split |= (kin > 0.5) & (abs(own - kin / 2) < _CLEAR_VOTE * kin)
-        return np.asarray(self._against(~self._alike) | place(split & (cell_shares(unsure, side) > _CLEAR_VOTE)))
+        return np.asarray(self.unlike() | place(split & (cell_shares(unsure, side) > _CLEAR_VOTE)))
 
     def _unrest(self, strays: Array) -> Array:
         """The root mean square of these errors, over the edges near each pixel.
@@ -55,7 +59,7 @@ class ColourDoubt:
         counted = rivals[:, self._labels]
         leans, aparts = np.where(counted, self._lean, 0), np.where(counted, self._apart, 255)
         closest = aparts.argmin(axis=0), np.arange(len(self._places))
-        strays = leans[closest] * np.minimum(aparts[closest], 3 * _DISTINCT)  # a plain pixel says little of a close one
+        strays = leans[closest] * np.minimum(aparts[closest], 2 * _DISTINCT)  # a plain pixel says little of a close one
         lean, apart = leans.max(axis=0), aparts[closest] / self._unrest(strays)
         strange = self._distance / np.maximum(_STRANGE, 0.5 * aparts[closest])
         doubtful, suspect = np.zeros((2, *self._fit.labels.shape), bool)

@@ -145,8 +145,9 @@ class ColourFit:
             products = cv2.transform(one * other, np.ones((1, 3))) * weights
             return np.atleast_3d(cv2.blur(cv2.blur(products, (_SMOOTH, _SMOOTH)), (_SMOOTH, _SMOOTH)))
 
-        # Least squares for the two, round each pixel. The constants hold them still where there is little to go by.
-        hh, hs, ss = nearby(by_haze, by_haze) + 0.02, nearby(by_haze, by_shade), nearby(by_shade, by_shade) + 1
+        # Least squares for the two, round each pixel. The constants hold them still where little tells them apart.
+        hh, hs, ss = nearby(by_haze, by_haze), nearby(by_haze, by_shade), nearby(by_shade, by_shade)
+        hh, ss = 1.05 * hh + 0.02, 1.05 * ss + 1
         he, se = nearby(by_haze, errors), nearby(by_shade, errors)
         self.haze += (ss * he - hs * se) / (hh * ss - hs * hs)
         self.shade = np.clip(self.shade * (1 + (hh * se - hs * he) / (hh * ss - hs * hs)), *_SHADE_BOUNDS)
@@ -156,10 +157,11 @@ class ColourFit:
         self.noise = plain.T @ plain / len(plain) + _MODEL_ERROR**2 * np.eye(3)
 
     def _centre(self) -> None:
-        """Move the mean shade into the colours, or the two could drift apart without end."""
-        light, mean = self.spread.light(self.colours), self.shade.mean()
+        """Move the mean shade and haze into the colours, or they could drift apart without end."""
+        light, shade, haze = self.spread.light(self.colours), self.shade.mean(), self.haze.mean()
         black = np.minimum(self.spread.light(self._rim), light.min(axis=0))
-        self.colours, self.shade = self.spread.levels(black + (light - black) * mean), self.shade / mean
+        self.colours = self.spread.levels(black + (light - black) * shade + haze)
+        self.shade, self.haze = self.shade / shade, self.haze - haze
 
     def decide(self, passes: int = 6) -> int:
         """Relabel the pixels that another colour explains better, where no neighbour gains more. Returns how many."""

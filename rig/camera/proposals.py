@@ -21,12 +21,15 @@ def by_outlines(grey: Array, hints: Sequence[Array], canvas: Canvas) -> Iterator
     """Lay each quadrilateral of a hint, such as a border, over each of the picture's."""
     small, enlarge = _shrunk(grey, _SIDES[1])
     brightest = float(blur(small, 1).max())
-    seen = _quadrilaterals(small, [brightest * share for share in (0.45, 0.3, 0.6, 0.2, 0.12, 0.06)], 40**2)
+    seen = _quadrilaterals(small, [brightest * share for share in (0.45, 0.3, 0.6, 0.2, 0.12, 0.06)], 40**2)[:12]
+    if any(np.median(hint) for hint in hints):  # a border on a lit background may be faint beside all else in view
+        ridges = blur(small.astype("f4"), 1.5) - blur(small.astype("f4"), 4)
+        seen += _quadrilaterals(ridges, [1.5, 0.8], (min(small.shape) / 5) ** 2)[:8]
     batch = []
     for index, hint in enumerate(hints):
         drawn = cv2.resize(hint, None, fx=_DRAWN, fy=_DRAWN, interpolation=cv2.INTER_NEAREST)
-        for own in _quadrilaterals(drawn, [1], canvas.width * canvas.rows * _DRAWN**2 / 8)[:2]:
-            for quadrilateral in seen[:12]:
+        for own in _quadrilaterals(drawn, [1, np.median(hint) + 1], canvas.width * canvas.rows * _DRAWN**2 / 8)[:2]:
+            for quadrilateral in seen:
                 for turn in range(4):
                     placed = cv2.getPerspectiveTransform(own, np.roll(quadrilateral, turn, axis=0))
                     batch.append((index, Geometry(canvas, enlarge @ placed @ _onto(canvas, _DRAWN, _DRAWN))))

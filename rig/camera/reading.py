@@ -18,6 +18,7 @@ OVER_EXPOSED = "the panel is over-exposed, so its pixels run together: shorten t
 BLURRED = "the panel is blurred: focus on it, hold the camera still, and wipe the lens"
 FAINT = "the panel is too faint against the noise: lengthen the exposure, or shade the glass"
 ALIKE = "some pixels' colours cannot be told apart: move closer, focus, wipe and shade the glass, and compress less"
+UNEXPLAINED = "too much of the picture fits none of the colours: clear the view, move closer, or give the corners"
 TO_THE_CELL = "; or judge to the cell, with `cell` under [panel] in rig.toml"
 LOST = "the panel was lost from view: keep all of it in the picture, uncovered, and move the camera gently"
 BANDED = "scan bands black out the panel's rows: lengthen the exposure to 1/50 s or more, by dimming the room"

@@ -62,6 +62,8 @@ class Search:
         reader = self.new_reader()
         if found := find(picture, self.hints, self.canvases, self.corners, thorough=thorough):
             taught, geometry = reader.learn(picture, *found)
+            if isinstance(taught, ColourReader) and not taught.plausible:
+                return None  # something else in the picture was taken for the panel
             # A hint gives a colour panel its white balance too. A mono panel is read knowing only where it lies.
             return (reader if self.mono else taught).read(picture, geometry)
         if self.corners is None:

@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from benchmarks.camera import film
-from benchmarks.camera_accuracy import OLED
+from benchmarks.camera_accuracy import CELLS, OLED
+from rig import Trace, find_project
 from rig.camera import decode, watch
 from rig.camera.simulate import Scene
 from rig.core.errors import CannotSee
+from rig.core.model import model_screens
 from rig.core.screen import Screen
 
 SCENE = Scene(frame=(640, 416), scale=3.3)
@@ -32,6 +34,13 @@ def lasting(screens, frames):
 def test_a_hand_held_film_from_power_on_gives_each_screen_once(video, screens):
     path = video(lasting([DARK, *screens], 6), shake=1)
     assert list(decode(path, OLED, like=screens[0])) == [DARK, *screens]
+
+
+def test_a_film_of_a_colour_panel_is_read_to_the_cell(video):
+    shown = [screen for _, screen in model_screens(find_project("pixelroot").game, Trace("pixelroot", 40, 7))]
+    scene = Scene((240, 240), (1040, 1040), 3.5, lcd=True, bloom=0.01, glare=0.002, dust=0, bands=0)
+    seen = decode(video(lasting(shown, 3), scene, exposures=1), CELLS, like=shown[0])
+    assert [[screen.shows(each) for each in shown] for screen in seen] == np.eye(len(shown), dtype=bool).tolist()
 
 
 def test_screens_that_last_two_frames_are_kept(video, screens):
