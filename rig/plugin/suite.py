@@ -19,6 +19,7 @@ def run_suites(paths: Sequence[Path], out: Path, options: Sequence[str]) -> int:
     (out / "report.html").unlink(missing_ok=True)  # so that a run that cannot start leaves no old verdicts to be read
     found = _Finder()
     arguments = [f"--rootdir={root}", f"--rig-out={out}", f"--junitxml={out / 'junit.xml'}", "-q"]
+    arguments += ["-W", "ignore::pytest.PytestAssertRewriteWarning"]  # that the rig's own modules are already imported
     status = pytest.main([*map(str, paths), *arguments, "-p", "no:cacheprovider", "-rN", *options], plugins=[found])
     if status == pytest.ExitCode.INTERRUPTED and not found.collection_failed:
         raise KeyboardInterrupt

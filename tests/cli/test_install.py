@@ -19,6 +19,6 @@ def test_the_wheel_runs_the_demo_and_names_what_it_lacks(root, tmp_path, trace_f
     run(sys.executable, "-m", "pip", "--python", "new", "install", "-q", "--no-compile", *tmp_path.glob("dist/*.whl"))
 
     said = run("new/bin/rig", "demo")
-    assert "uno: " in said and "pixelroot: " in said and "left out: canvas" in said
+    assert "uno: " in said and "pixelroot: " in said and "left out: canvas" in said and "Warning" not in said
     assert "optional part 'browser'" in run("new/bin/rig", "replay", trace_file(game="canvas", buttons=[]), status=3)
     assert "optional part 'camera'" in run("new/bin/rig", "replay", trace_file(), "--camera", "simulated", status=3)
