@@ -11,14 +11,14 @@ import numpy as np
 from rig.camera import reading
 from rig.camera.colour_doubt import ColourDoubt
 from rig.camera.colour_fit import ColourFit, Spread, nearest, separations
-from rig.camera.geometry import Array, Geometry
+from rig.camera.geometry import Array, Geometry, grow
 from rig.camera.reading import Reading
 from rig.core.screen import Mask, Screen
 
 MAX_COLOURS = 32
 # Compression can erase a faint line and leave no sign. So where any pixel is in doubt, no shade is wrong by itself.
 _CELL = 4
-_TRUE_TO_LIFE = 0.8  # the least correlation of a palette with how it is seen
+_TRUE_TO_LIFE = 0.85  # the least correlation of a palette with how it is seen
 _MUDDLED = 0.03  # the share of pixels in gross doubt at which the panel may not even be where it was taken to be
 
 
@@ -47,6 +47,12 @@ class ColourReader:
         seen = self.palette if self.seen is None else self.seen
         return bool(np.corrcoef(self.palette.ravel(), seen.ravel())[0, 1] > _TRUE_TO_LIFE)
 
+    def without_blends(self, picture: Array, geometry: Geometry) -> ColourReader:
+        """Drop the half-strength colours that fill no area. They would only be taken for the edges of the others."""
+        fit = self._start(picture, geometry)
+        solid = np.bincount(fit.labels[fit.active & ~grow(fit.edges(), 1)], minlength=len(self.palette)) > 0
+        return replace(self, palette=self.palette[solid | (self.palette % 255 == 0).all(axis=1)])
+
     def read(self, picture: Array, geometry: Geometry, *, quick: bool = False) -> Reading:
         fit, pick = self._start(picture, geometry), geometry.canvas.pick
         fit.guess()
@@ -66,13 +72,7 @@ class ColourReader:
             if screen.unreadable is not None:
                 _refine(fit)
                 screen = self._screen(fit)
-        unreadable = reading.gaps(screen)
-        advice, refused = _advice(fit, unreadable) if unreadable.any() else "", bool(unreadable.mean() > 1 / 3)
-        if advice and ColourDoubt(fit, self.palette).unlike()[fit.active].mean() > _MUDDLED:
-            advice, refused = advice if fit.geometry.resolution < 2 else reading.UNEXPLAINED, True
-        advice += reading.TO_THE_CELL if advice and not (self.cell or refused) else ""
-        if self.seen is None and len(np.unique(pick(fit.labels)[~unreadable])) < 2:
-            advice, refused = advice if refused else reading.ABSENT, True
+        advice, refused = self._verdict(fit, reading.gaps(screen))
         misfit = float(np.abs(pick(fit.pixels - fit.predict()[1])).mean())
         return Reading(screen, fit.geometry, self if refused else self._after(fit), misfit, advice, refused)
 
@@ -101,6 +101,20 @@ class ColourReader:
             cell = self.cell or _CELL
             unreadable = pick(doubt.cells(cell) | outside) if self.cell else unreadable
         return Screen.from_rgb(self.palette[pick(fit.labels), ::-1] * ~unreadable[..., None], unreadable, cell)
+
+    def _verdict(self, fit: ColourFit, unreadable: Mask) -> tuple[str, bool]:
+        """The advice, and whether to refuse the picture."""
+        if unreadable.mean() > 1 / 3:
+            return _advice(fit, unreadable), True
+        if unreadable.any() and ColourDoubt(fit, self.palette).unlike()[fit.active].mean() > _MUDDLED:
+            return reading.too_small(fit.geometry) if fit.geometry.resolution < 2 else reading.UNEXPLAINED, True
+        if self.seen is None and len(np.unique(fit.geometry.canvas.pick(fit.labels)[~unreadable])) < 2:
+            return reading.ABSENT, True
+        if self.seen is None and not self._taught(fit).plausible:
+            return reading.UNEXPLAINED, True
+        if not unreadable.any():
+            return "", False
+        return _advice(fit, unreadable) + ("" if self.cell else reading.TO_THE_CELL), False
 
     def _start(self, picture: Array, geometry: Geometry) -> ColourFit:
         colours = self.seen

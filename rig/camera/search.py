@@ -62,12 +62,15 @@ class Search:
         reader = self.new_reader()
         if found := find(picture, self.hints, self.canvases, self.corners, thorough=thorough):
             taught, geometry = reader.learn(picture, *found)
-            if isinstance(taught, ColourReader) and not taught.plausible:
-                return None  # something else in the picture was taken for the panel
             # A hint gives a colour panel its white balance too. A mono panel is read knowing only where it lies.
-            return (reader if self.mono else taught).read(picture, geometry)
+            if not isinstance(taught, ColourReader):
+                return reader.read(picture, geometry)
+            if taught.plausible:  # or else something other than the panel was taken for it
+                return taught.read(picture, geometry)
         if self.corners is None:
             return None
+        if isinstance(reader, ColourReader) and not self.hints:
+            reader = reader.without_blends(picture, Geometry.from_corners(self.canvases[0], self.corners))
         ranked = []
         for strayed, reading in self._from_corners(picture, reader, self.corners):
             if not reading.advice and strayed < _ON_THE_CORNERS:

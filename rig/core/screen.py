@@ -132,11 +132,9 @@ class Screen:
     def __eq__(self, other: object) -> bool:
         if self is other:
             return True
-        if not isinstance(other, Screen) or (self.width, self.height, self.cell) != (
-            other.width,
-            other.height,
-            other.cell,
-        ):
+        if not isinstance(other, Screen) or (self.width, self.height) != (other.width, other.height):
+            return False
+        if self.cell != other.cell:
             return False
         if self.unreadable is not None or other.unreadable is not None:
             if self.unreadable is None or other.unreadable is None:

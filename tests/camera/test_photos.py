@@ -127,6 +127,20 @@ def test_a_compressed_colour_photo_passes_only_to_the_cell_and_only_if_asked(sho
         assert not rough.shows(Screen.from_rgb(other))
 
 
+def test_a_colour_panel_is_not_blamed_for_what_lies_beside_it(shoot):
+    scene = replace(SHARP, frame=(800, 800), scale=2.4)
+    with pytest.raises(CannotSee):
+        list(decode(shoot(GAME.expected, scene), CELLS, scene.corners + 25, like=GAME.expected))
+
+
+def test_plain_colours_are_read_from_corners_alone(shoot):
+    rgb = np.zeros((240, 240, 3), np.uint8)
+    rgb[50:59, 40:100], rgb[150:159, 140:149], rgb[200:230, 20:60] = (0, 255, 0), (255, 0, 0), (128, 128, 0)
+    rgb[[0, -1]] = rgb[:, [0, -1]] = 255
+    scene = replace(SHARP, frame=(1100, 1100), lens=0)
+    assert list(decode(shoot(Screen.from_rgb(rgb), scene), LCD, scene.corners.round())) == [Screen.from_rgb(rgb)]
+
+
 def test_a_small_colour_panel_is_right_in_every_cell_but_never_passes(shoot):
     shown = GAME.expected
     (sighting,) = watch(shoot(shown, replace(SHARP, frame=(520, 520), scale=1.7)), LCD, like=shown)

@@ -121,3 +121,22 @@ def test_a_firmwares_own_font_draws_its_own_columns():
     bitmap = Bitmap(11, 8)
     bitmap.text(0, 0, "BA", font=font_from_columns(bytes(range(130, 140)), first="A"))
     assert bytes(bitmap) == bytes([135, 136, 137, 138, 139, 0, 130, 131, 132, 133, 134])
+
+
+@pytest.mark.parametrize(
+    ("region", "colour", "passes"),
+    [
+        (np.s_[4, :], (0, 73, 0), True),
+        (np.s_[10:15, :10], (0, 73, 0), True),
+        (np.s_[10:16, :10], (0, 73, 0), False),
+        (np.s_[4, 4], (0, 140, 0), False),
+    ],
+)
+def test_a_screen_read_to_the_cell_excuses_only_a_close_colour_in_half_a_cell(region, colour, passes):
+    rgb = np.full((20, 25, 3), (0, 36, 0), np.uint8)
+    expected = Screen.from_rgb(rgb)
+    rgb[region] = colour
+    assert Screen.from_rgb(rgb, cell=10).shows(expected) == passes
+    assert not Screen.from_rgb(rgb).shows(expected)
+    assert not Screen.from_rgb(rgb, np.eye(20, 25, dtype=bool), cell=10).shows(expected)
+    assert Screen.from_rgb(expected.rgb(), cell=10) != expected
