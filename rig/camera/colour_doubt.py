@@ -1,5 +1,7 @@
 """Which pixels of a colour panel cannot be trusted, and whether its cells can."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
@@ -23,12 +25,14 @@ class ColourDoubt:
         self._apart = np.linalg.norm(changes, axis=2) + 1e-3
         self._lean = (changes * errors).sum(axis=2) / self._apart**2
         self._distance = np.linalg.norm(errors, axis=1)
+        self.coarse = fit.geometry.resolution < _MIN_SCALE
 
+    @cached_property
     def pixels(self) -> Mask:
         """Those that may be of any other colour."""
-        coarse = self._fit.geometry.resolution < _MIN_SCALE
-        return np.asarray(self._against(~np.eye(len(self._alike), dtype=bool)) | self._fit.edges() & coarse)
+        return np.asarray(self._against(~np.eye(len(self._alike), dtype=bool)) | self._fit.edges() & self.coarse)
 
+    @cached_property
     def unlike(self) -> Mask:
         """Those that may be of a colour that is not `alike` to theirs."""
         return self._against(~self._alike)
@@ -36,12 +40,12 @@ class ColourDoubt:
     def cells(self, side: int) -> Mask:
         """The pixels that may be of an unlike colour, and doubtful cells that are about evenly split between shades."""
         pick, place = self._fit.geometry.canvas.pick, self._fit.geometry.canvas.place
-        labels, unsure = pick(self._fit.labels), pick(self.pixels())
+        labels, unsure = pick(self._fit.labels), pick(self.pixels)
         split = np.zeros_like(unsure)
         for label, shades in enumerate(self._alike):
             own, kin = cell_shares(labels == label, side), cell_shares(shades[labels], side)
             split |= (kin > 0.5) & (abs(own - kin / 2) < _CLEAR_VOTE * kin)
-        return np.asarray(self.unlike() | place(split & (cell_shares(unsure, side) > _CLEAR_VOTE)))
+        return np.asarray(self.unlike | place(split & (cell_shares(unsure, side) > _CLEAR_VOTE)))
 
     def _unrest(self, strays: Array) -> Array:
         """The root mean square of these errors, over the edges near each pixel.

@@ -92,7 +92,6 @@ class _Aligner:
         if not near or (near[0][1].width, near[0][1].height) != (screen.width, screen.height):
             return self._wrong(screen)
         tick, expected = self._due[0] if self._due else near[0]
-        wrong = self._wrong(screen)
         if self._shown and _fits(screen, self._shown[1]):
             self._blind |= _fits(screen, expected)
         else:
@@ -100,7 +99,7 @@ class _Aligner:
             if (ahead := self._seek(partial(_fits, screen), far=not torn)) is not None:
                 self._pass(ahead + 1, seen=False)
             elif not torn:
-                return wrong
+                return self._wrong(screen)
         message = f"{unreadable} pixels could not be read in {VIEWS[self._view]}"
         self._doubt(Failure(Kind.UNSEEN, min(tick, self._last_tick), message, self._view, expected, screen))
         return None
