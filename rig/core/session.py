@@ -170,8 +170,9 @@ class Session:
             if expected.views and expected.views is not self.expected.views:
                 self._screens += 1
                 self._observed.update(seen.views)
-                if (glass := seen.views.get("glass")) and glass.cell and glass.unreadable is None:
-                    self._grain = [grain_note(glass)]
+                for glass in (seen.views.get("glass"), expected.views.get("glass")):
+                    if glass and glass.cell and glass.unreadable is None:
+                        self._grain = [grain_note(glass)]
         if isinstance(self.reference, ModelTarget) and seen.clock_ms is not None:
             failure = failure or compare_clocks(tick, self.reference.clock_ms(tick), seen)
         if self._referee:

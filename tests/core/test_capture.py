@@ -167,3 +167,14 @@ def test_ctrl_c_in_the_first_write_leaves_no_damaged_file(tmp_path, monkeypatch)
     with pytest.raises(KeyboardInterrupt):
         record(tmp_path / "a.capture", circling(1))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_verdict_says_when_its_reference_was_read_only_to_the_cell(tmp_path):
+    trace, path = Trace("uno", 0, 7), tmp_path / "a.capture"
+    (target := ModelTarget(UNO)).reset(7, {})
+    sight = Sight({"glass": Screen.from_rgb(target.look(None).screen.rgb(), cell=4)})
+    with Recorder(path, trace, target.origin) as recorder:
+        recorder(Moment(0, frozenset(), sight, sight, {}, None))
+    with Capture(path) as capture:
+        verdict = replay(UNO, trace, target, reference=capture)
+    assert verdict.status == 0 and "cells of 4 pixels" in verdict.notes[-1]
