@@ -10,12 +10,12 @@ from rig.core.errors import BadInput
 from rig.core.text import printable
 from rig.project.config import FILE_NAME
 from rig.project.games import find_project, installed_games, named_project
-from rig.targets.avr.outlets import Socket, Telnet, Terminal
 from rig.targets.avr.program import Program, load_program
+from rig.targets.avr.serial_servers import PtyServer, Rfc2217Server, SocketServer
 from rig.targets.avr.serve import ServedBoard
-from rig.targets.avr.window import open_window
+from rig.targets.avr.shared_screen import share_screen
 
-_NETWORKED = {outlet.scheme: outlet for outlet in (Socket, Telnet)}
+_NETWORKED = {server.scheme: server for server in (SocketServer, Rfc2217Server)}
 
 
 @click.command()
@@ -40,11 +40,11 @@ def command(
     if wiring.board != "uno":
         raise BadInput(f"only an Uno can be served on a port, and the board of {wiring.name!r} is {wiring.board!r}")
     board = ServedBoard(wiring, Program() if blank else load_program(firmware or wiring.firmware), _tell)
-    outlet = Terminal() if serve == "pty" else _NETWORKED[serve](listen or 0)
-    with open_window(outlet.name) as show, suppress(KeyboardInterrupt):
-        click.echo(outlet.name)
+    server = PtyServer() if serve == "pty" else _NETWORKED[serve](listen or 0)
+    with share_screen(server.name) as show, suppress(KeyboardInterrupt):
+        click.echo(server.name)
         _tell("the board is running; Ctrl-C unplugs it")
-        board.serve(outlet, show)
+        board.serve(server, show)
 
 
 def _default_game(config: Path | None) -> str | None:

@@ -15,7 +15,7 @@ from rig.core.errors import CannotRun, CannotSee
 from rig.core.screen import Screen
 from rig.project.config import PanelSpec
 from rig.targets import filmed
-from rig.targets.avr.window import window_on
+from rig.targets.avr.shared_screen import shared_screen
 from rig.targets.filmed import camera
 from rig.targets.filmed.simulated import scene_for
 
@@ -56,7 +56,7 @@ def plug(monkeypatch, tmp_path):
 
 def test_a_board_on_a_port_is_calibrated_and_then_judged(plug, emulate, trace_file, tmp_path, capsys):
     port, scene, rng, stuck = emulate().port, scene_for(PanelSpec()), np.random.default_rng(0), []
-    glass = window_on(port)
+    glass = shared_screen(port)
 
     @lru_cache
     def photo(data, *pixels):

@@ -11,8 +11,8 @@ from rig.project.config import Config
 from rig.targets.avr.board import Board
 from rig.targets.avr.bootloader import BOOT, with_bootloader
 from rig.targets.avr.chip import HZ, Stop
-from rig.targets.avr.outlets import Outlet
 from rig.targets.avr.program import BLANK, Program
+from rig.targets.avr.serial_servers import SerialServer
 
 _NAP = 0.01  # seconds
 _MOST_BEHIND = 0.1  # on a busy host the board's clock slips, rather than leaps
@@ -26,16 +26,16 @@ class ServedBoard:
         self._board = Board(config, with_bootloader(replace(program, tick_ended=None)), boot=BOOT)
         self._tell = tell
 
-    def serve(self, outlet: Outlet, show: Callable[[Screen], None]) -> NoReturn:
+    def serve(self, server: SerialServer, show: Callable[[Screen], None]) -> NoReturn:
         """`show` is given the panel's screen before the user hears of anything that changed it."""
         board, then = self._board, time.monotonic()
         while True:
-            was_in_use = outlet.in_use
-            request = outlet.receive(_NAP)
+            was_in_use = server.in_use
+            request = server.receive(_NAP)
             now = time.monotonic()
             self._run(min(now - then, _MOST_BEHIND), hurried=False)
             then = now
-            if outlet.in_use and not was_in_use:
+            if server.in_use and not was_in_use:
                 board.serial.clear()
                 self._reset()
             if request:
@@ -44,7 +44,7 @@ class ServedBoard:
                 then = time.monotonic()
             show(board.panel.screen())
             if board.serial:
-                outlet.send(bytes(board.serial))
+                server.send(bytes(board.serial))
                 board.serial.clear()
 
     def _run(self, seconds: float, *, hurried: bool) -> None:

@@ -4,7 +4,7 @@ from rig.build.cache import cache_folder, digest
 from rig.core.errors import BadInput
 from rig.core.target import Target
 from rig.project.games import Project
-from rig.targets.avr.window import window_on
+from rig.targets.avr.shared_screen import shared_screen
 from rig.targets.bench import Bench
 from rig.targets.filmed.camera import Camera, Webcam, check_device
 from rig.targets.filmed.simulated import SimulatedCamera, scene_for
@@ -23,7 +23,7 @@ def check_camera(project: Project, on: str, camera: str) -> None:
         check_device(camera)
         if on == "emulator":
             raise BadInput("a real camera cannot see an emulator: name the board's port, or use the camera 'simulated'")
-    elif on != "emulator" and not window_on(on):
+    elif on != "emulator" and not shared_screen(on):
         raise BadInput(
             f"the simulated camera sees only emulated boards, and {on} is not a port that `rig emulate` has printed: "
             "name a real camera, or leave the port out"
@@ -35,7 +35,7 @@ def film(target: Target, project: Project, bench: Bench) -> FilmedTarget:
     check_camera(project, bench.on, name)
     camera: Camera
     if is_simulated(name):
-        served = None if bench.on == "emulator" else window_on(bench.on)
+        served = None if bench.on == "emulator" else shared_screen(bench.on)
         camera = SimulatedCamera(scene_for(panel), served or (lambda: target.look(None).views.get("bus")))
     else:
         camera = Webcam(name)

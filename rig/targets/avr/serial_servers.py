@@ -16,7 +16,7 @@ from rig.core.errors import CannotRun
 _CHUNK = 4096
 
 
-class Outlet(ABC):
+class SerialServer(ABC):
     """It has one user at a time. What it is sent with no user, or faster than its user reads, is lost."""
 
     name: str  # what the user opens
@@ -30,7 +30,7 @@ class Outlet(ABC):
     def send(self, data: bytes) -> None: ...
 
 
-class Terminal(Outlet):
+class PtyServer(SerialServer):
     def __init__(self) -> None:
         import tty  # which Windows lacks
 
@@ -57,7 +57,7 @@ class Terminal(Outlet):
                 os.write(self._master, data)
 
 
-class Socket(Outlet):
+class SocketServer(SerialServer):
     scheme = "socket"
 
     def __init__(self, number: int) -> None:
@@ -95,7 +95,7 @@ class Socket(Outlet):
         self._user = user
 
 
-class Telnet(Socket):
+class Rfc2217Server(SocketServer):
     """RFC 2217. The line's settings are accepted, and change nothing."""
 
     scheme = "rfc2217"

@@ -13,7 +13,7 @@ from rig.core.screen import Format, Screen
 
 
 @contextmanager
-def open_window(port: str) -> Iterator[Callable[[Screen], None]]:
+def share_screen(port: str) -> Iterator[Callable[[Screen], None]]:
     """Gives a function to call with the panel's screen, whenever it may have changed."""
     path, numbers, last = _path(port), count(), None
 
@@ -30,7 +30,7 @@ def open_window(port: str) -> Iterator[Callable[[Screen], None]]:
         yield show
 
 
-def window_on(port: str) -> Callable[[], Screen] | None:
+def shared_screen(port: str) -> Callable[[], Screen] | None:
     """A function that gives the panel's screen, or None if no `rig emulate` on this computer serves that port."""
     try:
         with _lock(port).acquire(timeout=0):
