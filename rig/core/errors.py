@@ -24,6 +24,10 @@ class BadInput(RigError):
     status = 2
 
 
+class CannotWrite(BadInput):
+    """An output could not be written: its folder is read-only, say, or the disk is full."""
+
+
 class CannotRun(RigError):
     """A tool, port or board is missing, or is not fit for this run."""
 
