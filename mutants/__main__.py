@@ -12,7 +12,7 @@ from mutants.table import PAGE, row, summary, write_section
 from mutants.trial import Outcome, run_suite, try_mutant
 from rig.core.errors import CannotRun, RigError, unknown
 from rig.core.trace import SUFFIX
-from rig.hunt.crew import cores, run_tasks
+from rig.hunt.workers import cores, run_tasks
 from rig.project.games import find_project
 from rig.targets.bench import Bench
 

@@ -38,7 +38,7 @@ def row(outcome: Outcome) -> Sequence[str]:
         size = f"{finding.trace.ticks:,}, {len(finding.trace.buttons)}"
         size += f" (with {', '.join(finding.trace.settings)})" if finding.trace.settings else ""
         found = outcome.suite or "missed", str(outcome.hunt or "missed"), f"{outcome.seconds:.1f} s"
-        results = *found, str(finding.way), size if outcome.is_proof else "**does not tell the two apart**"
+        results = *found, str(finding.signature), size if outcome.is_proof else "**does not tell the two apart**"
     elif outcome.refusal:
         results = "refused", "", "", outcome.refusal, ""
     else:

@@ -11,7 +11,7 @@ from rig.core.errors import CannotRun
 from rig.core.session import replay
 from rig.core.trace import SUFFIX, Trace, read_trace
 from rig.core.verdict import Verdict
-from rig.hunt.finding import Finding, findings
+from rig.hunt.failures import Finding, findings
 from rig.hunt.hunt import Hunt
 from rig.hunt.runner import Going, Runner
 from rig.hunt.shrink import shrink

@@ -12,8 +12,11 @@ if TYPE_CHECKING:
     from rig.core.screen import Screen as Screen
     from rig.core.session import Session as Session
     from rig.core.session import replay as replay
+    from rig.core.target import Target as Target
     from rig.core.trace import Trace as Trace
     from rig.core.verdict import Verdict as Verdict
+    from rig.hunt.hunt import Hunt as Hunt
+    from rig.plugin.device import Device as Device
     from rig.project.games import find_project as find_project
     from rig.targets.bench import Bench as Bench
     from rig.targets.open import open_target as open_target
@@ -22,10 +25,13 @@ if TYPE_CHECKING:
 _HOMES = {
     "Bench": "rig.targets.bench",
     "Bitmap": "reference.bitmap",
+    "Device": "rig.plugin.device",
     "FONT": "reference.font",
+    "Hunt": "rig.hunt.hunt",
     "RigError": "rig.core.errors",
     "Screen": "rig.core.screen",
     "Session": "rig.core.session",
+    "Target": "rig.core.target",
     "Trace": "rig.core.trace",
     "Verdict": "rig.core.verdict",
     "find_project": "rig.project.games",
@@ -40,4 +46,7 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'rig' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    home = _HOMES[name]
+    if home.startswith("reference."):
+        return getattr(import_module("rig.project.modules").import_reference(home), name)
+    return getattr(import_module(home), name)

@@ -12,7 +12,7 @@ import click
 
 from rig.cli.options import FOLDER, Games, bench_options, game_options
 from rig.core.text import printable
-from rig.hunt.finding import Finding
+from rig.hunt.failures import Finding
 from rig.hunt.hunt import Hunt
 from rig.project.games import Project
 from rig.report.evidence import Evidence, replay_command
@@ -96,8 +96,8 @@ def _sought(hunt: Hunt) -> str:
 
 
 def _print(hunt: Hunt) -> None:
-    for way, finding in hunt.findings.items():
-        print_finding(finding, hunt.paths[way], hunt.project, hunt.bench)
+    for signature, finding in hunt.findings.items():
+        print_finding(finding, hunt.paths[signature], hunt.project, hunt.bench)
         click.echo()
     lines = [
         f"Hunted {hunt.project.game.name} for {hunt.elapsed:.1f} s with seed {hunt.seed}: "
@@ -115,8 +115,13 @@ def _print(hunt: Hunt) -> None:
 
 def _print_json(hunt: Hunt) -> None:
     failures = [
-        {**finding.verdict.to_json(), "way": str(way), "known": finding.known or None, "trace": str(hunt.paths[way])}
-        for way, finding in hunt.findings.items()
+        {
+            **finding.verdict.to_json(),
+            "way": str(signature),
+            "known": finding.known or None,
+            "trace": str(hunt.paths[signature]),
+        }
+        for signature, finding in hunt.findings.items()
     ]
     summary = {name: getattr(hunt, name) for name in ("seed", "games", "ticks", "screens")}
     summary |= {name: list(getattr(hunt, name)) for name in ("observed", "known_bugs", "notes")}

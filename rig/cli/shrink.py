@@ -11,7 +11,7 @@ from rig.core import fields
 from rig.core.errors import BadInput
 from rig.core.text import printable
 from rig.core.trace import SUFFIX, Trace, read_trace
-from rig.hunt.finding import save_new
+from rig.hunt.failures import save_new
 from rig.hunt.runner import Runner
 from rig.hunt.shrink import failure_to_shrink, shrink
 from rig.targets.bench import Bench

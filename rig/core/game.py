@@ -10,8 +10,11 @@ from typing import Any, Protocol, SupportsBytes
 
 from rig.core import fields
 from rig.core.errors import BadInput, RigError, unknown
+from rig.core.hooks import Hooks, check_spelling
 from rig.core.screen import Format
-from rig.core.trace import SEEDS, Held, Settings, State, Trace
+from rig.core.trace import SEEDS, Held, Settings, Trace
+
+_CHECKED: set[type] = set()  # classes of model that have passed `_check_model`, which is too slow for every game
 
 
 class Model(Protocol):
@@ -42,12 +45,18 @@ class Game:
     defaults: Settings = field(default_factory=dict)
     model: Callable[..., Model] | None = None
     tick_ms: float = 20  # the pace at which it is played and shown
+    declared_tick_ms: float | None = None  # the model's own `tick_ms`, if it has one: what a tick should take
 
     @classmethod
     def of_model(cls, name: str, model: Any) -> Game:
         for needed in ("size", "buttons", "step"):
             if not hasattr(model, needed):
                 raise BadInput(f"the model of {name!r} has no {needed!r}; see docs/models.md")
+        if isinstance(model.buttons, str):
+            raise BadInput(f"the model's buttons are a list of names, as in [{model.buttons!r}]")
+        tick_ms = getattr(model, "tick_ms", None)
+        if tick_ms is not None and not (isinstance(tick_ms, int | float) and tick_ms > 0):
+            raise BadInput(f"the model's tick_ms must be a number above 0, not {tick_ms!r}")
         settings = list(inspect.signature(model).parameters.values())[1:]
         return cls(
             name=name,
@@ -57,18 +66,23 @@ class Game:
             seeds=getattr(model, "seeds", SEEDS),
             defaults={setting.name: setting.default for setting in settings if setting.default is not setting.empty},
             model=model,
-            tick_ms=getattr(model, "tick_ms", cls.tick_ms),
+            tick_ms=tick_ms or cls.tick_ms,
+            declared_tick_ms=tick_ms,
         )
 
     def new_model(self, seed: int, settings: Settings) -> Model:
         if self.model is None:
             raise BadInput(f"{self.name!r} has no model: name one in rig.toml, or compare with a capture")
         try:
-            return self.model(seed, **settings)
+            model = self.model(seed, **settings)
         except ValueError as error:
             raise BadInput(f"settings: {error}") from None
         except Exception as error:
             raise model_error(error) from error
+        if type(model) not in _CHECKED:
+            _check_model(model)
+            _CHECKED.add(type(model))
+        return model
 
     def check(self, trace: Trace) -> None:
         """Raise BadInput, naming the place, if this game cannot play the trace."""
@@ -81,10 +95,10 @@ class Game:
             self.check_buttons(held, tick)
         if self.model is None and not trace.expect and not trace.breaks:
             return
-        model = self.new_model(trace.seed, trace.settings)
+        hooks = hooks_of(self.new_model(trace.seed, trace.settings))
         if trace.breaks:
-            fields.choice(trace.breaks, getattr(model, "rules", ()), "rule")
-        state: State = getattr(model, "state", dict)()
+            fields.choice(trace.breaks, hooks.rules, "rule")
+        state = hooks.state() if trace.expect else {}
         for tick, expected in trace.expect:
             with fields.at(f"expect at tick {tick}"):
                 fields.table(dict(expected), "the state", state)
@@ -92,6 +106,23 @@ class Game:
     def check_buttons(self, held: Held, tick: int) -> None:
         for button in held.difference(self.buttons):
             raise BadInput(f"buttons at tick {tick}: {unknown('button', button, self.buttons)}")
+
+
+def hooks_of(model: Model | None) -> Hooks:
+    """The hooks of a running model; with no model, none."""
+    try:
+        return Hooks() if model is None else Hooks.of(model)
+    except Exception as error:
+        raise model_error(error) from error
+
+
+def _check_model(model: Model) -> None:
+    if "screen" not in dir(model):
+        raise BadInput("the model has no 'screen', so it draws nothing; see docs/models.md")
+    try:
+        check_spelling(model)
+    except Exception as error:
+        raise model_error(error) from error
 
 
 def model_error(error: Exception) -> RigError:

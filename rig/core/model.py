@@ -1,9 +1,11 @@
 """A game's model, run as a target."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from rig.core.errors import BadInput
-from rig.core.game import Game, Model, model_error
+from rig.core.game import Game, Model, hooks_of, model_error
+from rig.core.hooks import Hooks
 from rig.core.screen import Screen
 from rig.core.target import Origin, Sight, Target
 from rig.core.trace import Held, Settings, State, Trace
@@ -12,6 +14,7 @@ from rig.core.trace import Held, Settings, State, Trace
 class ModelTarget(Target):
     origin = Origin("model")
     model: Model
+    hooks: Hooks
 
     def __init__(self, game: Game) -> None:
         self._game = game
@@ -19,7 +22,7 @@ class ModelTarget(Target):
 
     def reset(self, seed: int, settings: Settings) -> None:
         self.model = self._game.new_model(seed, settings)
-        self._has_events = hasattr(self.model, "events")
+        self.hooks = hooks_of(self.model)
         self._data: bytes | None = None
         self._sight = Sight({})
         try:
@@ -28,13 +31,13 @@ class ModelTarget(Target):
             raise model_error(error) from error
 
     def advance(self, held: Held, ticks: int) -> int:
-        model, data, has_events = self.model, self._data, self._has_events
+        model, data, events = self.model, self._data, self.hooks.events
         step = model.step
         try:
             for ran in range(1, ticks + 1):
                 step(held)
                 # The usual case is the very same bytes object; anything else is settled by its content.
-                if (model.screen is not data or (has_events and model.events)) and self._take():  # type: ignore[attr-defined]
+                if (model.screen is not data or (events and events())) and self._take():
                     return ran
         except Exception as error:
             raise model_error(error) from error
@@ -46,19 +49,38 @@ class ModelTarget(Target):
         return self._sight
 
     def state(self) -> State:
-        state: State = getattr(self.model, "state", dict)()
-        return state
+        return self.hooks.state()
+
+    def set(self, name: str, value: Any) -> None:
+        """Like `receive` and `reboot`, this falls between two ticks, and is bad input if the model has no such hook."""
+        self._give(self.hooks.set, "set(name, value)", name, value)
+
+    def receive(self, data: bytes) -> None:
+        self._give(self.hooks.receive, "receive(data)", data)
+
+    def reboot(self) -> None:
+        self._give(self.hooks.reboot, "reboot()")
+        self._data, self._sight = None, Sight({})
+        self._give(self._take, "screen")
 
     def clock_ms(self, tick: int) -> float | None:
         """The time that the game has waited by the end of this tick, if the model keeps count."""
-        pauses_ms: int | None = getattr(self.model, "pauses_ms", None)
+        pauses_ms = self.hooks.pauses_ms() if self.hooks.pauses_ms else None
         return None if pauses_ms is None else tick * self._game.tick_ms + pauses_ms
+
+    def _give(self, hook: Callable[..., object] | None, signature: str, *arguments: object) -> None:
+        if hook is None:
+            raise BadInput(f"the model needs a method {signature} to follow this input; see docs/models.md")
+        try:
+            hook(*arguments)
+        except Exception as error:
+            raise model_error(error) from error
 
     def _take(self) -> bool:
         """Read the model's screen and events, and say whether there is anything new."""
         screen = self.model.screen
         data = None if screen is None else bytes(screen)
-        events = tuple(self.model.events) if self._has_events else ()  # type: ignore[attr-defined]
+        events = tuple(self.hooks.events()) if self.hooks.events else ()
         views = self._sight.views
         if changed := data != self._data:
             game = self._game

@@ -9,13 +9,14 @@ from functools import partial
 from pathlib import Path
 
 from rig.core.errors import CannotRun, worst
+from rig.core.game import hooks_of
 from rig.core.target import Origin
 from rig.core.trace import Trace
-from rig.hunt.crew import cores, run_tasks
-from rig.hunt.finding import Finding, Way, save_new, size
-from rig.hunt.runner import Going, Run, Runner, situations
-from rig.hunt.search import search
+from rig.hunt.failures import FailureSignature, Finding, save_new, size
+from rig.hunt.runner import Going, Run, Runner
+from rig.hunt.searcher import search
 from rig.hunt.shrink import shrink
+from rig.hunt.workers import cores, run_tasks
 from rig.project.games import Project
 from rig.targets.bench import Bench
 
@@ -48,19 +49,19 @@ class Hunt:
     situations: dict[str, bool] = field(default_factory=dict)  # whether each was reached
     known_bugs: dict[str, None] = field(default_factory=dict)  # met on a device, which is right to have them
     notes: dict[str, None] = field(default_factory=dict)
-    findings: dict[Way, Finding] = field(default_factory=dict)
-    paths: dict[Way, Path] = field(default_factory=dict)
+    findings: dict[FailureSignature, Finding] = field(default_factory=dict)
+    paths: dict[FailureSignature, Path] = field(default_factory=dict)
     seconds_to_first: float = math.inf
     _started: float = math.inf
 
     def run(self, progress: Callable[[], None] = lambda: None) -> None:
         game, bench = self.project.game, self.bench
         model = game.new_model(self.base.seed, self.base.settings) if game.model or bench.on == "model" else None
-        if bench.on == "model" and not getattr(model, "rules", None):
+        if bench.on == "model" and not hooks_of(model).rules:
             raise CannotRun(f"the model of {game.name!r} declares no rules, so on it alone there is nothing to judge")
         if model is None:
             self.notes["the game has no model, so no screen was compared: this hunt looks only for crashes"] = None
-        self.situations = dict.fromkeys(situations(model), False)
+        self.situations = dict.fromkeys(hooks_of(model).situations, False)
         self.out.mkdir(parents=True, exist_ok=True)
         jobs = (self.jobs or cores()) if bench.on in ("model", "emulator") and bench.camera is None else 1
         for stage in (self._search, self._shrink):
@@ -123,7 +124,7 @@ class Hunt:
         self.observed.update(dict.fromkeys(verdict.observed))
         self.situations.update(dict.fromkeys(run.reached, True))
         for finding in run.findings:
-            held = self.findings.get(finding.way)
+            held = self.findings.get(finding.signature)
             if finding.known and self.bench.on != "model":
                 self.known_bugs[finding.known] = None
             elif not held and len(self.findings) == MOST_WAYS:
@@ -133,11 +134,11 @@ class Hunt:
 
     def _keep(self, finding: Finding) -> None:
         trace = finding.described(f"Found by a hunt with seed {self.seed}.")
-        if finding.way in self.paths:
-            trace.save(self.paths[finding.way])
+        if finding.signature in self.paths:
+            trace.save(self.paths[finding.signature])
         else:
-            self.paths[finding.way] = save_new(trace, self.out, finding.name)
-        self.findings[finding.way] = finding
+            self.paths[finding.signature] = save_new(trace, self.out, finding.name)
+        self.findings[finding.signature] = finding
         self.seconds_to_first = min(self.seconds_to_first, self.elapsed)
 
 
@@ -150,7 +151,7 @@ def _shrink(
         return time.monotonic() < end and going()
 
     with Runner(project, bench) as runner:
-        if any(again.way == found.way for again in runner.replay(found.trace, in_time).findings):
+        if any(again.signature == found.signature for again in runner.replay(found.trace, in_time).findings):
             yield from shrink(runner, found, base.settings, end - time.monotonic(), going)
         elif in_time():
             yield replace(found, repeats=False)

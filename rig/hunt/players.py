@@ -2,16 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
 from random import Random
+from typing import Any
 
 from rig.core.errors import BadInput
-from rig.core.game import Game, Model
+from rig.core.game import Game, Model, hooks_of
+from rig.core.hooks import Player
 from rig.core.trace import NONE, Settings, Span, Trace
-
-Player = Callable[[Random], Iterator[Span]]  # each span has been run on the model by the time that it resumes
 
 GENERAL = ("random", "curious")  # their games have no natural end, so they may be cut anywhere
 
@@ -25,7 +25,7 @@ def players(game: Game, model: Model | None) -> Mapping[str, Player]:
     general: dict[str, Player] = {"random": partial(_mash, game.buttons)}
     if model is not None and game.buttons:
         general["curious"] = partial(_explore, model)
-    return {**general, **getattr(model, "players", {})}
+    return {**general, **hooks_of(model).players}
 
 
 class Rota:
@@ -82,13 +82,14 @@ def _explore(model: Model, random: Random) -> Iterator[Span]:
     """Tries every button on a copy of the model, and presses the one that leads where it has been least."""
     visits: Counter[int] = Counter()
     ticks = _about(32, random)
+    has_state = hooks_of(model).state is not dict
 
     def outcome(press: tuple[Span, Span]) -> int:
-        twin = deepcopy(model)
+        twin: Any = deepcopy(model)
         for held, count in press:
             for _ in range(count):
                 twin.step(held)
-        return hash((None if twin.screen is None else bytes(twin.screen), repr(getattr(twin, "state", dict)())))
+        return hash((None if twin.screen is None else bytes(twin.screen), has_state and repr(twin.state())))
 
     try:
         deepcopy(model)

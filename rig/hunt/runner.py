@@ -1,20 +1,20 @@
 """Plays one game after another on a target, and goes on after the device has crashed."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from random import Random
 from typing import Self
 
 from rig.core.errors import BadInput, RigError
-from rig.core.game import Model, model_error
+from rig.core.game import Model, hooks_of, model_error
+from rig.core.hooks import Rule
 from rig.core.model import ModelTarget
-from rig.core.rules import Rule
 from rig.core.session import Moment, Session
 from rig.core.target import Target
 from rig.core.trace import MAX_TICKS, NONE, Span, Trace
 from rig.core.verdict import Failure, Kind, Verdict
-from rig.hunt.finding import MODEL, Finding, findings
+from rig.hunt.failures import MODEL, Finding, findings
 from rig.hunt.players import players
 from rig.project.games import Project
 from rig.targets.bench import Bench
@@ -85,7 +85,7 @@ class Runner:
         session = Session(self.game, self._target, start, observers=[spotter] if spot else [])
         model = session.reference.model if isinstance(session.reference, ModelTarget) else None
         if spot:
-            spotter.awaited = {name: check for name, check in situations(model).items() if name in spot}
+            spotter.awaited = {name: check for name, check in hooks_of(model).situations.items() if name in spot}
         work = _WORK_OF_A_BOOT
         try:
             for held, ticks in _in_pieces(spans(model)):
@@ -117,10 +117,6 @@ def _in_pieces(spans: Iterable[Span]) -> Iterator[Span]:
     for held, ticks in spans:
         for done in range(0, ticks or 1, _TICKS_AT_A_TIME):
             yield held, min(ticks - done, _TICKS_AT_A_TIME)
-
-
-def situations(model: Model | None) -> Mapping[str, Rule]:
-    return getattr(model, "situations", {})
 
 
 class _Spotter:

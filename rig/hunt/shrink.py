@@ -16,7 +16,7 @@ from rig.core.model import model_screens
 from rig.core.trace import Trace
 from rig.core.verdict import Kind
 from rig.hunt import edits
-from rig.hunt.finding import Finding, size
+from rig.hunt.failures import Finding, size
 from rig.hunt.players import Rota, any_seed, fits
 from rig.hunt.runner import Going, Run, Runner
 from rig.targets.bench import Bench
@@ -35,7 +35,7 @@ def failure_to_shrink(runner: Runner, trace: Trace) -> Finding:
     if not found:
         aside = " (its own `expect` is tied to its ticks, so that is not looked at)" if trace.expect else ""
         raise BadInput(f"does not fail with --on {runner.bench.on}{aside}, so there is nothing to shrink")
-    return min(found, key=lambda one: (bool(one.known), one.way.subject != trace.breaks))
+    return min(found, key=lambda one: (bool(one.known), one.signature.subject != trace.breaks))
 
 
 def shrink(
@@ -54,7 +54,7 @@ class _Shrinker:
         self.best, self.end = finding, 0.0
         self._runner, self._keep, self._going = runner, keep, going
         # A rule breaks in the model, so the model can sift the candidates, far faster than a device.
-        self._scout = Runner(runner.project, Bench("model")) if finding.way.kind is Kind.RULE else runner
+        self._scout = Runner(runner.project, Bench("model")) if finding.signature.kind is Kind.RULE else runner
         self._tried: set[int] = set()
 
     def going(self) -> bool:
@@ -123,7 +123,7 @@ class _Shrinker:
         shorter = trace.with_spans(spans)
         # The failure may need time but no input, so the last buttons stay held for as long as could still be a gain.
         # A crash leaves no exact tick to cut the trace at, so there the edit must stand as it is.
-        exact = self.best.way.kind not in (Kind.LOST, Kind.FAULT)
+        exact = self.best.signature.kind not in (Kind.LOST, Kind.FAULT)
         if size(shorter) < size(trace):
             yield from self._try(replace(shorter, ticks=trace.ticks) if exact else shorter)
 
@@ -141,12 +141,15 @@ class _Shrinker:
 
     def _gain(self, run: Run) -> Finding | None:
         best = self.best
-        return next((one for one in run.findings if one.way == best.way and size(one.trace) < size(best.trace)), None)
+        return next(
+            (one for one in run.findings if one.signature == best.signature and size(one.trace) < size(best.trace)),
+            None,
+        )
 
     def _beat(self) -> int:
         """The usual ticks between screens. Removing whole beats keeps later presses in time with the game."""
         game = self._runner.game
-        if game.model is None or self.best.way.kind is Kind.FAULT:
+        if game.model is None or self.best.signature.kind is Kind.FAULT:
             return 1
         ticks = [tick for tick, _ in islice(model_screens(game, self.best.trace), _SCREENS_FOR_BEAT)]
         gaps = Counter(later - tick for tick, later in pairwise(ticks))

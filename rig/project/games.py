@@ -1,8 +1,6 @@
 """Finds a game: in a `rig.toml`, among installed entry points, or by a `module:Class` that the user types."""
 
-import importlib
 import importlib.util
-import sys
 from dataclasses import dataclass, replace
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -10,6 +8,7 @@ from pathlib import Path
 from rig.core.errors import BadInput, unknown
 from rig.core.game import Game
 from rig.project.config import FILE_NAME, PANELS, Config, PanelSpec, parse_config, read_config
+from rig.project.modules import import_from
 
 ENTRY_POINTS = "tickrig.games"  # each is a `module:Class`, or a package that holds a rig.toml
 
@@ -101,13 +100,12 @@ def _project(config: Config, model_folder: Path) -> Project:
 
 
 def _import_model(spec: str, folder: Path) -> object:
-    """Import `module:Class` from the installed packages or, failing that, from `folder`."""
-    module, _, name = spec.partition(":")
+    """Import `module:Class` or `path/file.py:Class` from `folder` or, failing that, from the installed packages."""
+    module, _, name = spec.rpartition(":")
     if not module or not name:
         raise BadInput(f"a model is named as module:Class, not {spec!r}")
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
+    file = folder / module.removesuffix(".py")
     try:
-        return getattr(importlib.import_module(module.removesuffix(".py")), name)
+        return getattr(import_from(file.parent, file.name), name)
     except Exception as error:
         raise BadInput(f"the model {spec} cannot be loaded: {type(error).__name__}: {error}") from error

@@ -173,7 +173,7 @@ def test_a_game_with_no_model_is_hunted_for_crashes(device, hunt):
     device(CrashingLock)
     done = hunt(bare, 60, first=True)
     [finding] = done.findings.values()
-    assert (done.status, finding.way.kind, finding.trace.ticks) == (3, Kind.LOST, 2)
+    assert (done.status, finding.signature.kind, finding.trace.ticks) == (3, Kind.LOST, 2)
 
 
 def test_an_exception_in_the_model_is_a_finding(device, hunt):
@@ -249,7 +249,7 @@ def test_a_dead_button_is_found_in_the_first_game(device, hunt, dead):
 
 def test_a_hunt_that_left_a_button_unpressed_is_no_pass(device, hunt, monkeypatch):
     device(Lock)
-    monkeypatch.setattr("rig.hunt.search.roll_call", lambda buttons: [(frozenset("ab"), 1)])
+    monkeypatch.setattr("rig.hunt.searcher.roll_call", lambda buttons: [(frozenset("ab"), 1)])
     with pytest.raises(CannotRun, match="before it had pressed c, d"):
         hunt(project_of(Lock), 1)
 
@@ -275,7 +275,7 @@ def test_a_long_game_shrinks_to_a_short_one_that_fails_in_the_same_way(device, r
         found = failure_to_shrink(runner, long)
         *_, best = shrink(runner, found, (), AMPLE)
     assert found.trace.ticks > 30_000
-    assert best.way == found.way
+    assert best.signature == found.signature
     assert best.trace.ticks <= 331 and len(best.trace.buttons) <= 4
 
 

@@ -31,7 +31,7 @@ def test_a_mutant_that_no_longer_applies_is_named():
 def test_a_mutant_is_caught_and_shrunk(name, view, ticks):
     outcome = outcome_of(name)
     assert outcome.suite and outcome.hunt and outcome.is_proof
-    assert (outcome.finding.way.subject, outcome.finding.trace.ticks) == (view, ticks)
+    assert (outcome.finding.signature.subject, outcome.finding.trace.ticks) == (view, ticks)
 
 
 def test_a_mutant_that_does_not_build_is_not_counted_as_caught():

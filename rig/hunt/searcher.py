@@ -6,9 +6,10 @@ from itertools import count, islice
 from random import Random
 
 from rig.core.errors import CannotRun
+from rig.core.game import hooks_of
 from rig.core.trace import MAX_TICKS, Trace
 from rig.hunt.players import GENERAL, Rota, any_seed, fits, roll_call
-from rig.hunt.runner import Going, Run, Runner, situations
+from rig.hunt.runner import Going, Run, Runner
 from rig.project.games import Project
 from rig.targets.bench import Bench
 
@@ -35,11 +36,9 @@ class _Searcher:
     def __init__(self, runner: Runner, base: Trace, random: Random, going: Going) -> None:
         self._runner, self._base, self._random, self._going = runner, base, random, going
         game = runner.game
-        model = game.new_model(base.seed, base.settings) if game.model else None
-        self._variations = {
-            name: values for name, values in getattr(model, "variations", {}).items() if name not in base.settings
-        }
-        self._awaited = set(situations(model))
+        hooks = hooks_of(game.new_model(base.seed, base.settings) if game.model else None)
+        self._variations = {name: values for name, values in hooks.variations.items() if name not in base.settings}
+        self._awaited = set(hooks.situations)
         self._rota, self._scouts = Rota(game, base.seed, base.settings), Rota(game, base.seed, base.settings)
         self._played: set[str] = set()
         self._work = self._scouted = self._ticks = 0

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rig.core.errors import BadInput
-from rig.core.game import Game
+from rig.core.game import Game, hooks_of
 from rig.core.trace import SUFFIX, Trace
 from rig.core.verdict import Failure, Kind, Verdict
 
@@ -19,7 +19,7 @@ _SMALL = 1 / 200  # of the screen: a few misplaced pixels, rather than a wrong s
 _LONGEST_NAME = 60
 
 
-class Way(NamedTuple):
+class FailureSignature(NamedTuple):
     kind: Kind
     subject: str  # the view or the rule
     manner: str
@@ -30,7 +30,7 @@ class Way(NamedTuple):
 
 @dataclass(frozen=True)
 class Finding:
-    way: Way
+    signature: FailureSignature
     verdict: Verdict  # it has a failure, and its trace ends there
     known: str = ""  # the model's name for this bug, if it is kept on purpose
     repeats: bool = True
@@ -47,11 +47,11 @@ class Finding:
     @property
     def status(self) -> int:
         """The exit status, which is that of a replay but for a known bug."""
-        return BadInput.status if self.way.subject == MODEL else self.verdict.status
+        return BadInput.status if self.signature.subject == MODEL else self.verdict.status
 
     @property
     def name(self) -> str:
-        kind, subject, manner = self.way
+        kind, subject, manner = self.signature
         words = re.findall(
             r"\w+", f"{self.trace.game} {subject if kind is Kind.RULE else f'{kind} {subject}'} {manner}"
         )
@@ -59,7 +59,7 @@ class Finding:
 
     def described(self, origin: str) -> Trace:
         """The trace to keep, with what it shows and where it came from."""
-        kind, _, manner = self.way
+        kind, _, manner = self.signature
         sentences = (
             f"{kind.capitalize()} at tick {self.failure.tick} on the {self.verdict.origin.kind}",
             self.failure.message.partition("\n")[0],
@@ -98,20 +98,21 @@ def findings(game: Game, verdict: Verdict) -> list[Finding]:
             manner, known = _ask_model(game, alone.trace, failure.subject)
         else:
             manner = _manner(failure)
-        found.append(Finding(Way(failure.kind, failure.subject, manner), alone, known))
+        found.append(Finding(FailureSignature(failure.kind, failure.subject, manner), alone, known))
     return found
 
 
 def _ask_model(game: Game, trace: Trace, rule: str) -> tuple[str, str]:
     """The form in which a rule breaks at the end of a trace, and the known bug that does it."""
     model = game.new_model(trace.seed, trace.settings)
-    known = getattr(model, "known_bugs", {}).get(rule, "")
-    if not hasattr(model, "form"):
+    hooks = hooks_of(model)
+    known = hooks.known_bugs.get(rule, "")
+    if not hooks.form:
         return "", known
     for held, ticks in trace.spans():
         for _ in range(ticks):
             model.step(held)
-    return model.form(rule), known
+    return hooks.form(rule), known
 
 
 def _manner(failure: Failure) -> str:
