@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
+from math import inf
 from pathlib import Path
 
 from rig.bus.protocols import Kind, Transfer
@@ -66,22 +67,29 @@ class BusCapture:
         transfers = (
             transfer
             for transfer in decode(self._waves.chunks(), self._wiring)
-            if transfer.address == address or transfer.kind is Kind.END
+            if transfer.address == address or transfer.kind in (Kind.END, Kind.OPEN_END)
         )
         opening = list(islice(transfers, _SET_UP_WITHIN))
         panel = self._join(opening)
         ended: deque[Screen] = deque()
         framer = Framer(panel, ended.append)
         busy_until, damaged, unanswered = opening[0].start, 0, 0
+        in_parts = False  # whether the last screen was ended by a pause, rather than by filling the glass
         for transfer in chain(opening, transfers):
             framer.idle(transfer.start - busy_until)
-            busy_until = transfer.end
+            busy_until, paused = transfer.end, len(ended)
             _deliver(transfer, framer)
+            if ended:
+                in_parts = len(ended) == paused
             unanswered += bool(transfer.data) and not transfer.answered
             if transfer.kind is Kind.DAMAGED:
                 damaged += 1
                 panel.lose_track()
             elif transfer.kind is Kind.END:
+                framer.finish()
+            elif transfer.kind is Kind.OPEN_END:
+                # A short pause ends any screen but a half-done sweep, from firmware that always fills the glass.
+                framer.idle(inf if in_parts else framer.pause)
                 framer.finish()
             self.doubts += [report for report in panel.unmodelled if report not in self.doubts]
             while ended:

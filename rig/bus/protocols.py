@@ -19,6 +19,7 @@ class Kind(Enum):
     RESET = auto()
     DAMAGED = auto()  # clock edges were lost or gained, so the bytes cannot be trusted
     END = auto()  # of the capture
+    OPEN_END = auto()  # the file stops at a change that left the bus at rest, and does not say for how long
 
 
 class Transfer(NamedTuple):
@@ -34,7 +35,7 @@ def decode_i2c(chunks: Iterable[Chunk], scl: int, sda: int) -> Iterator[Transfer
     """Every write, to any address. One that the capture's start cuts is dropped; one that its end cuts is kept."""
     bits: list[Bits] | None = None  # of the open transfer
     start = end = 0.0
-    hasty = stopped = False
+    hasty = stopped = open_ended = False
     for chunk in chunks:
         state = chunk.line(scl) | chunk.line(sda) << 1
         rows = np.flatnonzero(state[1:] != state[:-1])
@@ -56,10 +57,10 @@ def decode_i2c(chunks: Iterable[Chunk], scl: int, sda: int) -> Iterator[Transfer
             bits, start, hasty, taken = None if level == 3 else [], seconds, level == 0, count
         if bits is not None:
             bits.append(values[taken:])
-        end = float(chunk.seconds[-1])
+        end, open_ended = float(chunk.seconds[-1]), chunk.ends_in_change
     if bits:
         yield from _i2c_write(bits, start, end, hasty, cut=True)
-    yield Transfer(Kind.END, end, end)
+    yield Transfer(Kind.OPEN_END if open_ended and bits is None else Kind.END, end, end)
 
 
 def _i2c_write(parts: list[Bits], start: float, end: float, hasty: bool, *, cut: bool) -> Iterator[Transfer]:
@@ -81,6 +82,7 @@ def decode_spi(
     kind, start, last, end = Kind.DATA, 0.0, -np.inf, 0.0
     moved = False  # whether D/C or chip select has moved since the last clock edge
     first = True  # whether the open run may have begun before the capture did
+    open_ended = False
     for chunk in chunks:
         clock, is_data = chunk.line(clk), chunk.line(dc)
         rising, moves = clock[1:] > clock[:-1], is_data[1:] != is_data[:-1]
@@ -108,10 +110,11 @@ def decode_spi(
                 yield Transfer(Kind.RESET, resets[0], resets.pop(0))
             if at < len(rows):
                 kind, start, taken = Kind.DATA if is_data[rows[at]] else Kind.COMMAND, float(seconds[at]), at
-        end = float(chunk.seconds[-1])
+        end, open_ended = float(chunk.seconds[-1]), chunk.ends_in_change
     if bits:
         yield Transfer(kind, start, last, np.packbits(whole := np.concatenate(bits)).tobytes()[: len(whole) // 8])
-    yield Transfer(Kind.END, end, end)
+    whole_bytes = sum(map(len, bits)) % 8 == 0
+    yield Transfer(Kind.OPEN_END if open_ended and whole_bytes else Kind.END, end, end)
 
 
 def _spi_run(kind: Kind, parts: list[Bits], start: float, end: float, *, first: bool) -> Iterator[Transfer]:

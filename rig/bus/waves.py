@@ -25,6 +25,10 @@ class Chunk(NamedTuple):
     seconds: NDArray[np.float64]
     levels: Levels
 
+    @property
+    def ends_in_change(self) -> bool:
+        return bool(self.levels[-1] != self.levels[-2])
+
     def line(self, channel: int) -> Bits:
         return (self.levels >> channel).astype(np.uint8) & np.uint8(1)
 

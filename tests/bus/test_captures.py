@@ -185,7 +185,7 @@ def test_any_levels_decode_the_same_however_they_are_chunked(seed, size, rarely)
     cut = Waves(NAMELESS, lambda: (Chunk(seconds[at:][:size], levels[at:][:size]) for at in range(0, 1500, size)))
     for decode, channels in ((decode_i2c, (0, 1)), (decode_spi, range(5))):
         transfers = list(decode(whole.chunks(), *channels))
-        assert transfers[-1].kind is Kind.END
+        assert transfers[-1].kind in (Kind.END, Kind.OPEN_END)
         assert list(decode(cut.chunks(), *channels)) == transfers
 
 
@@ -195,3 +195,43 @@ def test_an_spi_driver_that_streams_with_no_addressing(file):
     for frame in FRAMES:
         bus.send(frame, dc=1)
     assert shown(bus.save(file, 4_000_000, names=NAMELESS)) == FRAMES
+
+
+def changes_only(session):
+    """The session as a CSV that has a row for each change, and none for the end."""
+    waves = read_sigrok(session)
+    rows, before = [",".join(["Time [s]", *waves.names])], None
+    for chunk in waves.rows():
+        for seconds, levels in zip(chunk.seconds, chunk.levels, strict=True):
+            if levels != before:
+                rows.append(",".join([f"{seconds:.9f}", *(str(levels >> at & 1) for at in range(len(waves.names)))]))
+            before = levels
+    session.with_suffix(".csv").write_text("\n".join(rows))
+    return session.with_suffix(".csv")
+
+
+def update(bus, data):
+    bus.wait(0.2)
+    window = bytes.fromhex("21 00 7F 22 00 07")
+    if isinstance(bus, I2cAnalyser):
+        bus.write(b"\0" + window)
+        bus.write(b"\x40" + data)
+    else:
+        bus.send(window, dc=0)
+        bus.send(data, dc=1)
+
+
+@pytest.mark.parametrize("make", [i2c, spi])
+@pytest.mark.parametrize("sizes", [[8], [8, 128]])
+def test_an_export_with_no_end_row_keeps_its_last_screen(file, make, sizes):
+    bus = make()
+    for size in sizes:
+        update(bus, bytes([size]) * size)
+    screens = shown(changes_only(bus.save(file, 4_000_000)))
+    assert screens[len(FRAMES) :] == [bytes([size]) * size + FRAMES[-1][size:] for size in sizes]
+
+
+@pytest.mark.parametrize("make", [i2c, spi])
+def test_an_export_that_stops_between_the_pages_of_a_whole_screen_leaves_it_out(file, make):
+    update(bus := make(), bytes(256))
+    assert shown(changes_only(bus.save(file, 4_000_000))) == FRAMES
