@@ -15,6 +15,7 @@ from rig.core.errors import BadInput
 MAX_PHOTO_PIXELS = 110_000_000
 MAX_FRAME_PIXELS = 8192 * 4320
 _VIDEO_SUFFIXES = (".mp4", ".mov", ".avi", ".mkv", ".webm")
+_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"mif2", b"msf1", b"avif")
 _USUAL_FRAME = 1 / 30  # seconds
 _EVIDENCE_SIDE = 1600
 
@@ -29,6 +30,7 @@ def hush() -> None:
 def load_photo(path: Path) -> Array | None:
     """A photo in BGR, turned as its EXIF data says; or None if the file is not a still picture."""
     if path.suffix.lower() in _VIDEO_SUFFIXES and path.is_file():
+        _refuse_heif(path)
         return None  # spares Pillow loading every format that it knows
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
@@ -40,6 +42,7 @@ def load_photo(path: Path) -> Array | None:
                 upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
             return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
     except UnidentifiedImageError:
+        _refuse_heif(path)
         return None
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise BadInput(f"{path}: cannot be read as a photo: {getattr(error, 'strerror', None) or error}") from None
@@ -76,6 +79,17 @@ def jpeg(picture: Array, geometry: Geometry | None = None) -> bytes:
         outline = geometry.project(geometry.canvas.outline * 1.06) * shrink
         cv2.polylines(small, [outline.round().astype(np.int32)], True, (255, 0, 255), 1, cv2.LINE_AA)
     return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
+
+
+def _refuse_heif(path: Path) -> None:
+    """Phones store these photos as tiles, which FFmpeg would take for a video and read only the first of."""
+    with path.open("rb") as file:
+        head = file.read(12)
+    if head[4:8] == b"ftyp" and head[8:] in _HEIF_BRANDS:
+        raise BadInput(
+            f"{path}: is a HEIC (HEIF) photo, which cannot be read; export it as JPEG, or on an iPhone choose "
+            "Settings > Camera > Formats > Most Compatible"
+        )
 
 
 def _limit(path: Path, size: tuple[int, int], pixels: int) -> None:

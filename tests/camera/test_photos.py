@@ -173,3 +173,9 @@ def test_bad_files_are_refused_quietly(tmp_path, shoot, screens, capfd, name):
     with pytest.raises(BadInput, match=name):
         list(decode(tmp_path / name, OLED, like=screens[0]))
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("name", ["IMG_0001.HEIC", "renamed.jpg", "renamed.mov"])
+def test_a_heic_photo_is_refused_by_name(rig, tmp_path, name):
+    (tmp_path / name).write_bytes(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(100))
+    assert "HEIC" in rig("decode", name, "--out", "out", status=2).stderr.replace(name, "")

@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 from functools import lru_cache
-from itertools import islice
+from itertools import cycle, islice
 
 import cv2
 import numpy as np
@@ -100,16 +100,28 @@ def test_frames_are_drained_while_nobody_looks(plug):
     assert 16 <= numbers[0] < numbers[1] < numbers[2] and driver.released.is_set()
 
 
-def test_an_unplugged_camera_is_named(plug):
+def test_empty_frames_are_passed_over(plug):
+    picture = np.full((2, 2, 3), 7, np.uint8)
+    reads = cycle([(False, None), (True, None), (True, np.zeros((0, 0, 3), np.uint8)), (True, picture)])
+    plug(None).read = lambda: next(reads)
+    webcam = camera.Webcam("0")
+    assert (camera.photograph(webcam, 0, 3) == picture).all()
+    webcam.close()
+
+
+def test_an_unplugged_camera_is_named(plug, monkeypatch):
+    monkeypatch.setattr(camera, "SILENCE", 0.5)
     driver, webcam = plug(lambda: np.zeros((2, 2, 3), np.uint8)), camera.Webcam("0")
     driver.plugged = False
     with pytest.raises(CannotSee, match="camera 0 has stopped sending"):
         camera.photograph(webcam, 0, 8)
+    webcam.close()
 
 
 def test_a_camera_that_hangs_is_given_up(plug, monkeypatch):
     monkeypatch.setattr(camera, "SILENCE", 0.1)
-    plug((freed := threading.Event()).wait)
+    freed = threading.Event()
+    plug(lambda: freed.wait() and None)
     webcam = camera.Webcam("0")
     with pytest.raises(CannotSee, match="has stopped sending"):
         camera.photograph(webcam, 0, 1)

@@ -16,6 +16,7 @@ from rig.camera.geometry import Array
 from rig.core.errors import BadInput, CannotRun, CannotSee
 
 SILENCE = 5.0  # seconds without a frame, after which a camera is given up
+_RETRY = 0.01  # seconds after an empty frame
 
 # A webcam's default of 640x480 is too coarse, and over USB 2 it gives more only as MJPEG. One that lacks these picks
 # the nearest that it has.
@@ -95,9 +96,13 @@ class Webcam:
 
     def _drain(self) -> None:
         try:
-            while self._running and (taken := self._capture.read())[0]:
+            while self._running:
+                taken, frame = self._capture.read()
+                if not taken or frame is None or not frame.size:  # webcams send such frames, above all as they start
+                    time.sleep(_RETRY)
+                    continue
                 with self._news:
-                    self._latest = time.monotonic(), taken[1]
+                    self._latest = time.monotonic(), frame
                     self._news.notify_all()
         finally:
             with self._news:
