@@ -12,7 +12,7 @@ from rig.core.errors import BadInput, CannotRun
 from rig.link.channel import BAUD, READ_SECONDS
 
 # USB ids that only this board has. A plain adapter, such as a CH340 or CP2102, might be anything: a 3D printer, say.
-_USB_IDS = {"uno": {(0x2341, 0x0001), (0x2341, 0x0043), (0x2341, 0x0243), (0x2A03, 0x0043)}}
+_USB_IDS = {"uno": {(0x2341, 0x0001), (0x2341, 0x0043), (0x2341, 0x006A), (0x2341, 0x0243), (0x2A03, 0x0043)}}
 
 NO_PORT = (
     "Plug the board in with a data cable. On Linux, if its port appears and then vanishes, BRLTTY has claimed it: "
@@ -27,6 +27,8 @@ _REASONS = {
     errno.EBUSY: _BUSY,
     errno.EAGAIN: "another rig, or another program, is using it",
 }
+# On Windows, pyserial gives no errno, and only quotes the system's error. There, a port in use is "access denied".
+_WINDOWS_REASONS = {"FileNotFoundError(": _REASONS[errno.ENOENT], "PermissionError(": _BUSY}
 
 
 def usb_ports() -> list[ListPortInfo]:
@@ -65,7 +67,12 @@ def open_port(url: str, board: str) -> serial.SerialBase:
     try:
         port.open()
     except (OSError, ValueError) as error:
-        raise CannotRun(f"cannot open {url}: {_REASONS.get(getattr(error, 'errno', 0), error)}") from None
+        raise CannotRun(f"cannot open {url}: {_reason(error)}") from None
     with suppress(AttributeError, ValueError, NotImplementedError):
         port.set_low_latency_mode(True)  # where the driver has it, this lifts FTDI's 16 ms wait
     return port
+
+
+def _reason(error: Exception) -> str:
+    quoted = (reason for name, reason in _WINDOWS_REASONS.items() if name in str(error))
+    return _REASONS.get(getattr(error, "errno", 0)) or next(quoted, str(error))
