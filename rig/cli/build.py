@@ -18,11 +18,11 @@ def command(game: str | None, firmware: Path | None, for_board: bool, games: Gam
         raise BadInput("settings reach a board when it runs, so there are none to build in")
     config = games.named(game).config
     source = firmware or config.firmware
-    if config.board == "browser":
+    if config.board.family == "browser":
         click.echo("a page needs no building", err=True)
         click.echo(source / "index.html" if source.is_dir() else source)
         return
-    toolchain = "avr" if config.board == "uno" else "platformio" if for_board else "host"
+    toolchain = "avr" if config.board.family == "avr" else "platformio" if for_board else "host"
     if toolchain == "host":
         click.echo("this is a host build; --board builds for the ESP32, with PlatformIO", err=True)
     click.echo(import_module(f"rig.build.{toolchain}").build(source))

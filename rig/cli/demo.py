@@ -24,13 +24,15 @@ def command(games: tuple[str, ...], camera: bool | None, out: Path) -> int:
     if not games:
         projects = [project for project in projects if project.config.suite.is_dir()]
         if not find_spec("playwright"):
-            left_out += [(project.game.name, "browser") for project in projects if project.config.board == "browser"]
-            projects = [project for project in projects if project.config.board != "browser"]
+            left_out += [
+                (project.game.name, "browser") for project in projects if project.config.board.family == "browser"
+            ]
+            projects = [project for project in projects if project.config.board.family != "browser"]
     if camera is None and not (camera := bool(find_spec("cv2"))):
         left_out.append(("the simulated camera", "camera"))
 
     statuses = [run_suites([project.config.suite for project in projects], out, ["--rig-on=emulator"])]
-    if camera and (filmed := next((project for project in projects if project.config.board != "browser"), None)):
+    if camera and (filmed := next((project for project in projects if project.config.board.family != "browser"), None)):
         click.echo(f"one of the traces of {filmed.game.name} again, with a simulated camera reading the glass:")
         traces = sorted(filmed.config.suite.glob("*.trace.json"), key=lambda path: (load_trace(path).ticks, path))
         statuses.append(run_suites([traces[len(traces) // 2]], out / "camera", ["--rig-camera=simulated"]))

@@ -8,13 +8,13 @@ from importlib.metadata import version
 
 import click
 
+from rig.boards import BOARDS
 from rig.build import avr
 from rig.build.cache import find_tool
 from rig.build.platformio import find_pio
 from rig.core.errors import CannotRun, RigError, missing_extra
 from rig.core.text import printable
 from rig.link.ports import FORBIDDEN, NO_PORT, is_board, open_port, usb_ports
-from rig.project.config import BOARDS
 
 # Each job, how to find what it needs, and what to say if that finds nothing and raises no error of its own.
 _JOBS: list[tuple[str, Callable[[], object], str]] = [

@@ -37,8 +37,10 @@ def command(
     if listen is not None and serve == "pty":
         raise BadInput("--listen needs --serve socket or --serve rfc2217")
     wiring = named_project(game or _default_game(config), config=config).config
-    if wiring.board != "uno":
-        raise BadInput(f"only an Uno can be served on a port, and the board of {wiring.name!r} is {wiring.board!r}")
+    if wiring.board.name != "uno":
+        raise BadInput(
+            f"only an Uno can be served on a port, and the board of {wiring.name!r} is {wiring.board.name!r}"
+        )
     board = ServedBoard(wiring, Program() if blank else load_program(firmware or wiring.firmware), _tell)
     server = PtyServer() if serve == "pty" else _NETWORKED[serve](listen or 0)
     with share_screen(server.name) as show, suppress(KeyboardInterrupt):
@@ -50,7 +52,7 @@ def command(
 def _default_game(config: Path | None) -> str | None:
     if config or any((folder / FILE_NAME).is_file() for folder in (Path.cwd(), *Path.cwd().parents)):
         return None
-    return next(name for name in installed_games() if find_project(name).config.board == "uno")
+    return next(name for name in installed_games() if find_project(name).config.board.family == "avr")
 
 
 def _tell(message: str) -> None:

@@ -40,20 +40,22 @@ def command(
     config = project.config
     options = [f"--rig-game={config.name}", *(f"--rig-camera={camera}" for camera in cameras)]
     options += [f"--rig-{name[2:]}={value}" for name, value in zip(*[iter(project.options)] * 2, strict=True)]
-    if config.board == "browser" and ports:
+    if config.board.family == "browser" and ports:
         raise BadInput(f"{config.name!r} runs in a browser, which has no port")
     if cameras and not (ports := _filmed_ports(project, ports, cameras)):
         click.echo("the camera is simulated, so the suite runs on an emulated board, and no port is touched")
-    if config.board == "browser" or (cameras and not ports):
+    if config.board.family == "browser" or (cameras and not ports):
         options += [f"--rig-firmware={firmware}"] if firmware else []
         return run_suites(suites or [config.suite], out, options)
 
-    for port in ports or [find_board(config.board)]:
+    for port in ports or [find_board(config.board.name)]:
         options.append(f"--rig-on={port}")
-        open_port(port, config.board).close()  # says why a port is missing, forbidden or busy better than a flasher
+        open_port(
+            port, config.board.name
+        ).close()  # says why a port is missing, forbidden or busy better than a flasher
         if flash:
             click.echo(f"building {firmware or config.firmware}, and flashing it to {port}")
-            import_module(_FLASHERS[config.board]).flash(firmware or config.firmware, port)
+            import_module(_FLASHERS[config.board.name]).flash(firmware or config.firmware, port)
     return run_suites(suites or [config.suite], out, options)
 
 
@@ -63,8 +65,8 @@ def _filmed_ports(project: Project, ports: tuple[str, ...], cameras: tuple[str, 
 
     if len(cameras) != (len(ports) or 1):
         raise BadInput("give one camera for each board, in the same order")
-    if not ports and project.config.board != "browser" and not is_simulated(cameras[0]):
-        ports = (find_board(project.config.board),)
+    if not ports and project.config.board.family != "browser" and not is_simulated(cameras[0]):
+        ports = (find_board(project.config.board.name),)
     for on, camera in zip(ports or ["emulator"], cameras, strict=True):
         check_camera(project, on, camera)
     return ports

@@ -65,6 +65,8 @@ def command(
                 with suppress(KeyboardInterrupt):
                     while session.tick < ticks and session.follow():
                         pass
+            if failure := session.aborted or session.verdict().failure:
+                recorder.fail(failure, session.trace())
             if not session.aborted:
                 recorder.finish()
         finally:

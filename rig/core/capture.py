@@ -3,26 +3,38 @@
 import gzip
 import json
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rig.core import fields
-from rig.core.errors import BadInput
+from rig.core.errors import BadInput, CannotSee, DeviceFault, DeviceLost, RigError
 from rig.core.screen import MAX_SIDE, Format, Screen
 from rig.core.target import VIEWS, Origin, Sight, Target
-from rig.core.trace import MAX_TICKS, NONE, Held, Settings, Span, Trace, held_from, read_trace
+from rig.core.trace import MAX_TICKS, NONE, Held, Preload, Settings, Span, Trace, held_from, read_trace
+from rig.core.verdict import Kind
 
 MAGIC = "tickrig capture"
-VERSION = 1
+VERSIONS = (1, 2)
 SUFFIX = ".capture"
 MAX_ROW_BYTES = 128 << 20  # holds the largest screen, in hexadecimal
 MAX_BYTES = 2 << 30  # unpacked
 
 Row = dict[str, Any]
+
+_ERRORS = {Kind.LOST: DeviceLost, Kind.UNSEEN: CannotSee, Kind.FAULT: DeviceFault}
+
+
+class _Step(NamedTuple):
+    """A span, with the sight at its end, or the error that ended the recording in it."""
+
+    held: Held
+    ticks: int
+    sight: Sight
+    error: RigError | None = None
 
 
 def is_capture(path: Path) -> bool:
@@ -38,7 +50,7 @@ def load_trace(path: Path) -> Trace:
     if not is_capture(path):
         return read_trace(path)
     with Capture(path) as capture:
-        return capture.start.with_spans(iter(capture.follow, None))
+        return capture.start.with_spans((step.held, step.ticks) for step in capture.steps())
 
 
 class Capture(Target):
@@ -50,38 +62,60 @@ class Capture(Target):
             header = next(rows)
             if header.get("format") != MAGIC:
                 raise BadInput("is not a Tickrig capture")
-            if header["version"] != VERSION:
-                raise BadInput(f"is a capture of version {header['version']!r}; this Tickrig reads version {VERSION}")
+            if header["version"] not in VERSIONS:
+                found = header["version"]
+                raise BadInput(f"is a capture of version {found!r}; this Tickrig reads up to version {VERSIONS[-1]}")
             self.start = Trace.from_json({**header["trace"], "ticks": MAX_TICKS})
             self.recorded_on = Origin(str(header["on"]), str(header["device"]))  # type: ignore[arg-type]
         self.origin = Origin("file", f"{path.name}, recorded on: {self.recorded_on}")
         self.finished = True
-        self._spans = self._play()
-        self._held, self._left, self._next = NONE, 0, Sight({})
-        self._sight = self._next
+        self._values, self._serial = dict(self.start.values), dict(self.start.serial)
+        self._steps = self.steps()
+        self._step: _Step | None = None
+        self._rewind()
+
+    def preload(self, preload: Preload) -> None:
+        if preload != self.start.preload:
+            raise BadInput(f"{self.path} was recorded from another EEPROM, clock or values")
 
     def reset(self, seed: int, settings: Settings) -> None:
         if (seed, settings) != (self.start.seed, self.start.settings):
             raise BadInput(f"{self.path} was recorded with another seed or other settings")
-        self._spans.close()
-        self._spans, self._left = self._play(), 0
-        _, _, self._sight = next(self._spans)
+        self._rewind()
+        self._sight = next(self._steps).sight
 
     def follow(self) -> Span | None:
-        for held, ticks, self._sight in self._spans:  # noqa: B020
-            if ticks:
-                return held, ticks
-        return None
+        step = self._current()
+        return (step.held, self.advance(step.held, step.ticks)) if step and step.ticks else None
 
     def advance(self, held: Held, ticks: int) -> int:
-        if not self._left:
-            self._held, self._left, self._next = next(self._spans, (NONE, 0, self._sight))
-        if not self._left or held != self._held:
+        step = self._current()
+        if step and step.error:
+            raise step.error
+        if not step or held != step.held:
             raise BadInput(f"{self.path} was recorded with other buttons, or for fewer ticks")
-        ran = min(ticks, self._left)
-        self._left -= ran
-        self._sight = Sight(self._sight.views) if self._left else self._next
+        ran = min(ticks, step.ticks)
+        self._tick += ran
+        self._step = step._replace(ticks=step.ticks - ran) if ran < step.ticks else None
+        self._sight = Sight(self._sight.views, dark=self._sight.dark) if self._step else step.sight
         return ran
+
+    def set(self, name: str, value: float) -> None:
+        self._require(self._values.get(self._tick + 1, {}).get(name) == value, "other values")
+
+    def receive(self, data: bytes) -> None:
+        self._require(self._serial.get(self._tick + 1) == data, "other serial input")
+
+    def reboot(self, held: Held) -> None:
+        self._require(self._tick + 1 in self.start.reboots, "other reboots")
+        self.advance(held, 1)
+
+    def check_run(self) -> None:
+        step = self._current()
+        if step and step.error and not step.ticks:
+            raise step.error
+        if not step and (unreached := [tick for tick, _ in self.start.expect if tick > self._tick]):
+            raise CannotSee(f"the recording ends before tick {unreached[0]}, of which its trace expects something")
 
     def look(self, expected: Screen | None = None) -> Sight:
         return self._sight
@@ -90,11 +124,25 @@ class Capture(Target):
         return [] if self.finished else ["the recording was cut short; it is whole up to its last tick"]
 
     def close(self) -> None:
-        self._spans.close()
+        self._steps.close()
 
-    def _play(self) -> Generator[tuple[Held, int, Sight], None, None]:
-        """Each span, with the sight at its end. The first is tick 0, a span of no ticks."""
-        last, held, views = -1, NONE, dict[str, Screen]()
+    def _rewind(self) -> None:
+        self._steps.close()
+        self._steps, self._tick, self._sight = self.steps(), 0, Sight({})
+        self._step = None
+
+    def _current(self) -> _Step | None:
+        """What is left of the step under way, or else the next."""
+        self._step = self._step or next(self._steps, None)
+        return self._step
+
+    def _require(self, recorded: bool, difference: str) -> None:
+        if not recorded:
+            raise BadInput(f"{self.path} was recorded with {difference}")
+
+    def steps(self) -> Generator[_Step, None, None]:
+        """From the start. The first is tick 0, a span of no ticks."""
+        last, held, sight = -1, NONE, Sight({})
         with closing(_rows(self.path)) as rows, self._damage():
             next(rows)
             for row in rows:
@@ -104,19 +152,24 @@ class Capture(Target):
                         raise BadInput("is damaged: its end is out of place")
                     self.finished = row["end"] == "finished"
                     if tick > last:
-                        yield held, tick - last, Sight(views)
+                        yield _Step(held, tick - last, Sight(sight.views, dark=sight.dark))
                     return
+                if "failure" in row:
+                    error = _ERRORS[Kind(row["failure"])](f"when this was recorded, {row['message']}")
+                    yield _Step(held_from(row["held"], tick), tick - last, sight, error)
+                    last = tick
+                    continue
                 if tick == last:
                     raise BadInput(f"is damaged: it has two rows for tick {tick}")
                 if "held" in row:
                     if tick - 1 > last:
-                        yield held, tick - 1 - last, Sight(views)
+                        yield _Step(held, tick - 1 - last, Sight(sight.views, dark=sight.dark))
                     last, held = tick - 1, held_from(row["held"], tick)
-                if "views" in row:
-                    views = _patched(views, row["views"])
+                views = _patched(sight.views, row["views"]) if "views" in row else sight.views
                 photo = bytes.fromhex(row["photo"]) if "photo" in row else None
-                sight = Sight(views, tuple(map(str, row.get("events", ()))), str(row.get("log", "")), photo)
-                yield held, tick - max(last, 0), sight
+                events, dark = tuple(map(str, row.get("events", ()))), str(row.get("dark", sight.dark or "")) or None
+                sight = Sight(views, events, str(row.get("log", "")), photo, dark=dark)
+                yield _Step(held, tick - max(last, 0), sight)
                 last = tick
             raise BadInput("is damaged: it has no end")
 
@@ -143,7 +196,7 @@ def _rows(path: Path) -> Generator[Row, None, None]:
             yield decode(line)
 
 
-def _patched(views: dict[str, Screen], changes: Row) -> dict[str, Screen]:
+def _patched(views: Mapping[str, Screen], changes: Row) -> dict[str, Screen]:
     """The views after a row. Each is another view's name, or changes to the bytes of its own last screen."""
     result: dict[str, Screen] = {}
     for view, change in changes.items():

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import inspect
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, SupportsBytes
 
 from rig.core import fields
+from rig.core.controls import Control
 from rig.core.errors import BadInput, RigError, unknown
 from rig.core.hooks import Hooks, check_spelling
+from rig.core.measurements import Limits
 from rig.core.screen import Format
 from rig.core.trace import SEEDS, Held, Settings, Trace
 
@@ -46,6 +48,12 @@ class Game:
     model: Callable[..., Model] | None = None
     tick_ms: float = 20  # the pace at which it is played and shown
     declared_tick_ms: float | None = None  # the model's own `tick_ms`, if it has one: what a tick should take
+    controls: Mapping[str, Control] = field(default_factory=dict)  # what a trace can set, beside the buttons
+    limits: Limits = field(default_factory=Limits)
+
+    @property
+    def has_screen(self) -> bool:
+        return self.size != (0, 0)
 
     @classmethod
     def of_model(cls, name: str, model: Any) -> Game:
@@ -93,6 +101,9 @@ class Game:
             fields.typed(value, type(self.defaults[setting]), f"setting {setting!r}")
         for tick, held in trace.buttons:
             self.check_buttons(held, tick)
+        for tick, values in trace.values:
+            for name, value in values.items():
+                self.check_value(name, value, tick)
         if self.model is None and not trace.expect and not trace.breaks:
             return
         hooks = hooks_of(self.new_model(trace.seed, trace.settings))
@@ -106,6 +117,13 @@ class Game:
     def check_buttons(self, held: Held, tick: int) -> None:
         for button in held.difference(self.buttons):
             raise BadInput(f"buttons at tick {tick}: {unknown('button', button, self.buttons)}")
+
+    def check_value(self, name: str, value: object, tick: int) -> float:
+        with fields.at(f"values at tick {tick}"):
+            if name not in self.controls:
+                raise unknown("control", name, self.controls)
+            with fields.at(name):
+                return self.controls[name].check(value)
 
 
 def hooks_of(model: Model | None) -> Hooks:

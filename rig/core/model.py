@@ -8,7 +8,7 @@ from rig.core.game import Game, Model, hooks_of, model_error
 from rig.core.hooks import Hooks
 from rig.core.screen import Screen
 from rig.core.target import Origin, Sight, Target
-from rig.core.trace import Held, Settings, State, Trace
+from rig.core.trace import Held, Preload, Settings, State, Trace
 
 
 class ModelTarget(Target):
@@ -19,12 +19,20 @@ class ModelTarget(Target):
     def __init__(self, game: Game) -> None:
         self._game = game
         self._bytes = game.format.size(*game.size)
+        self._preload = Preload()
+
+    def preload(self, preload: Preload) -> None:
+        """A model is given the values. What a preloaded EEPROM or clock does to the game is for its settings to say."""
+        self._preload = preload
 
     def reset(self, seed: int, settings: Settings) -> None:
         self.model = self._game.new_model(seed, settings)
         self.hooks = hooks_of(self.model)
         self._data: bytes | None = None
-        self._sight = Sight({})
+        self._sight, self._start = Sight({}), (seed, settings)
+        self._values: dict[str, float] = {}
+        for name, value in self._preload.values.items():
+            self.set(name, value)
         try:
             self._take()
         except Exception as error:
@@ -52,14 +60,22 @@ class ModelTarget(Target):
         return self.hooks.state()
 
     def set(self, name: str, value: Any) -> None:
-        """Like `receive` and `reboot`, this falls between two ticks, and is bad input if the model has no such hook."""
+        """Like `receive`, this falls between two ticks, and is bad input if the model has no such hook."""
         self._give(self.hooks.set, "set(name, value)", name, value)
+        self._values[name] = value
 
     def receive(self, data: bytes) -> None:
         self._give(self.hooks.receive, "receive(data)", data)
 
-    def reboot(self) -> None:
-        self._give(self.hooks.reboot, "reboot()")
+    def reboot(self, held: Held) -> None:
+        """A model with no hook for this keeps nothing, and is made anew."""
+        if self.hooks.reboot:
+            self._give(self.hooks.reboot, "reboot()")
+        else:
+            values = self._values
+            self.reset(*self._start)
+            for name, value in values.items():
+                self.set(name, value)
         self._data, self._sight = None, Sight({})
         self._give(self._take, "screen")
 

@@ -8,12 +8,13 @@ from typing import Any, BinaryIO, NamedTuple, Self
 
 import numpy as np
 
-from rig.core.capture import MAGIC, VERSION, Row
+from rig.core.capture import MAGIC, VERSIONS, Row
 from rig.core.errors import BadInput, CannotRun
 from rig.core.screen import Screen
 from rig.core.session import Moment
 from rig.core.target import Origin, Sight
 from rig.core.trace import NONE, Trace
+from rig.core.verdict import Failure, Kind
 
 _END_BYTES = 48  # the end row has a fixed length, so that the file never has to shrink
 _PATCH_GAP = 4  # changed bytes this close together share a patch
@@ -50,10 +51,11 @@ class Recorder:
             names = (path.with_suffix(f".partial-{number}{path.suffix}") for number in range(1, 1 << 30))
             self.path = next(name for name in names if not name.exists())
         trace = {key: value for key, value in start.to_json().items() if key not in ("ticks", "buttons")}
-        self._header = {"format": MAGIC, "version": VERSION, "on": origin.kind, "device": origin.detail, "trace": trace}
+        self._header = {"format": MAGIC, "version": VERSIONS[-1], "on": origin.kind, "device": origin.detail}
+        self._header["trace"] = trace
         self._file: BinaryIO | None = None
         self._deflate = zlib.compressobj(9, wbits=31)
-        self._written = _Written()
+        self._written, self._last_row = _Written(), -1
         self._held, self._seen = NONE, Sight({})
 
     @staticmethod
@@ -68,6 +70,8 @@ class Recorder:
         seen = moment.seen
         news: Row = {"events": seen.events, "log": seen.log, "photo": seen.photo and seen.photo.hex()}
         news = {key: value for key, value in news.items() if value}
+        if seen.dark != self._seen.dark:
+            news["dark"] = seen.dark or ""
         if seen.views != self._seen.views:
             news["views"] = view_changes(self._seen, seen)
         if news:
@@ -79,6 +83,16 @@ class Recorder:
     def tick(self) -> int:
         """The last one written, or -1."""
         return self._written.tick
+
+    def fail(self, failure: Failure, trace: Trace) -> None:
+        """End with a failure that the screens do not show, such as a crash. `trace` is all the input that was given."""
+        shown = failure.kind is Kind.UNSEEN and failure.actual is not None
+        if self.tick < 0 or shown or failure.kind not in (Kind.LOST, Kind.UNSEEN, Kind.FAULT):
+            return
+        tick = max(trace.ticks, self.tick)
+        held = sorted(trace.buttons[-1][1] if trace.buttons else NONE)
+        rows: list[Row] = [{"tick": self.tick}] if self.tick > self._last_row else []
+        self._append([*rows, {"tick": tick, "held": held, "failure": failure.kind, "message": failure.message}], tick)
 
     def finish(self) -> None:
         """Mark the recording as having run to its intended end."""
@@ -105,6 +119,7 @@ class Recorder:
         if self._file.write(data) != len(data):
             raise CannotRun(f"{self.path}: the disk is full")
         self._written = new
+        self._last_row = rows[-1]["tick"] if rows else self._last_row
 
     def _close(self, end: str) -> bool:
         """End the file after the last append that completed, whatever Ctrl-C or a full disk did to a later one."""

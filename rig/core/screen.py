@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -147,6 +148,16 @@ class Screen:
 
     def __repr__(self) -> str:
         return f"<Screen {self.width}x{self.height} {self.format}>"
+
+
+def stacked(screens: Sequence[Screen]) -> Screen:
+    """One below another, with their left edges in line."""
+    if len(screens) == 1:
+        return screens[0]
+    width = max(screen.width for screen in screens)
+    rgb = np.concatenate([np.pad(screen.rgb(), ((0, 0), (0, width - screen.width), (0, 0))) for screen in screens])
+    is_mono = all(screen.format is Format.MONO for screen in screens)
+    return Screen.from_lit(np.asarray(rgb.any(axis=2))) if is_mono else Screen.from_rgb(rgb)
 
 
 def alike(one: Pixels, other: Pixels) -> Mask:

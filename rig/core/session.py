@@ -1,4 +1,4 @@
-"""Runs a target and a reference side by side, and judges every tick."""
+"""Runs a target and a reference side by side, and has every tick checked."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -6,14 +6,17 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from rig.core.compare import compare, compare_clocks, grain_note
+from rig.core.capabilities import Preloadable, Rebootable, SerialInput, Settable, optional, required
+from rig.core.checks import checks_for
+from rig.core.checks.check import Summary
 from rig.core.errors import CannotRun, DeviceFault, RigError
 from rig.core.game import Game
+from rig.core.inputs import InputLog
 from rig.core.model import ModelTarget
-from rig.core.rules import Referee
 from rig.core.screen import Screen
+from rig.core.stopwatch import Stopwatch
 from rig.core.target import Sight, Target
-from rig.core.trace import NONE, Held, Span, State, Trace
+from rig.core.trace import NONE, Held, Preload, State, Trace
 from rig.core.verdict import Failure, Kind, Verdict
 
 
@@ -32,10 +35,11 @@ Observer = Callable[[Moment], None]
 
 
 class Session:
-    """One run, from a reboot. Drive it with `hold`, `play` or `follow`, then ask for its `verdict`.
+    """One run, from power-on. Drive it with `hold`, `play` or `follow`, then ask for its `verdict`.
 
-    `start` gives the seed and settings. The reference is the game's model unless another is given; with neither,
-    nothing is compared. The run stops at its first failure, unless `keep_going` and the device still answers.
+    `start` gives the seed, the settings and what is preloaded. The reference is the game's model unless another is
+    given; with neither, the run is judged only by what needs none, such as crashes, hangs and wiring. It stops at its
+    first failure, unless `keep_going` and the device still answers.
     """
 
     def __init__(
@@ -56,19 +60,14 @@ class Session:
         self.failure: Failure | None = None
         self.aborted: Failure | None = None  # why the device could not go on, even if something else failed first
         self.stopped = False
-        self._start, self._observers, self._keep_going = start, observers, keep_going
-        self._spans: list[Span] = []
-        self._observed: dict[str, object] = {}
-        self._screens = 0
-        self._grain: list[str] = []
-        self._known_bugs: dict[str, Failure] = {}
-        self._referee = None
+        self._observers, self._keep_going = observers, keep_going
+        self._sides = [self.reference, target] if self.reference else [target]
+        self._inputs, self._stopwatch = InputLog(start), Stopwatch()
         if self.reference:
-            self.reference.reset(start.seed, start.settings)
-        if isinstance(self.reference, ModelTarget):
-            self._referee = Referee(self.reference)
+            _power_on(self.reference, start)
+        self._checks = checks_for(game, target, self.reference, start.breaks)
         try:
-            target.reset(start.seed, start.settings)
+            _power_on(target, start)
             self._judge(0, NONE, look=True)
         except RigError as error:
             self._abort(error, 0)
@@ -82,7 +81,7 @@ class Session:
         """As `hold`, pausing after each tick on which the target may have changed."""
         if self.stopped:
             return
-        self._note(held, ticks)
+        self._inputs.hold(self.tick + 1, held, ticks)
         end = self.tick + ticks
         try:
             while self.tick < end and not self.stopped:
@@ -91,16 +90,61 @@ class Session:
         except RigError as error:
             self._abort(error, self.tick + 1)
 
+    def set(self, name: str, value: float) -> None:
+        """Move one of the game's controls, before the next tick."""
+        value = self.game.check_value(name, value, self.tick + 1)
+        if not self.stopped:
+            self._inputs.set(self.tick + 1, name, value)
+            for side in self._sides:
+                required(side, Settable, f"set {name!r}").set(name, value)
+
+    def send(self, data: bytes) -> None:
+        """Send bytes to the firmware's serial port, from the next tick on."""
+        if not self.stopped:
+            self._inputs.send(self.tick + 1, data)
+            for side in self._sides:
+                required(side, SerialInput, "take serial input").receive(data)
+
+    def reboot(self, held: Held = NONE) -> None:
+        """Switch off and on, keeping EEPROM. The boot is the next tick."""
+        if self.stopped:
+            return
+        tick = self.tick + 1
+        self._inputs.reboot(tick, held)
+        try:
+            for side in self._sides:
+                required(side, Rebootable, "reboot").reboot(held)
+            for check in self._checks:
+                check.rebooted(tick)
+            self._judge(tick, held, look=True)
+        except RigError as error:
+            self._abort(error, tick)
+
     def play(self, trace: Trace) -> None:
-        """Run a trace from tick 0, checking the state that it expects."""
-        due = list(reversed(trace.expect))
-        for held, ticks in [(NONE, 0), *trace.spans()]:
-            end = self.tick + ticks
-            while due and due[-1][0] <= end and not self.stopped:
-                tick, fields = due.pop()
-                self.hold(held, tick - self.tick)
-                self.expect(fields)
-            self.hold(held, end - self.tick)
+        """Run a trace from this tick on, checking the state that it expects."""
+        for _ in self.playing(trace):
+            pass
+
+    def playing(self, trace: Trace) -> Iterator[None]:
+        """As `play`, pausing after each tick on which the target may have changed."""
+        expect, values, serial, reboots = dict(trace.expect), dict(trace.values), dict(trace.serial), {*trace.reboots}
+        breaks = {*expect, *reboots, *(tick - 1 for tick in (*values, *serial, *reboots))}
+        if self.tick in expect:
+            self.expect(expect[self.tick])
+        for held, end in trace.stretches(self.tick, breaks):
+            if self.stopped:
+                return
+            for name, value in values.get(self.tick + 1, {}).items():
+                self.set(name, value)
+            if self.tick + 1 in serial:
+                self.send(serial[self.tick + 1])
+            if end in reboots:
+                self.reboot(held)
+                yield
+            else:
+                yield from self.holding(held, end - self.tick)
+            if end in expect:
+                self.expect(expect[end])
 
     def follow(self, *, remember: bool = True) -> bool:
         """Let the target run a little on its own buttons, and say whether there may be more.
@@ -110,7 +154,7 @@ class Session:
         try:
             if self.stopped or (span := self.target.follow()) is None:
                 return False
-            self._note(span[0] if remember else NONE, span[1])
+            self._inputs.hold(self.tick + 1, span[0] if remember else NONE, span[1])
             self._catch_up(*span)
         except RigError as error:
             self._abort(error, self.tick + 1)
@@ -127,32 +171,38 @@ class Session:
                 message = f"{name} is {json.dumps(state.get(name))}, and the trace expects {json.dumps(value)}"
                 self.fail(Failure(Kind.EXPECTATION, self.tick, message, name, self.expected.screen))
 
+    def fail(self, failure: Failure) -> None:
+        """Note a failure. Only the first is kept."""
+        self.failure = self.failure or failure
+        self.stopped = not self._keep_going
+
     def trace(self) -> Trace:
         """All the input that has been given."""
-        return self._start.with_spans(self._spans)
+        return self._inputs.trace()
 
     def verdict(self) -> Verdict:
-        failure, notes = self.failure, self.target.notes() + self._grain
-        trace = self.trace()
-        known = self._referee.known if self._referee else {}
-        if failure is None:
+        """The outcome if the run ends here. Some faults, such as a wrong pace, show only in this."""
+        summary = self._summary()
+        failure, trace = summary.failure, self.trace()
+        if not self.failure:
             trace = trace.cut(self.tick)
-            if not self._screens:
-                failure = Failure(Kind.UNSEEN, self.tick, "no screen was compared")
-            elif trace.breaks in known and trace.breaks not in self._known_bugs:
-                message = f"{trace.breaks} held, and the trace expects it to break"
-                failure = Failure(Kind.EXPECTATION, self.tick, message, "breaks")
-            elif trace.breaks and trace.breaks not in known:
-                notes.append(f"{trace.breaks} holds: the bug that this trace was kept for is gone")
-        elif failure.kind not in (Kind.LOST, Kind.FAULT):  # those two may have struck anywhere in the last span
-            trace = replace(trace.cut(failure.tick), breaks=failure.subject if failure.kind is Kind.RULE else None)
-        bugs = tuple(replace(bug, message=f"{bug.message} ({known[rule]})") for rule, bug in self._known_bugs.items())
-        return Verdict(trace, self.target.origin, tuple(self._observed), self._screens, failure, bugs, tuple(notes))
+        elif self.failure is not self.aborted:  # what ends a run may have struck anywhere in the last span
+            rule = self.failure.subject if self.failure.kind is Kind.RULE else None
+            trace = replace(trace.cut(self.failure.tick), breaks=rule)
+        bugs, notes, origin = tuple(summary.known_bugs), tuple(summary.notes), self.target.origin
+        return Verdict(trace, origin, summary.observed, summary.screens, failure, bugs, notes, summary.measurements)
 
-    def _note(self, held: Held, ticks: int) -> None:
-        if self._spans and self._spans[-1][0] == held:
-            ticks += self._spans.pop()[1]
-        self._spans.append((held, ticks))
+    def _summary(self) -> Summary:
+        measurements = self._stopwatch.fill_in(self.target.measurements())
+        summary = Summary(self.tick, measurements, self._stopwatch.ticks, self.failure, self.target.notes())
+        for side in self._sides if not self.failure else ():
+            try:
+                side.check_run()
+            except RigError as error:
+                summary.fail(Failure.of_error(error, self.tick))
+        for check in self._checks:
+            check.conclude(summary)
+        return summary
 
     def _catch_up(self, held: Held, ticks: int) -> None:
         """Bring the reference level with a target that has run `ticks` more, and changed on none but the last."""
@@ -163,24 +213,13 @@ class Session:
 
     def _judge(self, tick: int, held: Held, *, look: bool) -> None:
         expected = self.reference.look(None) if self.reference else self.expected
-        seen = self.target.look(expected.screen) if look else Sight(self.seen.views)
+        seen = self.target.look(expected.screen) if look else Sight(self.seen.views, dark=self.seen.dark)
+        if seen.timing:
+            self._stopwatch.add(seen.timing)
         failure = None
-        if self.reference:
-            failure = compare(tick, expected, seen)
-            if expected.views and expected.views is not self.expected.views:
-                self._screens += 1
-                self._observed.update(seen.views)
-                for glass in (seen.views.get("glass"), expected.views.get("glass")):
-                    if glass and glass.cell and glass.unreadable is None:
-                        self._grain = [grain_note(glass)]
-        if isinstance(self.reference, ModelTarget) and seen.clock_ms is not None:
-            failure = failure or compare_clocks(tick, self.reference.clock_ms(tick), seen)
-        if self._referee:
-            for broken in self._referee.breaks(tick, expected):
-                if broken.subject in self._referee.known:
-                    self._known_bugs.setdefault(broken.subject, broken)
-                else:
-                    failure = failure or broken
+        for check in self._checks:
+            found = check.judge(tick, expected, seen)
+            failure = failure or found
         self.tick, self.expected, self.seen = tick, expected, seen
         if failure:
             self.fail(failure)
@@ -189,15 +228,17 @@ class Session:
             for observer in self._observers:
                 observer(moment)
 
-    def fail(self, failure: Failure) -> None:
-        """Note a failure. Only the first is kept."""
-        self.failure = self.failure or failure
-        self.stopped = not self._keep_going
-
     def _abort(self, error: RigError, tick: int) -> None:
         self.aborted = Failure.of_error(error, tick)
         self.fail(self.aborted)
         self.stopped = True
+
+
+def _power_on(side: Target, start: Trace) -> None:
+    able = optional(side, Preloadable)
+    if able or start.preload != Preload():
+        required(side, Preloadable, "start from a given EEPROM, clock or values").preload(start.preload)
+    side.reset(start.seed, start.settings)
 
 
 def replay(
@@ -215,7 +256,7 @@ def screens_of(
     """Each tick on which the target's screen changes, with the new screen, whether or not it is the right one."""
     session = Session(game, target, trace, observers=observers, keep_going=True)
     last = None
-    for _ in chain([None], chain.from_iterable(session.holding(*span) for span in trace.spans())):
+    for _ in chain([None], session.playing(trace)):
         if (screen := session.seen.screen) is not None and screen != last:
             yield session.tick, (last := screen)
     if lost := session.aborted:

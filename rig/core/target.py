@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple, Self
 
 from rig.core.errors import BadInput
+from rig.core.measurements import Measurements
 from rig.core.screen import Screen
 from rig.core.trace import Held, Settings, Span, State
 
@@ -28,6 +29,23 @@ class Origin(NamedTuple):
         return f"{self.kind} ({self.detail})" if self.detail else self.kind
 
 
+class Timing(NamedTuple):
+    """The board time of the ticks since the last look. It includes waits that were skipped, and not the link's work."""
+
+    ticks: int
+    total_ms: float
+    longest_ms: float  # of one tick
+    busy_ms: float  # the longest that one tick worked for, its waits left out
+
+
+class Flicker(NamedTuple):
+    """Pixels that were the same before and after a tick, and different for long enough in between to be seen."""
+
+    screen: Screen  # what the panel showed meanwhile
+    pixels: int
+    ms: float
+
+
 class Sight(NamedTuple):
     """What could be seen at the end of one tick."""
 
@@ -36,6 +54,9 @@ class Sight(NamedTuple):
     log: str = ""  # what the device printed since the last look
     photo: bytes | None = None  # a JPEG from the camera, when the glass is not as expected
     clock_ms: int | None = None  # all the waits that the firmware has asked for since tick 0, where that is known
+    timing: Timing | None = None  # None for a boot, and where there is no board's clock
+    flicker: Flicker | None = None  # on this tick alone
+    dark: str | None = None  # why a person would see no picture, whatever the views hold
 
     @property
     def screen(self) -> Screen | None:
@@ -44,7 +65,10 @@ class Sight(NamedTuple):
 
 
 class Target(ABC):
+    """rig/core/capabilities.py has what else one may be able to do."""
+
     origin: Origin
+    wrapped: "Target | None" = None  # the target that this one adds a view to
 
     @abstractmethod
     def reset(self, seed: int, settings: Settings) -> None:
@@ -54,8 +78,9 @@ class Target(ABC):
     def advance(self, held: Held, ticks: int) -> int:
         """Run from 1 to `ticks` ticks with these buttons held, and return how many.
 
-        It must stop after the first tick on which any view changed or an event happened, so that the ticks before
-        need no look. The caller then asks for the rest with the same buttons, or resets: a target may run ahead.
+        It must stop after the first tick on which any view changed, an event happened or the panel flickered, so
+        that the ticks before need no look. The caller then asks for the rest with the same buttons, or resets: a
+        target may run ahead.
         """
 
     @abstractmethod
@@ -70,8 +95,17 @@ class Target(ABC):
         """The game's variables, on a target that knows them."""
         return {}
 
+    def check_run(self) -> None:
+        """Raise a RigError for what is wrong only if the run ends here, such as a press that was never read."""
+        if self.wrapped:
+            self.wrapped.check_run()
+
+    def measurements(self) -> Measurements:
+        """The RAM and flash of the run so far. The session works out the times from each sight's `timing`."""
+        return self.wrapped.measurements() if self.wrapped else Measurements()
+
     def notes(self) -> list[str]:
-        """Facts about the run so far that belong beside its verdict, such as the least free RAM."""
+        """Facts about the run so far that belong beside its verdict."""
         return []
 
     def close(self) -> None:  # noqa: B027 (most targets hold nothing)

@@ -1,10 +1,11 @@
 """The outcome of a run."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
 from rig.core.errors import CannotSee, DeviceFault, DeviceLost, RigError
+from rig.core.measurements import Measurements
 from rig.core.screen import Screen
 from rig.core.target import Origin
 from rig.core.trace import Trace
@@ -14,7 +15,7 @@ class Kind(StrEnum):
     MISMATCH = "mismatch"  # a screen or an event differs from the reference
     RULE = "broken rule"  # a rule of fairness
     EXPECTATION = "unmet expectation"  # a trace's `expect` or `breaks`
-    FAULT = "fault"  # a script error, a sanitizer's report, a stack that met the heap
+    FAULT = "fault"  # a script error, a sanitizer's report, a stack that met the heap, flicker, a broken budget
     LOST = "lost"  # the device went silent, crashed or rebooted
     UNSEEN = "unseen"  # the rig could not see enough to judge
 
@@ -51,6 +52,7 @@ class Verdict:
     failure: Failure | None = None
     known_bugs: tuple[Failure, ...] = ()  # rules that broke as the model says they do, each at its first break
     notes: tuple[str, ...] = ()
+    measurements: Measurements = field(default_factory=Measurements)
 
     @property
     def status(self) -> int:
@@ -78,4 +80,5 @@ class Verdict:
             "screens": self.screens,
             "known_bugs": [{"rule": bug.subject, "tick": bug.tick} for bug in self.known_bugs],
             "notes": list(self.notes),
+            "measurements": asdict(self.measurements),
         }

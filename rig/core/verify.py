@@ -17,7 +17,7 @@ def verify_capture(game: Game, capture: Capture, observers: Sequence[Observer] =
     """Compare a capture with the game's model. Memory does not grow with its length."""
     if game.model is None:
         raise BadInput(f"{game.name!r} has no model to check {capture.path} against; `rig replay` runs it on a target")
-    if capture.start.expect:
+    if capture.start.expect or not capture.start.has_only_buttons:
         return replay(game, load_trace(capture.path), capture, observers=observers)
     session = Session(game, capture, capture.start, observers=observers)
     while session.follow(remember=False):

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from rig.boards import BOARDS, Board
 from rig.core import fields
-from rig.core.errors import BadInput
+from rig.core.errors import BadInput, unknown
+from rig.core.measurements import Allowance, Budget, Limits
 from rig.core.screen import MAX_SIDE, Format
 
 FILE_NAME = "rig.toml"
-BOARDS = ("uno", "esp32", "browser")
 # Each panel's usual size, bus and pixel format.
 PANELS = {
     "ssd1306": ((128, 64), "i2c", Format.MONO),
@@ -22,10 +23,12 @@ PANELS = {
 }
 
 _MAX_BYTES = 1 << 20
-_KEYS = ("name", "board", "firmware", "model", "suite", "tick", "panel", "buttons", "pressed", "resistors", "analog")
+_KEYS = (
+    *("name", "board", "firmware", "environment", "model", "suite", "tick", "restarts", "allow", "budget"),
+    *("panel", "buttons", "pressed", "resistors", "bounce", "analog", "parts", "sounds"),
+)
 _PANEL_PINS = ("cs", "dc", "reset", "clock", "data")
 _PANEL_KEYS = ("type", "width", "height", "bus", "address", "column_offset", "cell", *_PANEL_PINS)
-_UNO_A0 = 14
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class PanelSpec:
     data: int | None = None
 
     @classmethod
-    def parse(cls, value: object) -> "PanelSpec":
+    def parse(cls, value: object, board: Board = BOARDS["uno"]) -> "PanelSpec":
         """From a `[panel]` table."""
         top = fields.table(value, "[panel]", _PANEL_KEYS)
         kind = fields.choice(top.get("type", "ssd1306"), PANELS, "panel type")
@@ -54,7 +57,7 @@ class PanelSpec:
         offset, address = top.get("column_offset"), top.get("address", 0x3C)
         if address in (0x78, 0x7A):
             raise BadInput(f"{address:#x}, as printed on a module, is an 8-bit address: write {address >> 1:#x}")
-        pins = {key: pin_number(top[key]) for key in _PANEL_PINS if key in top}
+        pins = {key: board.pin(top[key]) for key in _PANEL_PINS if key in top}
         return cls(
             type=kind,
             width=fields.whole(top.get("width", width), range(1, MAX_SIDE + 1), "the panel's width"),
@@ -75,7 +78,8 @@ class Config:
     name: str
     firmware: Path
     suite: Path
-    board: str = "uno"
+    board: Board = BOARDS["uno"]
+    environment: str | None = None  # of a platformio.ini
     model: str | None = None  # module:Class
     tick_ms: float | None = None  # a fixed slice of board time; None for one pass of the loop
     panel: PanelSpec = field(default_factory=PanelSpec)
@@ -83,7 +87,12 @@ class Config:
     readings: Mapping[str, int] = field(default_factory=dict)  # what a button on an analog input gives while held
     pressed_high: bool = False
     external_resistors: bool = False  # the buttons need no pull-ups inside the chip
-    analog: Mapping[int, int | str] = field(default_factory=dict)  # by channel: a reading, or "seed"
+    analog: Mapping[int, int | str] = field(default_factory=dict)  # by pin: a reading, or "seed"
+    bounce: bool = False
+    parts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by name; each part reads its own table
+    sounds: tuple[str, ...] = ()  # the events that must be heard
+    restarts: bool = False  # the firmware reboots itself on purpose
+    limits: Limits = field(default_factory=Limits)
 
 
 def read_config(path: Path) -> Config:
@@ -99,12 +108,14 @@ def read_config(path: Path) -> Config:
 
 def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
     top = fields.table(value, FILE_NAME, _KEYS)
-    board = fields.choice(top.get("board", "uno"), BOARDS, "board")
+    board = BOARDS[fields.choice(top.get("board", "uno"), BOARDS, "board")]
+    top = {**board.built_in, **top}
     buttons, readings = _buttons(fields.table(top.get("buttons", {}), "[buttons]"), board)
-    analog = dict(_analog(*item) for item in fields.table(top.get("analog", {}), "[analog]").items())
+    analog = dict(_analog(*item, board) for item in fields.table(top.get("analog", {}), "[analog]").items())
     for button, reading in readings.items():
-        if analog.get(channel := int(buttons[button]) - _UNO_A0, reading) == reading:
-            raise BadInput(f"[analog] must say what A{channel} reads while {button!r} is not held")
+        if analog.get(pin := int(buttons[button]), reading) == reading:
+            raise BadInput(f"[analog] must say what {board.pin_name(pin)} reads while {button!r} is not held")
+    parts = fields.table(top.get("parts", {}), "[parts]")
     resistors = fields.choice(top.get("resistors", "internal"), ("internal", "external"), "kind of resistors")
     return Config(
         folder=folder,
@@ -112,38 +123,52 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
         firmware=folder / fields.typed(top.get("firmware", "."), str, "firmware"),
         suite=folder / fields.typed(top.get("suite", "suite"), str, "suite"),
         board=board,
+        environment=fields.typed(top["environment"], str, "environment") if "environment" in top else None,
         model=fields.typed(top["model"], str, "model") if "model" in top else None,
         tick_ms=_tick_ms(top.get("tick", "loop")),
-        panel=PanelSpec.parse(top.get("panel", {})),
+        panel=PanelSpec.parse(top.get("panel", {}), board),
         buttons=buttons,
         readings=readings,
         pressed_high=fields.choice(top.get("pressed", "low"), ("low", "high"), "level of a pressed button") == "high",
         external_resistors=resistors == "external",
         analog=analog,
+        bounce=fields.typed(top.get("bounce", False), bool, "bounce"),
+        parts={name: fields.table(table, f"[parts.{name}]") for name, table in parts.items()},
+        sounds=tuple(map(fields.name, fields.typed(top.get("sounds", []), list, "sounds"))),
+        restarts=fields.typed(top.get("restarts", False), bool, "restarts"),
+        limits=Limits(_allowances(top.get("allow", [])), _budget(top.get("budget", {}))),
     )
 
 
-def pin_number(value: object) -> int:
-    """The Arduino number of a pin written as 4, "D4", "A0" or "GPIO33"."""
-    found = re.fullmatch(r"(d|a|gpio|io|)(\d{1,2})", str(value).strip().lower())
-    if not found:
-        raise BadInput(f'{value!r} is not a pin; write it as 4, "D4", "A0" or "GPIO33"')
-    return int(found[2]) + (_UNO_A0 if found[1] == "a" else 0)
+def _allowances(value: object) -> frozenset[Allowance]:
+    names = [value] if isinstance(value, str) else fields.typed(value, list, "allow")
+    return frozenset(Allowance(fields.choice(name, list(map(str, Allowance)), "thing to allow")) for name in names)
 
 
-def _buttons(table: Mapping[str, object], board: str) -> tuple[dict[str, int | str], dict[str, int]]:
+def _budget(value: object) -> Budget:
+    table = fields.table(value, "[budget]", ("frame_ms", "ram", "flash"))
+    frame_ms = table.get("frame_ms")
+    if frame_ms is not None and not (type(frame_ms) in (int, float) and frame_ms > 0):
+        raise BadInput(f"frame_ms must be a number above 0, not {frame_ms!r:.60}")
+    ram, flash = (
+        fields.whole(table[key], range(1, 1 << 32), key) if key in table else None for key in ("ram", "flash")
+    )
+    return Budget(frame_ms, ram, flash)
+
+
+def _buttons(table: Mapping[str, object], board: Board) -> tuple[dict[str, int | str], dict[str, int]]:
     """Each button's pin or key, and the readings of those that are written as "A0 = 512"."""
     pins: dict[str, int | str] = {}
     readings: dict[str, int] = {}
     for button, value in table.items():
         with fields.at(f"button {button!r}"):
-            if board == "browser":
+            if board.family == "browser":
                 pins[button] = fields.typed(value, str, "a key")
-            elif board == "uno" and (found := re.fullmatch(r"(a[0-7]) *= *(\d{1,9})", str(value).strip().lower())):
-                pins[button] = pin_number(found[1])
+            elif found := re.fullmatch(r"(\w+) *= *(\d{1,9})", str(value).strip()):
+                pins[button] = _analog_pin(found[1], board)
                 readings[button] = fields.whole(int(found[2]), range(1024), "the reading")
             else:
-                pins[button] = pin_number(value)
+                pins[button] = board.pin(value)
         for other in pins:
             told_apart = button in readings and readings.get(other, readings[button]) != readings[button]
             if other != button and pins[other] == pins[button] and not told_apart:
@@ -161,8 +186,13 @@ def _tick_ms(value: object) -> float | None:
     return float(found[1]) * (1000 if found[2] == "s" else 1)
 
 
-def _analog(pin: str, value: object) -> tuple[int, int | str]:
-    channel = int(fields.choice(pin, [f"a{channel}" for channel in range(8)], "analog pin")[1])
+def _analog_pin(written: str, board: Board) -> int:
+    if (pin := board.pin(written)) not in board.analog:
+        raise unknown("analog pin", written, map(board.pin_name, board.analog))
+    return pin
+
+
+def _analog(pin: str, value: object, board: Board) -> tuple[int, int | str]:
     if isinstance(value, str) and not value.isdigit():
-        return channel, fields.choice(value, ("seed",), f"value of {pin.upper()}")
-    return channel, fields.whole(value, range(1024), f"the reading of {pin.upper()}")
+        return _analog_pin(pin, board), fields.choice(value, ("seed",), f"value of {pin.upper()}")
+    return _analog_pin(pin, board), fields.whole(value, range(1024), f"the reading of {pin.upper()}")

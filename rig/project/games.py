@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from rig.core import fields
 from rig.core.errors import BadInput, unknown
 from rig.core.game import Game
 from rig.project.config import FILE_NAME, PANELS, Config, PanelSpec, parse_config, read_config
 from rig.project.modules import import_from
+from rig.project.wiring import make_circuit
 
 ENTRY_POINTS = "tickrig.games"  # each is a `module:Class`, or a package that holds a rig.toml
 
@@ -83,17 +85,23 @@ def _installed_config(name: str, entry: str) -> Config:
 
 
 def _project(config: Config, model_folder: Path) -> Project:
-    panel = config.panel
+    panel, buttons, controls = config.panel, tuple(config.buttons), {}
+    if config.parts:
+        with fields.at(config.folder / FILE_NAME):
+            circuit = make_circuit(config)
+        buttons, controls = tuple(button for part in circuit.parts for button in part.buttons), circuit.settable()
     if config.model is None:
-        game = Game(config.name, (panel.width, panel.height), PANELS[panel.type][2], tuple(config.buttons))
+        game = Game(config.name, (panel.width, panel.height), PANELS[panel.type][2], buttons)
     else:
         game = Game.of_model(config.name, _import_model(config.model, model_folder))
-    game = replace(game, tick_ms=config.tick_ms or game.tick_ms)
+    game = replace(game, controls=controls, limits=config.limits)
+    if config.tick_ms:  # a slice of time cannot be too long or too short
+        game = replace(game, tick_ms=config.tick_ms, declared_tick_ms=None)
     if panel == PanelSpec():
         config = replace(config, panel=replace(panel, width=game.size[0], height=game.size[1]))
-    if config.buttons and set(config.buttons) != set(game.buttons):
+    if buttons and set(buttons) != set(game.buttons):
         raise BadInput(
-            f"{config.folder / FILE_NAME} has the buttons {', '.join(config.buttons)}, "
+            f"{config.folder / FILE_NAME} has the buttons {', '.join(buttons)}, "
             f"but its model has {', '.join(game.buttons)}"
         )
     return Project(game, config)

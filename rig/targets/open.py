@@ -10,22 +10,22 @@ from rig.core.target import Target
 from rig.project.games import Project
 from rig.targets.bench import Bench
 
-# The module whose `open_emulator(project, bench)` runs each board's code with no hardware. Back ends are imported
+# The module whose `open_emulator(project, bench)` runs the code of each family with no hardware. Back ends are imported
 # only when chosen, since they are slow to load and some need optional packages.
-_EMULATORS = {"uno": "rig.targets.avr", "esp32": "rig.targets.host", "browser": "rig.targets.browser"}
+_EMULATORS = {"avr": "rig.targets.avr", "esp32": "rig.targets.host", "browser": "rig.targets.browser"}
 
 
 def open_target(project: Project, bench: Bench) -> Target:
     """Close the result, or use it in a `with` block."""
     if bench.firmware and bench.on != "emulator":
         raise BadInput(f"--firmware chooses what the emulator runs, so it cannot go with --on {bench.on}")
-    if (bench.wav or bench.sanitize) and (bench.on, project.config.board) != ("emulator", "esp32"):
+    if (bench.wav or bench.sanitize) and (bench.on, project.config.board.family) != ("emulator", "esp32"):
         raise BadInput("--wav and --sanitize are for a host build: an ESP32 game with --on emulator")
     target: Target
     if bench.on == "model":
         target = ModelTarget(project.game)
     elif bench.on == "emulator":
-        target = import_module(_EMULATORS[project.config.board]).open_emulator(project, bench)
+        target = import_module(_EMULATORS[project.config.board.family]).open_emulator(project, bench)
     elif Path(bench.on).is_file():
         if not is_capture(Path(bench.on)):
             raise BadInput(

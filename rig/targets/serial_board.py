@@ -16,7 +16,7 @@ _PORT = re.compile(r"/dev/.+|.*COM\d+|\w+://.*|.*/[^./]+", re.IGNORECASE)
 
 
 def open_board(project: Project, bench: Bench) -> Target:
-    board = project.config.board
+    board = project.config.board.name
     if not _PORT.fullmatch(bench.on):
         if Path(bench.on).suffix:
             raise BadInput(f"{bench.on}: there is no such file")

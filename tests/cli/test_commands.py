@@ -53,7 +53,7 @@ def test_no_write_damages_an_existing_capture(rig, trace_file, edited, tmp_path)
     hangs = edited("  eat();", "  while (head.y < 9) {}")
     rig("record", trace_file(), "--firmware", hangs, "--out", "a.capture", "--force", status=3)
     assert (tmp_path / "a.capture").read_bytes() == before
-    assert load_trace(tmp_path / "a.partial-1.capture").ticks == 64
+    assert load_trace(tmp_path / "a.partial-1.capture").ticks == 200  # with the input that led to the crash
     rig("record", trace_file(ticks=50), "--on", "model", "--out", "a.capture", "--force")
     assert load_trace(tmp_path / "a.capture").ticks == 50
 

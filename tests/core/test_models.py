@@ -91,5 +91,5 @@ def test_other_inputs_reach_the_hooks_or_are_refused(project):
     target = started(project(more="def receive(self, data): self.heard.append(data)"))
     target.receive(b"hi")
     assert target.model.heard == [b"hi"]
-    with pytest.raises(BadInput, match=r"needs a method reboot\(\)"):
-        target.reboot()
+    with pytest.raises(BadInput, match=r"needs a method set\(name, value\)"):
+        target.set("knob", 1)

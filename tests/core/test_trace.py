@@ -64,7 +64,7 @@ def test_a_trace_as_people_save_it(tmp_path, saved):
         ({"expect": [[5, {"scor": 1}]]}, "Did you mean 'score'?"),
         ({"expect": [[500, {"score": 1}]]}, "expect row 1: the tick is 500"),
         ({"breaks": "gravity"}, "unknown rule 'gravity'"),
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
     ],
 )
 def test_a_bad_trace_exits_2_and_names_the_place(rig, trace_file, fields, said):
@@ -125,7 +125,7 @@ def test_a_config_as_people_save_it(tmp_path):
     [
         ("[panel]\nadress = 60", r"Did you mean 'address'\?"),
         ("[panel]\nwidth = 100000", "outside 1 to 4096"),
-        ("[buttons]\nok = 'PB3'", "button 'ok': 'PB3' is not a pin"),
+        ("[buttons]\nok = 'PZ3'", "button 'ok': 'PZ3' is not a pin"),
         ("[buttons]\nok = 2\nback = 'D2'", "'ok' and 'back' are both on 2"),
         ("tick = 20", "a time such as"),
         ("board = uno", "not valid TOML"),

@@ -53,7 +53,7 @@ class Board:
 
     def power_on(self, seed: int = _STRAY_READING, *, framed: bool = False) -> None:
         """With `framed`, the panel's traffic goes through `framer`."""
-        inputs = {**self.config.analog, _BANDGAP: _BANDGAP_READING}
+        inputs = {**{pin - A0: at for pin, at in self.config.analog.items()}, _BANDGAP: _BANDGAP_READING}
         self._at_rest = {channel: seed % 1024 if isinstance(at, str) else at for channel, at in inputs.items()}
         self.chip.load(self.program)
         self.press(NONE)

@@ -31,6 +31,7 @@ class FilmedTarget(Target):
 
     def __init__(self, board: Target, project: Project, camera: Camera, saved: Path) -> None:
         self.board, self.camera, self.saved, self._project = board, camera, saved, project
+        self.wrapped = board
         self.origin = board.origin._replace(detail=f"{board.origin.detail}, seen by {camera.name}")
         self._eye: Eye | None = None
         self._notes: set[str] = set()

@@ -1,0 +1,32 @@
+"""The ways in which a run can be wrong, one to a class."""
+
+from rig.core.checks.budgets import Budgets
+from rig.core.checks.check import Check
+from rig.core.checks.flicker import NoFlicker
+from rig.core.checks.pace import Pace
+from rig.core.checks.picture import Picture
+from rig.core.checks.rules import Rules
+from rig.core.checks.screens import Screens
+from rig.core.checks.waits import Waits
+from rig.core.game import Game
+from rig.core.measurements import Allowance
+from rig.core.model import ModelTarget
+from rig.core.target import Target
+
+__all__ = ["Check", "checks_for"]
+
+
+def checks_for(game: Game, target: Target, reference: Target | None, breaks: str | None) -> list[Check]:
+    """Those that apply, with the one whose failure says most first. The reference has been reset."""
+    allow = game.limits.allow
+    model = reference if isinstance(reference, ModelTarget) else None
+    checks: list[Check] = [Screens() if reference else Picture()] if game.has_screen else []
+    if model and model.hooks.pauses_ms:
+        checks.append(Waits(model))
+    if model and Allowance.FLICKER not in allow:
+        checks.append(NoFlicker())
+    if model and game.declared_tick_ms and Allowance.PACE not in allow:
+        checks.append(Pace(game.declared_tick_ms))
+    if model and model.hooks.rules:
+        checks.append(Rules(model, breaks))
+    return [*checks, Budgets(game.limits.budget, target.origin)]

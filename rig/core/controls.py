@@ -1,0 +1,25 @@
+"""A value that a test can set, such as a knob's position or a sensor's temperature."""
+
+from typing import NamedTuple
+
+from rig.core.errors import BadInput
+
+
+class Control(NamedTuple):
+    """Its range and its value at the start. It takes whole numbers only, if all three are."""
+
+    low: float
+    high: float
+    initial: float
+
+    @property
+    def is_whole(self) -> bool:
+        return all(type(number) is int for number in self)
+
+    def check(self, value: object) -> float:
+        """The value, or BadInput if this control cannot take it."""
+        if isinstance(value, bool) or not isinstance(value, int | float) or not self.low <= value <= self.high:
+            raise BadInput(f"{value!r:.40} is not a number from {self.low} to {self.high}")
+        if self.is_whole and value != int(value):
+            raise BadInput(f"{value} is not a whole number")
+        return int(value) if self.is_whole else value
