@@ -17,7 +17,7 @@ from rig.camera.geometry import Array
 from rig.camera.simulate import BLUE, Scene
 from rig.core.pictures import save_png
 from rig.core.screen import Format, Screen
-from rig.project.config import PanelSpec
+from rig.panels import PanelSpec
 
 FPS = 30
 _FRAMES_A_MOVE = 10

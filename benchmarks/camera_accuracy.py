@@ -27,7 +27,7 @@ from rig.camera.search import Search
 from rig.camera.simulate import Scene
 from rig.core.errors import CannotSee
 from rig.core.screen import Format, Screen, alike
-from rig.project.config import PanelSpec
+from rig.panels import PanelSpec
 
 WAYS = ("like", "corners", "calibration")
 OUTCOMES = ("exact", "to the cell", "unreadable", "misread")

@@ -15,9 +15,8 @@ from rig.bus.wiring import decode, find_wiring, given_wiring
 from rig.core import fields
 from rig.core.errors import CannotSee
 from rig.core.screen import Screen
-from rig.panels import Framer, Panel, make_panel
+from rig.panels import Framer, Panel, PanelSpec, make_panel
 from rig.panels.panel import Receiver
-from rig.project.config import PanelSpec
 
 READERS = {".sr": read_sigrok, ".vcd": read_vcd, ".csv": read_csv, ".tsv": read_csv}
 _SET_UP_WITHIN = 100  # transfers

@@ -11,8 +11,7 @@ from rig.bus.protocols import Kind, Transfer, decode_i2c, decode_spi
 from rig.bus.waves import Chunk, Waves
 from rig.core import fields
 from rig.core.errors import BadInput, CannotSee, unknown
-from rig.panels import PANELS
-from rig.project.config import PanelSpec
+from rig.panels import PANELS, PanelSpec
 
 Wiring = dict[str, int]  # the channel of each line and, for I2C, the panel's "address"
 

@@ -27,7 +27,7 @@ from rig.camera.tracking import Surroundings
 from rig.core import fields
 from rig.core.errors import BadInput, CannotSee
 from rig.core.screen import Format, Screen
-from rig.project.config import PanelSpec
+from rig.panels import PanelSpec
 
 _VERSION = 1
 _MAX_BYTES = 1 << 22

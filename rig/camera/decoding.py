@@ -18,7 +18,7 @@ from rig.camera.stills import Shot
 from rig.camera.threads import on_one_thread, one_thread
 from rig.core.errors import BadInput, CannotSee
 from rig.core.screen import Screen
-from rig.project.config import PanelSpec
+from rig.panels import PanelSpec
 
 Like = Screen | Sequence[Screen] | None
 

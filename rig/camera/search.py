@@ -14,7 +14,7 @@ from rig.camera.mono import MonoReader
 from rig.camera.reading import Reader, Reading, gaps, with_gaps
 from rig.core.errors import BadInput
 from rig.core.screen import Format, Screen
-from rig.project.config import PANELS, PanelSpec
+from rig.panels import PanelSpec
 
 _ON_THE_CORNERS = 0.5  # panel pixels
 _MANY_GAPS = 40
@@ -45,7 +45,7 @@ class Search:
 
     @property
     def mono(self) -> bool:
-        return PANELS[self.panel.type][2] is Format.MONO
+        return self.panel.format is Format.MONO
 
     @property
     def canvases(self) -> list[Canvas]:

@@ -11,7 +11,7 @@ from rig.core.pictures import ScreenFolder, load_png
 from rig.core.screen import Screen
 from rig.core.text import printable
 from rig.core.trace import Trace
-from rig.project.config import PanelSpec
+from rig.panels import PanelSpec
 from rig.project.games import Project, find_project, installed_games, named_project
 from rig.recordings.source import Corners, first_screens, is_bus_capture, open_recording
 from rig.report.progress import Progress

@@ -4,11 +4,11 @@ from rig.core.errors import BadInput
 from rig.panels.framer import Framer
 from rig.panels.panel import Panel
 from rig.panels.sh1106 import SH1106
+from rig.panels.spec import PanelSpec
 from rig.panels.ssd1306 import SSD1306
 from rig.panels.st7789 import ST7789
-from rig.project.config import PanelSpec
 
-__all__ = ["PANELS", "Framer", "Panel", "make_panel"]
+__all__ = ["PANELS", "Framer", "Panel", "PanelSpec", "make_panel"]
 
 PANELS: dict[str, type[Panel]] = {"ssd1306": SSD1306, "sh1106": SH1106, "st7789": ST7789}
 

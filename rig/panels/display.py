@@ -4,7 +4,7 @@ from rig.circuit import Display, Keys, Pins, Wires, mask
 from rig.core.errors import BadInput, CannotSee
 from rig.core.screen import Screen
 from rig.panels import Framer, make_panel
-from rig.project.config import PanelSpec
+from rig.panels.spec import PanelSpec
 
 _MORE_CONTROL = 0x80  # the Co bit of an I2C control byte
 _SET_UP_BYTES = 128  # more than a panel's set-up commands

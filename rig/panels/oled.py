@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from rig.core.errors import BadInput
 from rig.core.screen import Format, Mask, Screen
 from rig.panels.panel import EARLIER, FRESH, NEVER, Panel, noise
-from rig.project.config import PanelSpec
+from rig.panels.spec import PanelSpec
 
 PAGES, ROWS = 8, 64
 SEQUENTIAL, ALTERNATE, SWAPPED = 0x00, 0x10, 0x20  # bits of the COM pins command

@@ -6,7 +6,7 @@ from hashlib import shake_128
 from typing import ClassVar
 
 from rig.core.screen import Format, Mask, Screen
-from rig.project.config import PanelSpec
+from rig.panels.spec import PanelSpec
 
 # Beside each cell of RAM, a panel keeps when it was last written.
 NEVER, EARLIER, FRESH = range(3)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rig.core.errors import BadInput
 from rig.core.screen import Format, Mask, Screen
 from rig.panels.panel import EARLIER, FRESH, NEVER, Panel, noise
-from rig.project.config import PanelSpec
+from rig.panels.spec import PanelSpec
 
 COLUMNS, ROWS = 240, 320
 MY, MX, MV, BGR = 0x80, 0x40, 0x20, 0x08  # bits of MADCTL

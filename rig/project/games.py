@@ -8,7 +8,8 @@ from pathlib import Path
 from rig.core import fields
 from rig.core.errors import BadInput, unknown
 from rig.core.game import Game
-from rig.project.config import FILE_NAME, PANELS, Config, PanelSpec, parse_config, read_config
+from rig.panels import PanelSpec
+from rig.project.config import FILE_NAME, Config, parse_config, read_config
 from rig.project.modules import import_from
 from rig.project.wiring import make_circuit
 
@@ -91,7 +92,7 @@ def _project(config: Config, model_folder: Path) -> Project:
             circuit = make_circuit(config)
         buttons, controls = tuple(button for part in circuit.parts for button in part.buttons), circuit.settable()
     if config.model is None:
-        game = Game(config.name, (panel.width, panel.height), PANELS[panel.type][2], buttons)
+        game = Game(config.name, (panel.width, panel.height), panel.format, buttons)
     else:
         game = Game.of_model(config.name, _import_model(config.model, model_folder))
     game = replace(game, controls=controls, limits=config.limits)

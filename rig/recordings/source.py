@@ -15,7 +15,7 @@ from rig.core.model import model_screens
 from rig.core.screen import Screen
 from rig.core.trace import Trace
 from rig.core.verdict import Failure, Kind
-from rig.project.config import PanelSpec
+from rig.panels import PanelSpec
 
 if TYPE_CHECKING:
     from rig.camera import Sighting

@@ -13,7 +13,7 @@ from rig.bus.sigrok import read_sigrok
 from rig.bus.simulate import OLED_SET_UP, I2cAnalyser, SpiAnalyser
 from rig.bus.waves import Chunk, Waves
 from rig.core.errors import BadInput, CannotSee
-from rig.project.config import PanelSpec
+from rig.panels import PanelSpec
 
 FRAMES = [Random(seed).randbytes(1024) for seed in range(3)]
 NAMELESS = ["D0", "D1", "D2", "D3", "D4"]

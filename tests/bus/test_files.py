@@ -13,7 +13,7 @@ from rig.bus.capture import BusCapture
 from rig.bus.sigrok import read_sigrok
 from rig.bus.simulate import OLED_SET_UP, I2cAnalyser
 from rig.core.errors import BadInput, RigError
-from rig.project.config import PanelSpec
+from rig.panels import PanelSpec
 
 FRAME = Random(0).randbytes(1024)
 SCREENS = [FRAME, b"\1\2" + FRAME[2:], b"\1\2\3" + FRAME[3:]]  # the last two end by a pause, so they need true times

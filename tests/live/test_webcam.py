@@ -13,7 +13,7 @@ import pytest
 from rig.cli.main import run
 from rig.core.errors import CannotRun, CannotSee
 from rig.core.screen import Screen
-from rig.project.config import PanelSpec
+from rig.panels import PanelSpec
 from rig.targets import filmed
 from rig.targets.avr.shared_screen import shared_screen
 from rig.targets.filmed import camera

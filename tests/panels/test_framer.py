@@ -3,8 +3,7 @@ from random import Random
 import pytest
 
 from rig.bus.simulate import OLED_SET_UP
-from rig.panels import Framer, make_panel
-from rig.project.config import PanelSpec
+from rig.panels import Framer, PanelSpec, make_panel
 
 FRAMES = [Random(seed).randbytes(1024) for seed in range(3)]
 

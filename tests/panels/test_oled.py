@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 
 from rig.core.errors import BadInput
 from rig.core.screen import Screen
-from rig.panels import make_panel
-from rig.project.config import PanelSpec
+from rig.panels import PanelSpec, make_panel
 
 SET_UP = "AE D5 80 A8 3F D3 00 40 8D 14 20 00 A1 C8 DA 12 81 CF D9 F1 DB 40 A4 A6 2E AF"
 LIT = np.random.default_rng(1).random((64, 128)) < 0.5

@@ -11,7 +11,7 @@ from rig.camera.geometry import Array
 from rig.core.errors import CannotSee, DeviceFault
 from rig.core.screen import Screen
 from rig.link.pattern import Colour, Pattern
-from rig.project.config import PanelSpec
+from rig.panels import PanelSpec
 from rig.targets.filmed.camera import Camera, photograph
 from rig.targets.filmed.eye import MANY_FRAMES, PATIENCE, Eye
 from rig.targets.filmed.palette import MONO

@@ -8,7 +8,7 @@ import numpy as np
 from rig.camera.geometry import Array
 from rig.camera.simulate import Scene
 from rig.core.screen import Format, Screen
-from rig.project.config import PANELS, PanelSpec
+from rig.panels import PanelSpec
 
 _FRAME = 1 / 30  # seconds
 _WRITE = 0.03  # seconds for which a new screen is caught half written
@@ -19,7 +19,7 @@ _REMEMBERED = 64  # screens
 def scene_for(panel: PanelSpec) -> Scene:
     size = (panel.width, panel.height)
     frame = (panel.width * _SCALE + 160, panel.height * _SCALE + 160)
-    if PANELS[panel.type][2] is Format.MONO:
+    if panel.format is Format.MONO:
         return Scene(size, frame, _SCALE)
     return Scene(size, frame, _SCALE, lcd=True, bloom=0.01, glare=0.001, dust=0, bands=0)
 
