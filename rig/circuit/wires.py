@@ -31,6 +31,7 @@ class Wires:
     def __init__(self, board: Board, seed: int) -> None:
         self.board, self.seed = board, seed
         self.now = 0.0
+        self.sent_until = 0.0  # when the last byte of the latest write left, if the target knows; `now` is its first
         self.levels: Pins = 0  # the watched pins that are high
         self.outputs: Pins = 0  # the watched pins that the chip drives
         self.drives: list[Drive] = []
