@@ -54,6 +54,7 @@ class Circuit:
             display.sliced = sliced
         for part in self.parts:
             part.power_on()
+            part.apply()
             part.press(self._held)
 
     # What a person does.

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from rig.boards import Board, Bus
 from rig.core import fields
+from rig.core.controls import Control
 from rig.core.errors import BadInput, unknown
 
 
@@ -32,9 +33,12 @@ class Keys:
         return pin
 
     def analog_pin(self, key: str = "pin") -> int:
-        if (pin := self.pin(key)) not in self.board.analog:
-            raise BadInput(f"{key} must be an analog input, and {self.board.pin_name(pin)} is not one")
-        return pin
+        return self._analog(key, self.pin(key))
+
+    def analog_pins(self, key: str) -> list[int]:
+        """One, or a list of several that are wired together."""
+        pins = self.pin_list(key) if isinstance(self.get(key), list) else [self.pin(key)]
+        return [self._analog(key, pin) for pin in pins]
 
     def pin_list(self, key: str) -> list[int]:
         pins = [self.board.pin(written) for written in fields.typed(self.get(key), list, key)]
@@ -47,8 +51,12 @@ class Keys:
         assert usual, "every board with pins has both buses"
         return Bus(kind, self.board.pin(self.get("clock", usual.clock)), self.board.pin(self.get("data", usual.data)))
 
-    def whole(self, key: str, allowed: range, default: int) -> int:
+    def whole(self, key: str, allowed: range, default: int | None) -> int:
         return fields.whole(self.get(key, default), allowed, key)
+
+    def number(self, key: str, control: Control) -> float:
+        with fields.at(key):
+            return control.check(self.get(key, control.initial))
 
     def flag(self, key: str, default: bool = False) -> bool:
         return fields.typed(self.get(key, default), bool, key)
@@ -60,3 +68,8 @@ class Keys:
         for key in self._table:
             if key not in self._known:
                 raise unknown("key", key, dict.fromkeys(self._known))
+
+    def _analog(self, key: str, pin: int) -> int:
+        if pin not in self.board.analog:
+            raise BadInput(f"{key} must be an analog input, and {self.board.pin_name(pin)} is not one")
+        return pin

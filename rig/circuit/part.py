@@ -1,13 +1,12 @@
 """What every part has. docs/parts.md shows how to write one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from typing import ClassVar
 
 from rig.boards import Bus
 from rig.circuit.keys import Keys
 from rig.circuit.wires import PinModes, Pins, Wires
-from rig.core.controls import Control
+from rig.core.controls import Controls
 from rig.core.errors import BadInput
 from rig.core.screen import Screen
 from rig.core.target import Flicker
@@ -20,7 +19,7 @@ class Part:
     Its state must be plain data, so that it can be copied.
     """
 
-    controls: ClassVar[Mapping[str, Control]] = {}  # what a test can set; `values` has them as they are now
+    controls: ClassVar[Controls] = {}  # what a test can set; `values` has them as they are now
     buttons: tuple[str, ...] = ()
 
     # Its wiring, which `connect` fills in.
@@ -38,7 +37,7 @@ class Part:
         self.name, self.wires = name, wires
         self.connect(keys)
         self.pins = keys.pins
-        self.values = {name: control.check(keys.get(name, control.initial)) for name, control in self.controls.items()}
+        self.values = {name: keys.number(name, control) for name, control in self.controls.items()}
 
     def connect(self, keys: Keys) -> None:
         """Read the part's keys in rig.toml, and say how it is wired."""
@@ -51,6 +50,10 @@ class Part:
 
     def set(self, control: str, value: float) -> None:
         self.values[control] = value
+        self.apply()
+
+    def apply(self) -> None:
+        """Put `values` on the wires. Called after `power_on`, and whenever one of them changes."""
 
     def read(self) -> object:
         """What a test sees of it."""
@@ -110,6 +113,9 @@ class Display(Part, ABC):
     @abstractmethod
     def why_dark(self) -> str | None:
         """Why a person would see no picture on it now, whatever the firmware draws."""
+
+    def read(self) -> Screen:
+        return self.screen()
 
     def text(self) -> list[str] | None:
         """The rows of a character panel."""

@@ -33,6 +33,8 @@ def check_wiring(board: Board, parts: Sequence[Part]) -> None:
     for part, twin in combinations(parts, 2):
         if part.name == twin.name:
             raise BadInput(f"two parts are called {part.name!r}")
+        for button in set(part.buttons) & set(twin.buttons):
+            raise BadInput(f"{part.name!r} and {twin.name!r} both have a button called {button!r}")
         if part.address is not None and part.address == twin.address:
             raise BadInput(f"{part.name!r} and {twin.name!r} are both at I2C address {part.address:#04x}")
     if len({part.bus for part in parts if part.bus}) > MAX_BUSES:

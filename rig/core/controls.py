@@ -1,5 +1,7 @@
 """A value that a test can set, such as a knob's position or a sensor's temperature."""
 
+from collections.abc import Mapping
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from rig.core.errors import BadInput
@@ -17,9 +19,14 @@ class Control(NamedTuple):
         return all(type(number) is int for number in self)
 
     def check(self, value: object) -> float:
-        """The value, or BadInput if this control cannot take it."""
+        """The value, or BadInput if this control cannot take it. A date and time stands for its Unix time."""
+        if isinstance(value, datetime):
+            value = int(value.replace(tzinfo=UTC).timestamp())
         if isinstance(value, bool) or not isinstance(value, int | float) or not self.low <= value <= self.high:
             raise BadInput(f"{value!r:.40} is not a number from {self.low} to {self.high}")
         if self.is_whole and value != int(value):
             raise BadInput(f"{value} is not a whole number")
         return int(value) if self.is_whole else value
+
+
+Controls = Mapping[str, Control]

@@ -160,6 +160,11 @@ class Session:
             self._abort(error, self.tick + 1)
         return not self.stopped
 
+    @property
+    def seconds(self) -> float:
+        """The board time that the ticks so far have taken. Where the target has no clock, each takes `tick_ms`."""
+        return (self._stopwatch.total_ms + (self.tick - self._stopwatch.ticks) * self.game.tick_ms) / 1000
+
     def state(self) -> State:
         return self.reference.state() if self.reference else {}
 

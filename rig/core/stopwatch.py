@@ -9,13 +9,14 @@ from rig.core.target import Timing
 
 class Stopwatch:
     def __init__(self) -> None:
-        self.ticks = 0
+        self.ticks, self.total_ms = 0, 0.0
         self._counts: Counter[float] = Counter()  # of ticks, by their length to three figures
         self._busy_ms: float | None = None
 
     def add(self, timing: Timing) -> None:
         """The longest tick is counted apart, so that one pause does not lengthen the quiet ticks around it."""
         self.ticks += timing.ticks
+        self.total_ms += timing.total_ms
         self._busy_ms = max(self._busy_ms or 0, timing.busy_ms)
         self._counts[_rounded(timing.longest_ms)] += 1
         if others := timing.ticks - 1:

@@ -1,6 +1,6 @@
 """A push button between a pin and ground, or the supply."""
 
-from rig.circuit import Keys, Part, PinModes
+from rig.circuit import Keys, Part, PinModes, mask
 from rig.core.errors import DeviceFault
 from rig.core.trace import Held
 
@@ -10,8 +10,12 @@ _BOUNCES = (0.0002, 0.0005, 0.0006, 0.001, 0.0012, 0.0018)
 
 class Button(Part):
     def connect(self, keys: Keys) -> None:
-        self.pin = keys.pin()
-        self.buttons, self.inputs = (self.name,), 1 << self.pin
+        self.connect_contact(keys, keys.pin())
+
+    def connect_contact(self, keys: Keys, pin: int | None) -> None:
+        """A part that has a button in it may leave that unconnected."""
+        self.pin = pin
+        self.buttons, self.inputs = () if pin is None else (self.name,), mask([pin])
         self.pressed_high = keys.choice("pressed", ("low", "high"), "low") == "high"
         external = keys.choice("resistors", ("internal", "external"), "internal") == "external"
         if self.pressed_high and (external or not keys.board.has_pull_downs):
@@ -25,19 +29,17 @@ class Button(Part):
 
     def press(self, held: Held) -> None:
         closed = self.name in held
-        if closed == self._closed:
+        if closed == self._closed or self.pin is None:
             return
         bounces = _BOUNCES if self._bounces and self._closed is not None else ()
         self._closed = closed
         for number, after in enumerate((0, *bounces)):
             self.wires.drive(self.pin, self.pressed_high if closed != number % 2 else None, after)
 
-    def read(self) -> bool:
-        return bool(self._closed)
-
     def check_pins(self, modes: PinModes) -> None:
-        what = f"{self.wires.board.pin_name(self.pin)}, the pin of the button {self.name!r},"
-        check_contact(self, self.pin, what, modes, to_supply=self.pressed_high)
+        if self.pin is not None:
+            what = f"{self.wires.board.pin_name(self.pin)}, the pin of the button {self.name!r},"
+            check_contact(self, self.pin, what, modes, to_supply=self.pressed_high)
 
 
 def check_contact(part: Part, pin: int, what: str, modes: PinModes, *, to_supply: bool = False) -> None:
