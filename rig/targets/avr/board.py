@@ -168,6 +168,8 @@ class Board:
     def _crash(self, stop: Stop) -> RigError:
         shared = self.chip.shared
         place = self.program.place(shared.pc if stop in (Stop.BAD_OPCODE, Stop.BAD_ADDRESS) else shared.came_from)
+        if stop is Stop.UNMODELLED:
+            return CannotSee(f"the firmware uses {shared.unmodelled.decode()}, which the emulator does not model")
         if stop is Stop.STACK:
             return DeviceFault(f"the stack met the heap or the globals {place}: the firmware has run out of RAM")
         return DeviceLost(f"the firmware crashed {place}: {_CRASHES[stop]}")

@@ -1,6 +1,7 @@
 """An ATmega328P in simavr, reached through the C in bridge/, which is compiled on first use."""
 
 import ctypes
+import os
 import platform
 import struct
 import weakref
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from rig.build.cache import cached, digest, files_under, find_tool, run_tool, stamp
 from rig.core.errors import CannotRun
+from rig.targets.avr.datasheet import facts
 from rig.targets.avr.idioms import Mark, find_heap, find_marks
 from rig.targets.avr.passes import find_passes
 from rig.targets.avr.program import FLASH_BYTES, Program
@@ -22,7 +24,7 @@ _PREFIXES = ("/usr", "/usr/local", "/opt/homebrew")
 _HEADER = struct.Struct("<BHQ")
 
 # These three mirror bridge/bridge.h, which explains them.
-Stop = IntEnum("Stop", "TIME FULL SENT TICK WATCHDOG STACK WILD_JUMP RESTART BAD_OPCODE BAD_ADDRESS")
+Stop = IntEnum("Stop", "TIME FULL SENT TICK WATCHDOG STACK WILD_JUMP RESTART BAD_OPCODE BAD_ADDRESS UNMODELLED")
 Record = IntEnum("Record", "I2C I2C_MORE SPI_COMMAND SPI_DATA PANEL_RESET UNANSWERED TICK_ENDED", start=0)
 
 
@@ -40,6 +42,7 @@ class Shared(ctypes.Structure):
         *((name, c_uint32) for name in ("log_length", "sent_length")),
         *((name, c_uint8 * (1 << 16)) for name in ("log", "sent")),
         ("marks", c_uint16 * (FLASH_BYTES // 2)),
+        ("unmodelled", ctypes.c_char * 64),
     )
 
 
@@ -48,7 +51,7 @@ class Chip:
 
     def __init__(self) -> None:
         self._bridge = bridge = _bridge()
-        self._handle = bridge.chip_new()
+        self._handle = bridge.chip_new(facts("atmega328p"))
         weakref.finalize(self, bridge.chip_free, self._handle).atexit = False
         self.shared: Shared = bridge.chip_shared(self._handle).contents
         self._log, self._sent = (memoryview(array).cast("B") for array in (self.shared.log, self.shared.sent))
@@ -117,6 +120,10 @@ def compile_with_simavr(out: Path, *arguments: object) -> None:
 
 
 def _simavr_prefix() -> Path:
+    if chosen := os.environ.get("RIG_SIMAVR"):
+        if not Path(chosen, "include/simavr/sim_avr.h").is_file():
+            raise CannotRun(f"RIG_SIMAVR is {chosen}, which has no include/simavr/sim_avr.h")
+        return Path(chosen).resolve()
     for prefix in _PREFIXES:
         if Path(prefix, "include/simavr/sim_avr.h").is_file():
             return Path(prefix)
@@ -136,7 +143,7 @@ def _bridge() -> ctypes.CDLL:
     bridge = ctypes.CDLL(str(folder / "bridge.so"))
     for name, result, arguments in (
         ("version", c_char_p, ()),
-        ("new", c_void_p, ()),
+        ("new", c_void_p, (c_char_p,)),
         ("free", None, (c_void_p,)),
         ("shared", POINTER(Shared), (c_void_p,)),
         ("load", None, (c_void_p, c_char_p, c_char_p)),

@@ -10,20 +10,21 @@
 
 #include <simavr/sim_avr.h>
 
+#include "peripherals/peripherals.h"
+
 #define EXPORT __attribute__((visibility("default")))
 
 enum { HZ = 16000000, FLASH_BYTES = 0x8000, LOG_BYTES = 1 << 16, SERIAL_BYTES = 1 << 16 };
-enum { ADCL = 0x78, ADCH, ADCSRA, ADMUX = 0x7C, ADSC = 0x40, ADEN = 0x80, EECR = 0x3F, EEPE = 0x02 };
 
 // Why a run ended.
-enum Stop { RUNNING, TIME, FULL, SENT, TICK, WATCHDOG, STACK, WILD_JUMP, RESTART, BAD_OPCODE, BAD_ADDRESS };
+enum Stop { RUNNING, TIME, FULL, SENT, TICK, WATCHDOG, STACK, WILD_JUMP, RESTART, BAD_OPCODE, BAD_ADDRESS, UNMODELLED };
 
 // What the log's records are.
 enum Record { I2C, I2C_MORE, SPI_COMMAND, SPI_DATA, PANEL_RESET, UNANSWERED, TICK_ENDED };
 
 // What is known of each word of flash. The first four are found by idle.c, the rest by Python.
 enum Mark { STORES = 1, MASKS_INTERRUPTS = 2, LOOPS = 4, OUTSIDE = 8, WAITS = 16, DELAYS = 32, COUNTS = 64,
-            MOVES_HEAP = 128, ENDS_TICK = 256, ENTERS_LOOP = 512, ENDS_PASS = 1024 };
+            MOVES_HEAP = 128, ENDS_TICK = 256, ENTERS_LOOP = 512, ENDS_PASS = 1024, MENDED = 0x8000 };
 
 // Pins are bits: 0 to 7 are port D, 8 to 15 port B, and 16 to 23 port C.
 typedef struct {
@@ -45,6 +46,7 @@ typedef struct {
   uint32_t log_length, sent_length;
   uint8_t log[LOG_BYTES], sent[SERIAL_BYTES];
   uint16_t marks[FLASH_BYTES / 2];
+  char unmodelled[64];
 } Shared;
 
 typedef struct __attribute__((packed)) {
@@ -73,18 +75,18 @@ typedef struct {
   bool panel_used, set_up;
   Tick tick;
   struct { int end, alarm; } heap;  // a stack pointer below `alarm` is a new record
-  struct { bool busy, owned, addressed, answered, reading; avr_int_vector_t *vector; } twi;
+  struct { bool busy, owned, addressed, answered, reading; } twi;
   struct { bool started; uint8_t byte, bits; } soft_i2c;
-  struct { bool busy; uint8_t byte, bits; avr_int_vector_t *vector; } spi;
+  struct { bool busy; uint8_t byte, bits; } spi;
   struct {
     bool shifting;
     uint8_t shifted, buffered, received[3], count, incoming[SERIAL_BYTES];
     uint16_t head, tail;
-    avr_int_vector_t *rx, *empty, *tx;
   } uart;
   uint32_t outputs;  // the level of each pin, as the panel last saw it
   int open_record;  // where the log's last record starts, or -1
-  struct { avr_io_write_t write; avr_io_read_t read; void *param; } stock[256];  // simavr's own handlers
+  bool by_watchdog;
+  Peripherals peripherals;
   Shared shared;
 } Chip;
 
@@ -93,8 +95,6 @@ void stop_soon(Chip *chip, enum Stop why);
 _Noreturn void stop_before(Chip *chip, enum Stop why);
 void on_write(Chip *chip, int address, avr_io_write_t handler);
 void on_read(Chip *chip, int address, avr_io_read_t handler);
-avr_int_vector_t *find_vector(Chip *chip, int number);
-void set_interrupt(Chip *chip, avr_int_vector_t *vector, bool flagged);
 void log_record(Chip *chip, enum Record kind);
 void log_byte(Chip *chip, enum Record kind, uint8_t byte);
 
@@ -110,13 +110,14 @@ bool skip_delay(Chip *chip);
 void skip_count(Chip *chip);
 void skip_sleep(Chip *chip);
 
-// timing.c, pins.c, buses.c and uart.c
-void attach_timing(Chip *chip), attach_pins(Chip *chip), attach_buses(Chip *chip), attach_uart(Chip *chip);
-void reset_timing(Chip *chip), reset_pins(Chip *chip), reset_buses(Chip *chip), reset_uart(Chip *chip);
+// pins.c, buses.c and uart.c
+void attach_pins(Chip *chip), attach_buses(Chip *chip), attach_uart(Chip *chip);
+void reset_pins(Chip *chip), reset_buses(Chip *chip), reset_uart(Chip *chip);
 void check_buttons(Chip *chip, uint32_t pins);
 EXPORT void chip_set_levels(Chip *chip, uint32_t levels);
 void panel_pins_changed(Chip *chip, uint32_t before);
 uint32_t panel_pins(const Chip *chip), pulled_down(const Chip *chip);
 
+static inline Chip *chip_of(const Peripherals *p) { return p->avr->custom.data; }
 static inline uint16_t stack_pointer(const avr_t *avr) { return avr->data[R_SPL] | avr->data[R_SPH] << 8; }
 static inline uint16_t opcode_at(const avr_t *avr, uint32_t pc) { return avr->flash[pc] | avr->flash[pc + 1] << 8; }

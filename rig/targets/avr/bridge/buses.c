@@ -48,7 +48,7 @@ static avr_cycle_count_t twi_done(avr_t *avr, avr_cycle_count_t when, void *para
   }
   twi->busy = false;
   avr->data[TWCR] |= TWINT;
-  set_interrupt(chip, twi->vector, true);
+  refresh_interrupts(&chip->peripherals, TWCR);
   return 0;
 }
 
@@ -57,7 +57,7 @@ static void write_twcr(avr_t *avr, avr_io_addr_t address, uint8_t value, void *p
   __auto_type twi = &chip->twi;
   uint8_t kept = TWWC | (value & TWINT ? 0 : TWINT) | (twi->busy ? TWSTO : 0);  // a STOP under way is finished first
   uint8_t control = avr->data[TWCR] = (value & ~(TWINT | TWWC)) | (avr->data[TWCR] & kept);
-  set_interrupt(chip, twi->vector, control & TWINT);
+  refresh_interrupts(&chip->peripherals, TWCR);
   if (!(control & TWEN)) {
     avr_cycle_timer_cancel(avr, twi_done, chip);
     twi->busy = twi->owned = false;
@@ -93,14 +93,15 @@ static avr_cycle_count_t spi_done(avr_t *avr, avr_cycle_count_t when, void *para
   bool driven = !((SCK_PIN | MOSI_PIN) & ~(avr->data[DDRB] << 8));
   if (wired && driven && selected(chip)) to_panel(chip, byte);
   chip->spi.busy = false;
-  avr_raise_interrupt(avr, chip->spi.vector);
+  avr->data[SPSR] |= SPIF;
+  refresh_interrupts(&chip->peripherals, SPSR);
   return 0;
 }
 
 static uint8_t read_spdr(avr_t *avr, avr_io_addr_t address, void *param) {
   Chip *chip = param;
   avr->data[SPSR] &= ~(SPIF | WCOL);
-  chip->spi.vector->pending = 0;
+  refresh_interrupts(&chip->peripherals, SPSR);
   return 0xFF;  // nothing drives MISO
 }
 
@@ -165,7 +166,6 @@ void reset_buses(Chip *chip) {
 }
 
 void attach_buses(Chip *chip) {
-  chip->twi.vector = find_vector(chip, TWI_VECTOR), chip->spi.vector = find_vector(chip, SPI_VECTOR);
   on_write(chip, TWCR, write_twcr), on_write(chip, TWSR, write_twsr), on_write(chip, TWDR, write_twdr);
   on_read(chip, TWDR, NULL);
   on_write(chip, SPDR, write_spdr), on_write(chip, SPSR, write_spsr), on_read(chip, SPDR, read_spdr);

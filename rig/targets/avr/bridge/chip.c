@@ -1,14 +1,14 @@
 // Making, resetting and running the chip.
 #include <stdlib.h>
 
-#include <simavr/avr_eeprom.h>
+#include <simavr/sim_avr.h>
 #include <simavr/sim_core.h>
 #include <simavr/sim_core_config.h>
 
 #include "bridge.h"
 
-enum { MCUSR = 0x54, EXTRF = 2, RAM_START = 0x100, OUT_MASK = 0xFE0F, OUT_SPL = 0xBE0D };
-enum { INTERRUPT_CYCLES = 4, LOG_SLACK = 256, PAUSE_CYCLES = HZ / 1000 };
+enum { RAM_START = 0x100, OUT_MASK = 0xFE0F, OUT_SPL = 0xBE0D };
+enum { LOG_SLACK = 256, PAUSE_CYCLES = HZ / 1000 };
 
 // A timer is always due at the end of a run, so the list of timers is never empty while it lasts.
 static avr_cycle_count_t end_run(avr_t *avr, avr_cycle_count_t when, void *param) {
@@ -37,26 +37,26 @@ static void on_message(avr_t *avr, const int level, const char *format, va_list 
 
 void on_write(Chip *chip, int address, avr_io_write_t handler) {
   __auto_type slot = &chip->avr->io[AVR_DATA_TO_IO(address)].w;
-  if (slot->c && slot->param != chip) chip->stock[address].write = slot->c, chip->stock[address].param = slot->param;
   slot->c = handler, slot->param = chip;
 }
 
 void on_read(Chip *chip, int address, avr_io_read_t handler) {
   __auto_type slot = &chip->avr->io[AVR_DATA_TO_IO(address)].r;
-  if (slot->c && slot->param != chip) chip->stock[address].read = slot->c, chip->stock[address].param = slot->param;
   slot->c = handler, slot->param = chip;
 }
 
-avr_int_vector_t *find_vector(Chip *chip, int number) {
-  avr_int_vector_t **vector = chip->avr->interrupts.vector;
-  while ((*vector)->vector != number) vector++;
-  return *vector;
+void on_unsteady_read(Peripherals *p) { chip_of(p)->seen |= STORES; }
+void on_flash_written(Peripherals *p, uint32_t address, int length) {}
+
+void on_watchdog_reset(Peripherals *p) {
+  chip_of(p)->by_watchdog = true;
+  chip_of(p)->stop = WATCHDOG;
 }
 
-// For an interrupt that is wanted for as long as its flag is set.
-void set_interrupt(Chip *chip, avr_int_vector_t *vector, bool flagged) {
-  if (flagged && avr_regbit_get(chip->avr, vector->enable)) avr_raise_interrupt(chip->avr, vector);
-  else vector->pending = 0;
+void on_not_modelled(Peripherals *p, const char *what) {
+  Chip *chip = chip_of(p);
+  strncpy(chip->shared.unmodelled, what, sizeof chip->shared.unmodelled - 1);
+  stop_soon(chip, chip->stop = UNMODELLED);
 }
 
 void log_record(Chip *chip, enum Record kind) {
@@ -128,21 +128,18 @@ static void run_until_stopped(Chip *chip) {
       skip_sleep(chip);
     } else if (likely(marks < LOOPS) || !heed(chip, marks)) {
       chip->seen |= marks;
-      avr->pc = avr_run_one(avr);
+      uint64_t before = avr->cycle;
+      avr->pc = unlikely(marks & MENDED) ? run_mended(&chip->peripherals) : avr_run_one(avr);
+      avr->cycle = before + ((avr->cycle - before) << chip->peripherals.clock_shift);
       chip->shared.came_from = pc;
       if (unlikely((data[R_SPL] | data[R_SPH] << 8) < chip->heap.alarm) && avr->pc < FLASH_BYTES) measure_ram(chip);
     }
     if (unlikely(avr->cycle >= avr->cycle_timers.timer->when)) {
       avr_cycle_timer_process(avr);
       chip->seen |= STORES;
-      if (avr->run != avr_callback_run_raw) chip->stop = WATCHDOG;  // which is how simavr asks for a reset
       if (chip->stop) return;
     }
-    if (unlikely(avr->interrupt_state) && avr->state == cpu_Running) {
-      pc = avr->pc;
-      avr_service_interrupts(avr);
-      if (avr->pc != pc) avr->cycle += INTERRUPT_CYCLES;
-    }
+    if (unlikely(avr->interrupt_state) && avr->state == cpu_Running) serve_interrupts(&chip->peripherals);
   }
 }
 
@@ -156,21 +153,21 @@ EXPORT int chip_run(Chip *chip, uint64_t cycles) {
   if (!_setjmp(chip->escape)) run_until_stopped(chip);
   chip->shared.cycle = chip->avr->cycle;
   chip->shared.pc = chip->avr->pc;
+  chip->shared.eeprom_writes = chip->peripherals.eeprom.writes;
   return chip->stop;
 }
 
 // RAM survives. With no bootloader, the chip is left as the Uno's bootloader leaves it: the watchdog is off.
 EXPORT void chip_reset(Chip *chip) {
   avr_t *avr = chip->avr;
-  bool by_watchdog = avr->run != avr_callback_run_raw;
   avr->reset_pc = chip->shared.came_from = chip->shared.boot;
   avr_reset(avr);
-  if (by_watchdog && !chip->shared.boot) avr_reset(avr);
-  if (!by_watchdog && chip->shared.boot) avr->data[MCUSR] = EXTRF;
+  reset_peripherals(&chip->peripherals, chip->by_watchdog ? WATCHDOG_RESET : EXTERNAL_RESET, !chip->shared.boot);
+  chip->by_watchdog = false;
   memset(&chip->delay, 0, sizeof chip->delay);
   chip->shared.least_free = avr->ramend + 1 - RAM_START;
   set_heap_end(chip, 0);
-  reset_ticks(chip), reset_timing(chip), reset_pins(chip), reset_buses(chip), reset_uart(chip);
+  reset_ticks(chip), reset_pins(chip), reset_buses(chip), reset_uart(chip);
 }
 
 // Start afresh with these memories. The caller then marks the code, and resets.
@@ -178,16 +175,16 @@ EXPORT void chip_load(Chip *chip, const uint8_t *flash, uint8_t *eeprom) {
   avr_t *avr = chip->avr;
   memcpy(avr->flash, flash, FLASH_BYTES);
   memset(avr->data, 0, avr->ramend + 1);
-  avr_ioctl(avr, AVR_IOCTL_EEPROM_SET, &(avr_eeprom_desc_t){.ee = eeprom, .size = avr->e2end + 1});
+  memcpy(chip->peripherals.eeprom.bytes, eeprom, avr->e2end + 1);
   chip->uart.head = chip->uart.tail;
-  chip->shared.eeprom_writes = 0;
+  chip->peripherals.eeprom.writes = 0;
 }
 
 EXPORT const uint8_t *chip_flash(Chip *chip) { return chip->avr->flash; }
 EXPORT Shared *chip_shared(Chip *chip) { return &chip->shared; }
 EXPORT const char *chip_version(void) { return CONFIG_SIMAVR_VERSION; }
 
-EXPORT Chip *chip_new(void) {
+EXPORT Chip *chip_new(const char *facts) {
   avr_global_logger_set(on_message);
   Chip *chip = calloc(1, sizeof *chip);
   avr_t *avr = chip->avr = avr_make_mcu_by_name("atmega328p");
@@ -196,7 +193,9 @@ EXPORT Chip *chip_new(void) {
   avr->frequency = HZ;
   free(avr->flash);
   avr->flash = calloc(1, 0x10100);  // simavr lets LPM and SPM reach any 16-bit address
-  attach_timing(chip), attach_pins(chip), attach_buses(chip), attach_uart(chip);
+  avr->vcc = 5000;
+  attach_peripherals(&chip->peripherals, avr, facts);
+  attach_pins(chip), attach_buses(chip), attach_uart(chip);
   return chip;
 }
 

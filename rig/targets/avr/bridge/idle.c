@@ -1,8 +1,6 @@
 // Skips the time in which the firmware only waits. The clock moves on, and every timer and interrupt still happens.
 #include "bridge.h"
 
-enum { SMCR = 0x53, SLEEP_ENABLE = 1, IDLE_MODE = 0, ADC_MODE = 1, POWER_DOWN = 2, STANDBY = 6 };
-enum { WATCHDOG_VECTOR = 6, LAST_TIMER2_VECTOR = 9, ADC_VECTOR = 21 };
 enum { CYCLES_PER_US = HZ / 1000000, LEAST_WAIT = HZ / 1000, MOST_PATIENCE = 64 };
 
 static unsigned marks_of(uint16_t op) {
@@ -18,6 +16,8 @@ static unsigned marks_of(uint16_t op) {
 
 EXPORT void chip_mark(Chip *chip) {
   for (int pc = 0; pc < FLASH_BYTES; pc += 2) chip->shared.marks[pc / 2] = marks_of(opcode_at(chip->avr, pc));
+  for (int pc = 0; pc < FLASH_BYTES; pc += 2)
+    if (needs_mending(&chip->peripherals, pc)) chip->shared.marks[pc / 2] |= MENDED;
   chip->shared.marks[0] |= OUTSIDE;
 }
 
@@ -44,9 +44,8 @@ bool stand_until(Chip *chip, uint64_t cycle) {
 // Idling counts as a wait once there is a millisecond of it, unless it is for a peripheral. A loop that masks
 // interrupts is reading millis(), so it waits for the clock even while a print drains.
 static void idle(Chip *chip, bool on_clock) {
-  const uint8_t *data = chip->avr->data;
-  bool busy = chip->twi.busy || chip->spi.busy || data[ADCSRA] & ADSC ||
-              (!on_clock && (chip->uart.shifting || data[EECR] & EEPE));
+  bool busy = chip->twi.busy || chip->spi.busy || adc_busy(&chip->peripherals) ||
+              (!on_clock && (chip->uart.shifting || eeprom_busy(&chip->peripherals)));
   uint64_t cycles = skip(chip, UINT64_MAX);
   if (!busy && (chip->tick.idle += cycles) >= LEAST_WAIT) note_wait(chip);
 }
@@ -100,7 +99,7 @@ void skip_count(Chip *chip) {
     digits[i] = avr->data + (width == 2 ? 24 + (op >> 3 & 6) + i : 16 + (opcode_at(avr, avr->pc + 2 * i) >> 4 & 15));
     count |= *digits[i] << 8 * i;
   }
-  if (count < 2 || avr->interrupt_state) return;
+  if (count < 2 || avr->interrupt_state || chip->peripherals.clock_shift) return;
   uint64_t rounds = until_next_event(avr) / period;
   if (rounds > count - 1) rounds = count - 1;
   skip(chip, rounds * period);
@@ -108,23 +107,6 @@ void skip_count(Chip *chip) {
   chip->seen |= STORES;
 }
 
-static bool wakes(int mode, int vector) {
-  if (mode == IDLE_MODE || vector <= WATCHDOG_VECTOR) return true;
-  return mode != POWER_DOWN && mode != STANDBY && (vector <= LAST_TIMER2_VECTOR || vector == ADC_VECTOR);
-}
-
-// simavr sleeps whether or not sleep is enabled, lets any interrupt end any mode, and starts no conversion.
 void skip_sleep(Chip *chip) {
-  avr_t *avr = chip->avr;
-  int mode = avr->data[SMCR] >> 1 & 7;
-  bool woken = !(avr->data[SMCR] & SLEEP_ENABLE);
-  for (int i = 0; i < avr->interrupts.vector_count; i++)
-    woken |= avr->interrupts.vector[i]->pending && wakes(mode, avr->interrupts.vector[i]->vector);
-  avr->state = woken ? cpu_Running : cpu_Stopped;  // which, unlike cpu_Sleeping, simavr does not end by itself
-  if (woken) return;
-  if (mode == ADC_MODE && (avr->data[ADCSRA] & (ADEN | ADSC)) == ADEN) {
-    __auto_type handler = avr->io[AVR_DATA_TO_IO(ADCSRA)].w;
-    handler.c(avr, ADCSRA, avr->data[ADCSRA] | ADSC, handler.param);
-  }
-  idle(chip, true);
+  if (still_asleep(&chip->peripherals)) idle(chip, true);
 }

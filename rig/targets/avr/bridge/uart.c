@@ -22,9 +22,7 @@ static uint8_t across_wire(const Chip *chip, uint8_t byte) {
 static void update_interrupts(Chip *chip) {
   uint8_t *status = chip->avr->data + UCSRA;
   *status = (*status & ~RXC) | (chip->uart.count ? RXC : 0);
-  set_interrupt(chip, chip->uart.rx, *status & RXC);
-  set_interrupt(chip, chip->uart.empty, *status & UDRE);
-  set_interrupt(chip, chip->uart.tx, *status & TXC);
+  refresh_interrupts(&chip->peripherals, UCSRA);
 }
 
 static avr_cycle_count_t byte_sent(avr_t *avr, avr_cycle_count_t when, void *param) {
@@ -110,10 +108,6 @@ void reset_uart(Chip *chip) {
 }
 
 void attach_uart(Chip *chip) {
-  __auto_type uart = &chip->uart;
-  uart->rx = find_vector(chip, RX_VECTOR), uart->empty = find_vector(chip, EMPTY_VECTOR);
-  uart->tx = find_vector(chip, TX_VECTOR);
-  uart->rx->raise_sticky = uart->empty->raise_sticky = 1;
   for (int address = UCSRA; address <= UDR; address++) on_write(chip, address, NULL), on_read(chip, address, NULL);
   on_write(chip, UCSRA, write_control), on_write(chip, UCSRB, write_control);
   on_write(chip, UDR, write_udr), on_read(chip, UDR, read_udr);
