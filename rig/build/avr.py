@@ -1,157 +1,107 @@
-"""Builds Arduino sketches for the Uno, and flashes them."""
+"""Builds Arduino sketches and PlatformIO projects for AVR boards."""
 
-import shutil
-from collections.abc import Callable, Sequence
-from functools import partial
+import re
 from pathlib import Path
 
-from rig.build.cache import cached, digest, files_under, run_tool, stamp, workshop
-from rig.build.platformio import find_pio
-from rig.build.sketch import NOT_SOURCES, SOURCES, bundled, library_folders, main_file
+from rig.boards import BOARDS, Board
+from rig.build.cache import cached, digest, run_tool, stamp
+from rig.build.compiler import RECIPE
+from rig.build.cores import Core, Recipe, fetch_with_platformio, find_core, read_recipe
+from rig.build.inputs import Inputs, remembered
+from rig.build.layout import read_sketch
+from rig.build.libraries import Libraries
+from rig.build.sketch import Sketch, is_source
 from rig.core.errors import BadInput, CannotRun
 
-DEBIAN_HARDWARE = Path("/usr/share/arduino/hardware")
-PACKAGES = "gcc-avr avr-libc arduino-core-avr arduino-builder"
-
-_BOARD = "arduino:avr:uno"
-_PIO_UNO = "[env:uno]\nplatform = atmelavr\nboard = uno\nframework = arduino\n"
-_STAGED = "_sketch_"  # every sketch is built under this name, so that all share the compiled core and libraries
-_BUSY = "busy"  # left behind by a build that was killed, whose objects may be half written
-
-Builder = Callable[[Path, Sequence[Path], Path], Path]  # from a sketch, library folders and a work folder to an ELF
-
-
-def build(sketch: Path) -> Path:
-    """The ELF of a sketch, given as its folder or its .ino file. Its HEX lies beside it."""
-    main = main_file(sketch)
-    folder = main.parent
-    sources = {
-        f"{_STAGED}.ino" if path == main else str(path.relative_to(folder)): path.read_bytes()
-        for path in files_under(folder, NOT_SOURCES)
-        if path.suffix.lower() in SOURCES
-    }
-    libraries = [_offered(bundled("riglink")), *library_folders(folder)]
-    builder, tools = toolchain()
-    library_files = (path for place in libraries for path in files_under(place, NOT_SOURCES))
-    setup = digest([stamp(path) for path in (Path(__file__), *tools, *library_files)])
-
-    def make(out: Path) -> None:
-        with workshop("avr-objects", setup) as work:
-            staged = _stage(sources, work)
-            try:
-                elf = builder(staged, libraries, work / "build")
-            except BadInput as error:
-                (work / _BUSY).unlink()
-                message = str(error).replace(str(staged), str(folder)).replace(f"{_STAGED}.ino", main.name)
-                if ".h: No such file" in message:
-                    message += (
-                        "\nLibraries are found in a `libraries` folder in or beside the sketch, and in ~/Arduino."
-                    )
-                raise BadInput(message.replace(str(work / "build" / "sketch"), str(folder))) from None
-            (work / _BUSY).unlink()
-            for suffix in (".elf", ".hex"):
-                shutil.copy(elf.with_suffix(suffix), out / f"{main.stem}{suffix}")
-
-    return cached("avr", digest(setup, main.name, sources), make) / f"{main.stem}.elf"
+_IDES_GCC = 7
+_NEWER_SAVES = 0.1  # of a program's size, at most
+# What an older compiler says of C++17, or of the line that uses it.
+_TOO_NEW = re.compile(
+    r"if\s+constexpr|inline\s+(?:constexpr|const|static)[^(\n]*=|declared as an .inline. (?:variable|field)"
+    r"|namespace\s+\w+::|auto&?\s*\[|template\s*<\s*auto|\.\.\.\s*\)\s*;|unrecognized command.line option"
+    r"|internal compiler error"
+)
+_GET_NEWER = "Install the Arduino IDE, or run `arduino-cli core install arduino:avr`, and the rig will use that one."
 
 
-def binary_of(firmware: Path) -> Path:
-    """An ELF or HEX as it is, or the ELF of a sketch."""
-    return firmware if firmware.is_file() and firmware.suffix.lower() != ".ino" else build(firmware)
+def build(firmware: Path, board: Board = BOARDS["uno"], environment: str | None = None) -> Path:
+    """The ELF of a project, given as its folder or its main file. Its HEX lies beside it."""
+    sketch = read_sketch(firmware, board, environment)
+    try:
+        core = find_core(board)
+    except CannotRun:
+        if not fetch_with_platformio("toolchain-atmelavr", "framework-arduino-avr"):
+            raise
+        core = find_core(board)
+
+    def step(inputs: Inputs) -> Path:
+        try:
+            return _build(sketch, board, core, inputs)
+        except BadInput as error:
+            raise BadInput(f"{error}{_advice(str(error), board, core)}") from None
+
+    return remembered(digest(RECIPE, sketch, board.fqbn, board.hz, core, stamp(core.compiler)), step)
 
 
-def flash(sketch: Path, port: str) -> None:
-    """Write a sketch, an ELF or a HEX to an Uno through its bootloader."""
-    binary = binary_of(sketch)
-    if binary != sketch:
-        binary = binary.with_suffix(".hex")
-    upload = partial(run_tool, failure=f"{port} could not be flashed")
-    address = port.replace("socket://", "net:")
-    if shutil.which("avrdude"):
-        programmer = ("-q", "-p", "atmega328p", "-c", "arduino", "-b", 115200, "-D")
-        upload("avrdude", *programmer, "-P", address, "-U", f"flash:w:{binary}:a")
-    elif shutil.which("arduino-cli"):  # it and PlatformIO each keep an avrdude of their own
-        upload("arduino-cli", "upload", "--no-color", "--fqbn", _BOARD, "--port", address, "--input-file", binary)
-    elif pio := find_pio():
-        with workshop("avr-upload", digest(port)) as work:
-            (work / "platformio.ini").write_text(f"[platformio]\nbuild_dir = built\n{_PIO_UNO}", encoding="utf-8")
-            (work / "built/uno").mkdir(parents=True, exist_ok=True)
-            shutil.copy(binary, work / "built/uno/firmware.hex")
-            upload(
-                pio,
-                "run",
-                "-d",
-                work,
-                "--disable-auto-clean",
-                "-t",
-                "nobuild",
-                "-t",
-                "upload",
-                "--upload-port",
-                address,
-            )
-    else:
-        raise CannotRun(
-            "flashing an Uno needs arduino-cli, PlatformIO or, on Debian and Ubuntu: sudo apt install avrdude"
+def binary_of(firmware: Path, board: Board = BOARDS["uno"], environment: str | None = None) -> Path:
+    """An ELF or HEX as it is, or the ELF of a project."""
+    is_binary = firmware.is_file() and not is_source(firmware) and firmware.name != "platformio.ini"
+    return firmware if is_binary else build(firmware, board, environment)
+
+
+def _build(sketch: Sketch, board: Board, core: Core, inputs: Inputs) -> Path:
+    from rig.build.builder import link_arguments, linked_files  # a cache hit should not pay for importing it
+
+    recipe = read_recipe(core, board, inputs)
+    libraries = Libraries(sketch, [core.folder / "libraries"], "avr", inputs)
+    command = [word for word in recipe.link if word not in sketch.dropped_flags]
+    command += [*link_arguments(sketch, recipe.toolchain, libraries, inputs), "-lm"]
+
+    def link(out: Path) -> None:
+        elf = out / f"{sketch.name}.elf"
+        run_tool(*command, "-o", elf, failure=recipe.toolchain.failure, error=BadInput, cwd=sketch.folder)
+        _check_size(elf, board, core, recipe)
+        options = ("-O", "ihex", "-R", ".eeprom", elf, elf.with_suffix(".hex"))
+        run_tool(core.tool("objcopy"), *options, failure="avr-objcopy failed")
+
+    key = digest(command, sketch.name, recipe.flash_bytes, linked_files(sketch, inputs))
+    return cached("avr", key, link) / f"{sketch.name}.elf"
+
+
+def _check_size(elf: Path, board: Board, core: Core, recipe: Recipe) -> None:
+    table = run_tool(core.tool("size"), "-A", elf, failure="avr-size failed")
+    sizes = {name: int(size) for name, size in re.findall(r"^\.(\w+)\s+(\d+)", table, re.M)}
+    flash, ram = (sum(sizes.get(name, 0) for name in names) for names in (("text", "data"), ("data", "bss", "noinit")))
+    if recipe.flash_bytes and flash > recipe.flash_bytes:
+        message = (
+            f"the sketch is too big: it needs {flash} bytes of flash, and the {board.title} has {recipe.flash_bytes}"
+        )
+        if flash * (1 - _NEWER_SAVES) <= recipe.flash_bytes and (version := _older_version(core)):
+            message += f".\nIt may be too big only for this older compiler, avr-gcc {version}. {_GET_NEWER}"
+        raise BadInput(message)
+    if recipe.ram_bytes and ram > recipe.ram_bytes:
+        raise BadInput(
+            f"the sketch is too big: its globals need {ram} bytes of RAM, and the {board.title} has {recipe.ram_bytes}"
         )
 
 
-def _offered(library: Path) -> Path:
-    """A folder of libraries that holds a copy of this one alone."""
-    key = digest([(str(path.relative_to(library)), path.read_bytes()) for path in files_under(library, NOT_SOURCES)])
-    return cached("libraries", key, lambda folder: shutil.copytree(library, folder / "RigLink"))
+def _advice(error: str, board: Board, core: Core) -> str:
+    if core.stands_in:
+        return (
+            f"\nThe {board.title}'s own core, {board.fqbn.partition(':')[0]}, is not installed, so Arduino's plainer "
+            "one was tried. Install it with the IDE's Boards Manager or in ~/Arduino/hardware, or name an ELF or HEX "
+            "as the firmware."
+        )
+    if _TOO_NEW.search(error) and (version := _older_version(core)):
+        return f"\nThe code may be too new only for this older compiler, avr-gcc {version}. {_GET_NEWER}"
+    if re.search(r"region .text. overflowed|not within region .text", error):
+        older = _older_version(core)
+        hint = f" It may fit with a newer compiler than avr-gcc {older}. {_GET_NEWER}" if older else ""
+        return f"\nThe sketch is too big for the {board.title}'s flash.{hint}"
+    return ""
 
 
-def _stage(sources: dict[str, bytes], work: Path) -> Path:
-    staged = work / _STAGED
-    for old in (staged, work / ("build" if (work / _BUSY).exists() else "build/sketch")):
-        shutil.rmtree(old, ignore_errors=True)
-    (work / _BUSY).touch()
-    for name, content in sources.items():
-        (staged / name).parent.mkdir(parents=True, exist_ok=True)
-        (staged / name).write_bytes(content.removeprefix(b"\xef\xbb\xbf"))
-    (work / "build").mkdir(exist_ok=True)
-    return staged
-
-
-def toolchain() -> tuple[Builder, list[Path]]:
-    """The first way of building that is installed, with the files that tell its version."""
-    debian = [shutil.which("arduino-builder"), shutil.which("avr-gcc"), DEBIAN_HARDWARE / "arduino/avr/platform.txt"]
-    choices = (_arduino_builder, debian), (_arduino_cli, [shutil.which("arduino-cli")]), (_pio, [find_pio()])
-    for builder, tools in choices:
-        if all(tool and Path(tool).exists() for tool in tools):
-            return builder, [Path(str(tool)) for tool in tools]
-    raise CannotRun(
-        f"building for the Uno needs arduino-cli, PlatformIO or, on Debian and Ubuntu: sudo apt install {PACKAGES}"
-    )
-
-
-def _compile(*command: object) -> None:
-    run_tool(*command, failure="the sketch does not build", error=BadInput)
-
-
-def _arduino_builder(sketch: Path, libraries: Sequence[Path], work: Path) -> Path:
-    _compile(
-        *("arduino-builder", "-compile", "-fqbn", _BOARD, "-core-api-version", 10819, "-build-path", work),
-        *("-hardware", DEBIAN_HARDWARE, "-hardware", "/usr/share/arduino-builder", "-tools", "/usr/bin"),
-        *("-prefs", "compiler.cpp.extra_flags=-DDECIMAL_DIG=9"),  # which Debian's core needs and its compiler lacks
-        *(word for folder in libraries for word in ("-libraries", folder)),
-        sketch / f"{_STAGED}.ino",
-    )
-    return work / f"{_STAGED}.ino.elf"
-
-
-def _arduino_cli(sketch: Path, libraries: Sequence[Path], work: Path) -> Path:
-    options = (word for folder in libraries for word in ("--libraries", folder))
-    _compile("arduino-cli", "compile", "--no-color", "--fqbn", _BOARD, "--build-path", work, *options, sketch)
-    return work / f"{_STAGED}.ino.elf"
-
-
-def _pio(sketch: Path, libraries: Sequence[Path], work: Path) -> Path:
-    folders = "".join(f"\n  {folder}" for folder in reversed(libraries))
-    (work / "platformio.ini").write_text(
-        f"[platformio]\nsrc_dir = {sketch}\n{_PIO_UNO}lib_extra_dirs = {folders}\n",
-        encoding="utf-8",
-    )
-    _compile(find_pio(), "run", "--silent", "--project-dir", work)
-    return work / ".pio/build/uno/firmware.elf"
+def _older_version(core: Core) -> str | None:
+    """The compiler's version, if it is older than the Arduino IDE's."""
+    version = run_tool(core.compiler, "-dumpversion", failure="avr-gcc does not run").strip()
+    return version if int(version.partition(".")[0]) < _IDES_GCC else None

@@ -4,7 +4,7 @@ import hashlib
 import os
 import shutil
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,11 +21,20 @@ def cache_folder() -> Path:
     return user_cache_path("tickrig")
 
 
-def files_under(folder: Path, skip: tuple[str, ...] = ()) -> Iterator[Path]:
-    """Every file in a folder, in order and through links, but for hidden ones and those in folders named in `skip`."""
-    for parent, folders, names in os.walk(folder, followlinks=True):
+def folders_under(folder: Path, skip: tuple[str, ...] = ()) -> Iterator[Path]:
+    """A folder and all within it, in order and through links, but for hidden ones and those named in `skip`."""
+    for parent, folders, _ in os.walk(folder, followlinks=True):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in skip)
-        yield from (path for name in sorted(names) if name[0] != "." and (path := Path(parent, name)).is_file())
+        yield Path(parent)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The files at the top of a folder, in order, but for hidden ones."""
+    return sorted(path for path in folder.glob("[!.]*") if path.is_file())
+
+
+def files_under(folder: Path, skip: tuple[str, ...] = ()) -> Iterator[Path]:
+    return (path for parent in folders_under(folder, skip) for path in files_in(parent))
 
 
 def stamp(path: Path) -> tuple[object, ...]:
@@ -74,11 +83,18 @@ def find_tool(name: str, package: str) -> Path:
     raise CannotRun(f"{name} is not installed; on Debian or Ubuntu: sudo apt install {package}")
 
 
-def run_tool(*command: object, failure: str, error: type[RigError] = CannotRun, cwd: Path | None = None) -> str:
+def run_tool(
+    *command: object,
+    failure: str,
+    error: type[RigError] = CannotRun,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+) -> str:
     """Run a program, and return what it printed. If it fails, raise `error`, quoting it after the words `failure`."""
     done = subprocess.run(
         [str(word) for word in command],
         cwd=cwd,
+        env={**os.environ, **(env or {})},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -86,8 +102,12 @@ def run_tool(*command: object, failure: str, error: type[RigError] = CannotRun, 
         errors="replace",
     )
     if done.returncode:
-        lines = done.stdout.strip().splitlines()
-        first = next((number for number, line in enumerate(lines) if "error" in line.lower()), len(lines))
-        start = max(0, min(first - 3, len(lines) - _QUOTED_LINES))
-        raise error("\n".join([f"{failure}:", *lines[start : start + _QUOTED_LINES]]))
+        raise error(quote_failure(failure, done.stdout))
     return done.stdout
+
+
+def quote_failure(failure: str, printed: str) -> str:
+    lines = printed.strip().splitlines()
+    first = next((number for number, line in enumerate(lines) if "error" in line.lower()), len(lines))
+    start = max(0, min(first - 3, len(lines) - _QUOTED_LINES))
+    return "\n".join([f"{failure}:", *lines[start : start + _QUOTED_LINES]])

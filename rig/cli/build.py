@@ -25,4 +25,4 @@ def command(game: str | None, firmware: Path | None, for_board: bool, games: Gam
     toolchain = "avr" if config.board.family == "avr" else "platformio" if for_board else "host"
     if toolchain == "host":
         click.echo("this is a host build; --board builds for the ESP32, with PlatformIO", err=True)
-    click.echo(import_module(f"rig.build.{toolchain}").build(source))
+    click.echo(import_module(f"rig.build.{toolchain}").build(source, config.board, config.environment))

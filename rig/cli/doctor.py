@@ -1,5 +1,4 @@
 import os
-import shutil
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -9,8 +8,8 @@ from importlib.metadata import version
 import click
 
 from rig.boards import BOARDS
-from rig.build import avr
 from rig.build.cache import find_tool
+from rig.build.cores import find_avr_tool, find_core
 from rig.build.platformio import find_pio
 from rig.core.errors import CannotRun, RigError, missing_extra
 from rig.core.text import printable
@@ -18,8 +17,8 @@ from rig.link.ports import FORBIDDEN, NO_PORT, is_board, open_port, usb_ports
 
 # Each job, how to find what it needs, and what to say if that finds nothing and raises no error of its own.
 _JOBS: list[tuple[str, Callable[[], object], str]] = [
-    ("build for an Uno", lambda: avr.toolchain()[1][0], ""),
-    ("flash an Uno", lambda: shutil.which("avrdude") or shutil.which("arduino-cli") or find_pio(), "install avrdude"),
+    ("build for an Uno", lambda: find_core(BOARDS["uno"]).compiler, ""),
+    ("flash an Uno", lambda: find_avr_tool("avrdude") or find_pio(), "install avrdude"),
     ("emulate an Uno", lambda: f"simavr {import_module('rig.targets.avr.chip').simavr_version()}", ""),
     ("build for an ESP32, and flash it", find_pio, "pipx install platformio"),
     ("run an ESP32 game on the host", lambda: find_tool("g++", "g++"), ""),

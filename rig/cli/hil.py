@@ -9,7 +9,7 @@ from rig.link.ports import find_board, open_port
 from rig.plugin.suite import run_suites
 from rig.project.games import Project
 
-_FLASHERS = {"uno": "rig.build.avr", "esp32": "rig.build.platformio"}
+_FLASHERS = {"avr": "rig.build.avrdude", "esp32": "rig.build.platformio"}
 
 
 @click.command()
@@ -55,7 +55,9 @@ def command(
         ).close()  # says why a port is missing, forbidden or busy better than a flasher
         if flash:
             click.echo(f"building {firmware or config.firmware}, and flashing it to {port}")
-            import_module(_FLASHERS[config.board.name]).flash(firmware or config.firmware, port)
+            import_module(_FLASHERS[config.board.family]).flash(
+                firmware or config.firmware, port, config.board, config.environment
+            )
     return run_suites(suites or [config.suite], out, options)
 
 

@@ -8,11 +8,9 @@ import serial
 from serial.tools.list_ports import comports
 from serial.tools.list_ports_common import ListPortInfo
 
+from rig.boards import BOARDS
 from rig.core.errors import BadInput, CannotRun
 from rig.link.channel import BAUD, READ_SECONDS
-
-# USB ids that only this board has. A plain adapter, such as a CH340 or CP2102, might be anything: a 3D printer, say.
-_USB_IDS = {"uno": {(0x2341, 0x0001), (0x2341, 0x0043), (0x2341, 0x006A), (0x2341, 0x0243), (0x2A03, 0x0043)}}
 
 NO_PORT = (
     "Plug the board in with a data cable. On Linux, if its port appears and then vanishes, BRLTTY has claimed it: "
@@ -36,7 +34,8 @@ def usb_ports() -> list[ListPortInfo]:
 
 
 def is_board(port: ListPortInfo, board: str) -> bool:
-    return (port.vid, port.pid) in _USB_IDS.get(board, ())
+    """A plain adapter, such as a CH340 or CP2102, is never taken for one: it might be a 3D printer."""
+    return (port.vid, port.pid) in BOARDS[board].usb_ids
 
 
 def find_board(board: str) -> str:
@@ -62,7 +61,7 @@ def open_port(url: str, board: str) -> serial.SerialBase:
         port = serial.serial_for_url(url, BAUD, timeout=READ_SECONDS, exclusive=True, do_not_open=True)
     except ValueError as error:
         raise BadInput(f"{url} is not a port that pyserial knows: {error}") from None
-    if board == "esp32":
+    if BOARDS[board].family == "esp32":
         port.dtr = port.rts = False  # either one alone holds the chip in reset or in its bootloader
     try:
         port.open()

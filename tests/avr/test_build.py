@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rig.build import avr
+from rig.build import avr, avrdude
 from rig.build.cache import cached
 from rig.core.errors import BadInput, CannotRun
 
@@ -37,10 +37,11 @@ def test_a_sketch_as_people_keep_it_is_rebuilt_when_it_or_a_library_changes(tmp_
 
 def test_missing_tools_are_named(probe_elf, root, monkeypatch):
     monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("HOME", str(root / "nowhere"))
     with pytest.raises(CannotRun, match="apt install gcc-avr"):
         avr.build(root / "examples/counter")
     with pytest.raises(CannotRun, match="apt install avrdude"):
-        avr.flash(probe_elf, "unused")
+        avrdude.flash(probe_elf, "unused")
 
 
 def test_runs_that_share_a_cache_make_a_thing_once_and_whole(tmp_path, monkeypatch):

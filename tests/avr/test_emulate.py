@@ -4,7 +4,7 @@ import signal
 import pytest
 import serial
 
-from rig.build.avr import flash
+from rig.build.avrdude import flash
 
 GET_SYNC, IN_SYNC = b"0 ", b"\x14\x10"  # of the bootloader's protocol, STK500
 

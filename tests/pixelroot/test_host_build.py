@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from rig.build.host import build
-from rig.build.ino import to_cpp
 from rig.core.errors import BadInput, DeviceFault, DeviceLost
 from rig.project.games import find_project
 from rig.targets.bench import Bench
@@ -162,14 +161,3 @@ def test_a_binary_or_an_empty_folder_is_refused(tmp_path):
         build(tmp_path)
     with pytest.raises(BadInput, match="not from a binary"):
         build(Path(shutil.which("sh")))
-
-
-def test_only_functions_used_above_their_definitions_are_declared(tmp_path):
-    (tmp_path / "a.ino").write_text(
-        "struct Point { int x() { return 1; } };\n"
-        "// int commented() {\n"
-        'void setup() { puts("} unused("); late(0, 0); }\n'
-        "int unused() { return 0; }\n"
-        "static const char *\nlate(int a,\n  Point *b) { return 0; }\n"
-    )
-    assert "\nstatic const char * late(int a, Point *b); void setup() {" in to_cpp([tmp_path / "a.ino"])

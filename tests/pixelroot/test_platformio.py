@@ -38,7 +38,7 @@ def test_a_plain_sketch_is_given_a_project_file_and_riglink(tmp_path, arguments)
     (sketch / "panel.ino").unlink()
     platformio.flash(sketch, "/dev/ttyUSB0")
     _, _, work, *rest = arguments()
-    assert rest == ["--target", "upload", "--upload-port", "/dev/ttyUSB0"]
+    assert rest == ["-e", "esp32dev", "--target", "upload", "--upload-port", "/dev/ttyUSB0"]
     assert "espressif32@6.6.0" in Path(work, "platformio.ini").read_text()
     assert Path(work, "lib/RigLink/src/RigLink.h").is_file() and not Path(work, "panel.ino").exists()
 
@@ -54,3 +54,25 @@ def test_without_platformio_it_is_named(project, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
     with pytest.raises(CannotRun, match="pipx install platformio"):
         platformio.build(project.config.firmware)
+
+
+def test_platformio_is_found_where_its_installer_puts_it_on_windows(tmp_path, monkeypatch):
+    for name in ("PATH", "HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
+    (pio := tmp_path / ".platformio/penv/Scripts/pio").parent.mkdir(parents=True)
+    pio.touch(0o755)
+    assert platformio.find_pio() == str(pio)
+
+
+def test_an_object_is_dropped_when_any_file_that_it_was_made_from_changes(project, tmp_path, arguments):
+    built = platformio.build(project.config.firmware).parent
+    (outside := tmp_path / "far away.inl").write_text("16")
+    (built / "main.cpp.d").write_text("main.cpp.o: \\\n " + str(outside).replace(" ", "\\ "))
+    platformio.build(project.config.firmware)
+    (compiled := built / "main.cpp.o").touch()
+    platformio.build(project.config.firmware)
+    assert compiled.exists()
+    outside.write_text("48")
+    platformio.build(project.config.firmware)
+    assert not compiled.exists()

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from rig.build.avr import DEBIAN_HARDWARE, PACKAGES
 from rig.build.cache import cached, digest, find_tool, run_tool, stamp
+from rig.build.cores import DEBIAN_HARDWARE, PACKAGES
 from rig.core.errors import BadInput, CannotRun
 from rig.targets.avr.program import BLANK, FLASH_BYTES, Program
 

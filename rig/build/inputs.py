@@ -1,0 +1,96 @@
+"""Remembers the result of a build step for as long as every file and folder that it looked at stays the same."""
+
+import json
+import os
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from uuid import uuid4
+
+from rig.build.cache import cache_folder, digest
+
+# A file that is younger than this could be changed again and keep its times. FAT's, the coarsest, go in steps of 2 s.
+SETTLING_SECONDS = 2.0
+
+
+@dataclass
+class Inputs:
+    """Files by their sizes and times, and folders by the names in them, since a new file may hide an old one."""
+
+    files: dict[str, str] = field(default_factory=dict)
+    folders: dict[str, str] = field(default_factory=dict)
+    started: float = field(default_factory=time.time)
+    settled: bool = True  # whether any later change is sure to show
+
+    def add_files(self, paths: Iterable[str | Path]) -> None:
+        for path in map(str, paths):
+            self.files.setdefault(path, _file_mark(path))
+            self._check_age(path, SETTLING_SECONDS)
+
+    def add_folders(self, paths: Iterable[str | Path]) -> None:
+        for path in map(str, paths):
+            self.folders.setdefault(path, _folder_mark(path))
+            self._check_age(path, 0)
+
+    def include(self, other: "Inputs") -> None:
+        """Add the inputs of a step within this one."""
+        for ours, theirs in (self.files, other.files), (self.folders, other.folders):
+            for path, mark in theirs.items():
+                if ours.setdefault(path, mark) != mark:
+                    self.settled = False
+        if not other.settled:
+            self.settled = False
+
+    def unchanged(self) -> bool:
+        same_files = all(_file_mark(path) == mark for path, mark in self.files.items())
+        return same_files and all(_folder_mark(path) == mark for path, mark in self.folders.items())
+
+    def _check_age(self, path: str, margin: float) -> None:
+        with suppress(OSError):
+            status = Path(path).stat()
+            for changed in status.st_mtime, status.st_ctime:
+                if self.started - margin < changed < time.time() + margin:
+                    self.settled = False
+
+
+def remembered(key: str, step: Callable[[Inputs], Path], outer: Inputs | None = None) -> Path:
+    """The path that `step` returns. It runs again only if something that it noted in its `Inputs` has changed."""
+    record = cache_folder() / "inputs" / f"{key}.json"
+    inputs, result = _recall(record)
+    if result is None:
+        inputs = Inputs()
+        result = step(inputs)
+        if inputs.settled:
+            record.parent.mkdir(parents=True, exist_ok=True)
+            partial = record.with_suffix(f".{uuid4().hex}")
+            partial.write_text(json.dumps([inputs.files, inputs.folders, str(result)]))
+            partial.replace(record)
+    if outer:
+        outer.include(inputs)
+    return result
+
+
+def _recall(record: Path) -> tuple[Inputs, Path | None]:
+    try:
+        files, folders, result = json.loads(record.read_text())
+    except (OSError, ValueError):
+        return Inputs(), None
+    inputs = Inputs(files, folders)
+    return inputs, Path(result) if Path(result).exists() and inputs.unchanged() else None
+
+
+def _file_mark(path: str) -> str:
+    try:
+        status = os.stat(path)  # noqa: PTH116 (making a Path takes longer than the call)
+    except OSError:
+        return "absent"
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _folder_mark(path: str) -> str:
+    try:
+        return digest(sorted(os.listdir(path)))  # noqa: PTH208 (as above)
+    except OSError:
+        return "absent"
