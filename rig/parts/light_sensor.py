@@ -16,10 +16,8 @@ class LightSensor(Part):
         self._analog = keys.analog_pins("pin") if self._digital is None or keys.get("pin") is not None else []
         self.drives = mask([*self._analog, self._digital])
         # A photoresistor's datasheet gives these two: its kΩ at 10 lux, and the slope of log(Ω) against log(lux).
-        self._rl10, self._gamma = (
-            keys.number("rl10", Control(0.01, 1e5, 50)),
-            keys.number("gamma", Control(0.0, 2, 0.7)),
-        )
+        self._rl10 = keys.number("rl10", Control(0.01, 1e5, 50))
+        self._gamma = keys.number("gamma", Control(0, 2, 0.7))
         self._threshold = keys.number("threshold", Control(0, 1, 0.5))  # of the supply
 
     def apply(self) -> None:

@@ -17,7 +17,7 @@ FILE_NAME = "rig.toml"
 
 _MAX_BYTES = 1 << 20
 _KEYS = (
-    *("name", "board", "firmware", "environment", "model", "suite", "tick", "restarts", "allow", "budget"),
+    *("name", "board", "firmware", "environment", "model", "suite", "tick", "start", "restarts", "allow", "budget"),
     *("panel", "buttons", "pressed", "resistors", "bounce", "analog", "parts", "sounds"),
 )
 
@@ -34,6 +34,7 @@ class Config:
     environment: str | None = None  # of a platformio.ini
     model: str | None = None  # module:Class
     tick_ms: float | None = None  # a fixed slice of board time; None for one pass of the loop
+    awaits_picture: bool = True  # with slices, tick 0 lasts until the first picture, and is not just the first slice
     panel: PanelSpec = field(default_factory=PanelSpec)
     buttons: Mapping[str, int | str] = field(default_factory=dict)  # a pin number, or a browser's key name
     readings: Mapping[str, int] = field(default_factory=dict)  # what a button on an analog input gives while held
@@ -78,6 +79,7 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
         environment=fields.typed(top["environment"], str, "environment") if "environment" in top else None,
         model=fields.typed(top["model"], str, "model") if "model" in top else None,
         tick_ms=_tick_ms(top.get("tick", "loop")),
+        awaits_picture=fields.choice(top.get("start", "picture"), ("picture", "power-on"), "start") == "picture",
         panel=PanelSpec.parse(top.get("panel", {}), board),
         buttons=buttons,
         readings=readings,
