@@ -18,6 +18,8 @@ def command(game: str | None, firmware: Path | None, for_board: bool, games: Gam
         raise BadInput("settings reach a board when it runs, so there are none to build in")
     config = games.named(game).config
     source = firmware or config.firmware
+    if for_board and config.board.family != "esp32":
+        click.echo("--board has no effect: this game has only one build", err=True)
     if config.board.family == "browser":
         click.echo("a page needs no building", err=True)
         click.echo(source / "index.html" if source.is_dir() else source)

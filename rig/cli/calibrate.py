@@ -1,9 +1,11 @@
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from rig.cli.options import Games, bench_options, game_options, out_option
-from rig.core.errors import BadInput, RigError
+from rig.core.errors import BadInput, CannotWrite, RigError
+from rig.core.output import write_output
 from rig.core.text import printable
 from rig.targets.bench import Bench
 from rig.targets.filmed.target import FilmedTarget
@@ -34,9 +36,9 @@ def command(game: str | None, bench: Bench, turn: str, games: Games, out: Path) 
             eye = target.calibrate(int(turn))
         except RigError as error:
             if error.photo:
-                out.mkdir(parents=True, exist_ok=True)
-                (path := out / "calibration.jpg").write_bytes(error.photo)
-                click.echo(printable(f"what the camera saw: {path}"), err=True)
+                with suppress(CannotWrite):
+                    write_output(path := out / "calibration.jpg", error.photo)
+                    click.echo(printable(f"what the camera saw: {path}"), err=True)
             raise
     for line in (
         "CALIBRATED: every pixel of two patterns that the fit had not used was read exactly",

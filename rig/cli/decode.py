@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from rig.cli.options import FOLDER
+from rig.cli.options import FOLDER, force_option
 from rig.core import fields
 from rig.core.errors import BadInput, CannotSee
+from rig.core.output import write_output
 from rig.core.pictures import ScreenFolder, load_png
 from rig.core.screen import Screen
 from rig.core.text import printable
@@ -37,6 +38,7 @@ _ONLY_GAMES = "only the installed games' screens were looked for; for any other 
 @channels_option
 @click.option("--address", metavar="HEX", help="Bus capture: the panel's I2C address. Default: 3C or 3D.")
 @click.option("--column-offset", type=int, help="Bus capture: the RAM column at the glass's left edge.")
+@force_option
 def command(
     path: Path,
     out: Path,
@@ -48,6 +50,7 @@ def command(
     channels: str | None,
     address: str | None,
     column_offset: int | None,
+    force: bool,
 ) -> None:
     """Write each distinct screen of a photo, a video or a logic-analyser capture (.sr, .vcd, .csv).
 
@@ -55,8 +58,11 @@ def command(
     """
     if game and (panel or size or address or column_offset is not None):
         raise click.UsageError("--game describes the panel, so it cannot go with other options that do")
-    if path.resolve().parent == out.resolve() and path.stem.isdigit() and path.suffix == ".png":
-        raise BadInput(f"{path} is in the way of the screens; choose another folder")
+    for given in filter(None, () if force else (path, like)):
+        if given.resolve().parent == out.resolve() and given.stem.isdigit() and given.suffix == ".png":
+            raise BadInput(f"{given} is in the way of the screens; choose another folder")
+    if (address or column_offset is not None) and not is_bus_capture(path):
+        raise BadInput("--address and --column-offset are for a bus capture, not for a photo or video")
     if like and is_bus_capture(path):
         raise BadInput("--like is for photos and videos, not for a bus capture")
     hints = [load_png(like)] if like else []
@@ -68,11 +74,11 @@ def command(
     if not (hints or is_bus_capture(path)) and (project or not where):
         hints = _screens_of_games([project] if project else [find_project(name) for name in installed_games()], spec)
 
-    folder = ScreenFolder(out)
+    folder = ScreenFolder(out, force=force)
     recording = open_recording(path, spec, corners=where, like=hints, channels=lines, guess_size=not (size or game))
     grey = rough = 0
     try:
-        with Progress() as progress:
+        with folder, Progress() as progress:
             recording.progress = progress.screens
             for screen in recording:
                 folder.save(f"{folder.count + 1:06}", screen)
@@ -81,7 +87,7 @@ def command(
         if not error.photo:
             raise
         photo = out / f"{path.stem}.camera.jpg"
-        photo.write_bytes(error.photo)
+        write_output(photo, error.photo)
         advice = "" if where or like or game else f"\n{_ONLY_GAMES}"
         raise CannotSee(f"{error}{advice}\nwhat the camera saw: {photo}") from None
     click.echo(printable(f"wrote {folder.count} screen{'s' * (folder.count != 1)} to {out}"))

@@ -5,8 +5,7 @@ import click
 
 from rig.cli.options import out_option
 from rig.core.capture import load_trace
-from rig.core.errors import worst
-from rig.plugin.suite import run_suites
+from rig.plugin.suite import fresh_report, run_suites
 from rig.project.games import installed_games, named_project
 
 
@@ -31,11 +30,14 @@ def command(games: tuple[str, ...], camera: bool | None, out: Path) -> int:
     if camera is None and not (camera := bool(find_spec("cv2"))):
         left_out.append(("the simulated camera", "camera"))
 
-    statuses = [run_suites([project.config.suite for project in projects], out, ["--rig-on=emulator"])]
-    if camera and (filmed := next((project for project in projects if project.config.board.family != "browser"), None)):
-        click.echo(f"one of the traces of {filmed.game.name} again, with a simulated camera reading the glass:")
-        traces = sorted(filmed.config.suite.glob("*.trace.json"), key=lambda path: (load_trace(path).ticks, path))
-        statuses.append(run_suites([traces[len(traces) // 2]], out / "camera", ["--rig-camera=simulated"]))
+    with fresh_report(out) as results:
+        run_suites([project.config.suite for project in projects], out, [])
+        if camera and (
+            filmed := next((project for project in projects if project.config.board.family != "browser"), None)
+        ):
+            click.echo(f"one of the traces of {filmed.game.name} again, with a simulated camera reading the glass:")
+            traces = sorted(filmed.config.suite.glob("*.trace.json"), key=lambda path: (load_trace(path).ticks, path))
+            run_suites([traces[len(traces) // 2]], out, ["--rig-camera=simulated"])
     for what, extra in left_out:
         click.echo(f"left out: {what}, which needs Tickrig's optional part {extra!r}")
-    return worst(statuses)
+    return results.status

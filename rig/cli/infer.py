@@ -4,11 +4,11 @@ from pathlib import Path
 import click
 
 from rig.cli.decode import SOURCE, channels_option, corners_option, parse_channels, parse_corners
-from rig.cli.options import FILE, Games, game_options
-from rig.core.errors import BadInput
+from rig.cli.options import FILE, Games, check_outputs, force_option, game_options
+from rig.core.output import check_writable, write_output
 from rig.core.text import printable
 from rig.recordings.infer import infer_recording
-from rig.report.evidence import leave
+from rig.report.evidence import save_evidence
 from rig.report.progress import Progress
 from rig.report.terminal import print_moment, print_verdict
 from rig.targets.bench import Bench
@@ -23,6 +23,7 @@ from rig.targets.bench import Bench
 @corners_option
 @channels_option
 @click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
+@force_option
 def command(
     path: Path,
     game: str | None,
@@ -32,13 +33,14 @@ def command(
     corners: str | None,
     channels: str | None,
     as_json: bool,
+    force: bool,
 ) -> int:
     """Recover a seed and button presses from a video or logic-analyser capture that starts at power-on.
 
     If no play explains it, the first screen that cannot be explained is shown and saved beside TRACE.
     """
-    if out.exists() and out.samefile(path):
-        raise BadInput(f"--out would overwrite the recording {path}")
+    check_outputs("out")
+    check_writable(out.parent)
     project = games.named(game)
     start = games.start(project, project.game.seeds[0] if seed is None else seed)
     where, lines = parse_corners(corners), parse_channels(channels)
@@ -51,11 +53,11 @@ def command(
     unexplained = bool(failure and failure.actual and failure.actual.is_exact)
     written = verdict.screens > 0 and not unexplained
     if written:
-        verdict.trace.save(out)
+        write_output(out, verdict.trace.text(), force=force)
     more = [f"--{name}={value}" for name, value in (("corners", corners), ("channels", channels)) if value]
     evidence = None
     if failure and (failure.actual or failure.photo):
-        evidence = leave(verdict, out.parent, out.name, project, Bench(str(path)), *more)
+        evidence = save_evidence(verdict, out.parent, out.name, project, Bench(str(path)), *more)
     if as_json:
         extra = {"seed": verdict.trace.seed, "out": out if written else None, **(vars(evidence) if evidence else {})}
         click.echo(json.dumps({**verdict.to_json(), **extra}, default=str))

@@ -6,6 +6,7 @@ from importlib import import_module
 
 import click
 
+from rig.cli.streams import guard_streams
 from rig.core.errors import CannotRun, RigError, missing_extra
 from rig.core.text import printable
 
@@ -38,6 +39,18 @@ class Rig(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"rig.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Also says so if an option is given twice, as click keeps the last and drops the others."""
+        name, command, rest = super().resolve_command(ctx, args)
+        words = [word.partition("=")[0] for word in rest]
+        for option in command.params if command else ():
+            single = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+            if single and sum(word in option.opts for word in words) > 1:
+                click.echo(f"rig: note: {option.opts[0]} is given more than once; only the last counts", err=True)
+        return name, command, rest
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
@@ -53,7 +66,7 @@ def rig() -> None:
 
 
 def main() -> None:
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    guard_streams()
     sys.exit(run(sys.argv[1:]))
 
 

@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,11 @@ import click
 
 from rig.core import fields
 from rig.core.capture import load_trace
+from rig.core.errors import BadInput
+from rig.core.output import check_output
 from rig.core.trace import Settings, Trace
-from rig.project.games import Project, find_project, named_project
+from rig.project.games import Project, check_belongs, find_project, named_project, project_for_file
+from rig.report.results import is_page
 from rig.targets.bench import Bench
 
 Command = Callable[..., Any]
@@ -23,6 +26,38 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 out_option = click.option("--out", type=FOLDER, default="rig-out", help="Where failures are saved. Default: rig-out.")
+force_option = click.option("--force", is_flag=True, help="Let an output replace a trace, a capture or an input.")
+
+
+def _withdraw_report(_: click.Context, __: click.Parameter, page: Path | None) -> Path | None:
+    """This runs before the other options are checked, as a refused command line must not leave a green page either."""
+    if page and is_page(page):
+        from rig.report.files import ReportFiles
+
+        ReportFiles(page).withdraw()
+    return page
+
+
+report_option = click.option(
+    "--report", type=FILE, is_eager=True, callback=_withdraw_report, help="Also write an HTML report."
+)
+
+
+def check_outputs(*names: str, inputs: Iterable[Path] = ()) -> None:
+    """Before a command runs, refuse the options of these names, and `--wav`, if they would replace what must be kept.
+
+    Its inputs are `inputs` and the files that its other arguments name.
+    """
+    given = dict(click.get_current_context().params)
+    outputs = [path for name in (*names, "wav") if (path := given.pop(name, None))]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise BadInput(f"two outputs cannot both be written to {outputs[0]}")
+    values = [each for value in given.values() for each in (value if isinstance(value, tuple) else [value])]
+    named = [Path(value) for value in values if isinstance(value, str | Path)]
+    files = [path / "index.html" if path.is_dir() else path for path in (*inputs, *named)]  # a folder may be a page
+    for path in outputs:
+        if not is_page(path):
+            check_output(path, force=given.get("force", False), inputs=files)
 
 
 @dataclass(frozen=True)
@@ -50,7 +85,11 @@ class Games:
 
     def project_of(self, trace: Trace, path: Path) -> Project:
         with fields.at(path):
-            project = find_project(trace.game, config=self.config, model=self.model)
+            if self.config:
+                project = find_project(trace.game, config=self.config, model=self.model)
+            else:
+                project = project_for_file(path, trace.game, model=self.model)
+                check_belongs(path, project, suite_only=True)
             project.game.check(trace)
         return project
 
@@ -87,6 +126,7 @@ def bench_options(command: Command) -> Command:
     )
     @functools.wraps(command)
     def wrapper(**options: Any) -> Any:
+        check_outputs()
         bench = Bench(**{name: options.pop(name) for name in Bench.__dataclass_fields__})
         return command(bench=bench, **options)
 

@@ -4,15 +4,20 @@ from pathlib import Path
 
 import click
 
-from rig.cli.options import FILE, Games, bench_options, game_options
+from rig.cli.options import FILE, Games, bench_options, check_outputs, force_option, game_options
+from rig.cli.streams import stop_requests
 from rig.core.errors import BadInput
+from rig.core.output import check_writable, write_new, write_output
 from rig.core.session import Session
-from rig.core.trace import MAX_TICKS, SUFFIX
-from rig.report.evidence import leave, replay_command
+from rig.core.text import printable
+from rig.core.trace import MAX_TICKS, SUFFIX, Trace
+from rig.report.evidence import replay_command, save_evidence
 from rig.report.keyboard import play_from_keyboard, require_terminal
 from rig.report.terminal import print_verdict
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
+
+_FOLDER = Path("rig-out")
 
 
 @click.command()
@@ -21,23 +26,36 @@ from rig.targets.open import open_target
 @game_options
 @click.option("--seed", type=int, help="Default: a random one.")
 @click.option("--out", type=FILE, help="Where to save the trace. Default: a new file in rig-out.")
-def command(game: str | None, bench: Bench, games: Games, seed: int | None, out: Path | None) -> int:
-    """Play a game in the terminal, on any target, with every tick checked. The trace is saved when you quit."""
+@force_option
+def command(game: str | None, bench: Bench, games: Games, seed: int | None, out: Path | None, force: bool) -> int:
+    """Play a game in the terminal, on any target, with every tick checked.
+
+    The trace is saved when you quit, and also if the terminal is closed or the command is told to end.
+    """
     project = games.named(game)
     start = games.start(project, random.choice(project.game.seeds) if seed is None else seed)
-    out = out or Path("rig-out", f"play-{time.strftime('%Y%m%d-%H%M%S')}{SUFFIX}")
-    if out.exists():
-        raise BadInput(f"{out} exists; choose another name")
+    check_outputs("out")
     require_terminal()
+    check_writable(out.parent if out else _FOLDER)  # before a game is played that could not be kept
     with open_target(project, bench) as target:
         session = Session(project.game, target, start, keep_going=True)
-        try:
-            play_from_keyboard(session, project.game.tick_ms, MAX_TICKS)
-        finally:
-            session.trace().save(out)
-            click.echo(f"saved; to see it again: {replay_command(out, project, bench)}")
+        with stop_requests() as stop:
+            try:
+                play_from_keyboard(session, project.game.tick_ms, MAX_TICKS, stop)
+            finally:
+                out = _save(session.trace(), out, force)
+                click.echo(printable(f"saved; to see it again: {replay_command(out, project, bench)}"))
         verdict = session.verdict()
-    if project.game.model is None and not session.aborted:
-        return 0
-    print_verdict(out.name, verdict, leave(verdict, Path("rig-out"), out.name, project, bench))
+    print_verdict(out.name, verdict, save_evidence(verdict, _FOLDER, out.name, project, bench))
     return verdict.status
+
+
+def _save(trace: Trace, out: Path | None, force: bool) -> Path:
+    """If `out` was taken while the game was played, it gets a new name beside that."""
+    if out is None:
+        return write_new(_FOLDER, f"play-{time.strftime('%Y%m%d-%H%M%S')}", SUFFIX, trace.text())
+    try:
+        write_output(out, trace.text(), force=force)
+    except BadInput:
+        return write_new(out.parent, out.name.removesuffix(SUFFIX), SUFFIX, trace.text())
+    return out

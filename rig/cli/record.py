@@ -1,18 +1,20 @@
 import random
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from rig.cli.options import FILE, Games, bench_options, game_options
+from rig.cli.options import FILE, Games, bench_options, check_outputs, game_options
+from rig.cli.streams import stop_requests
 from rig.core.capture import SUFFIX
+from rig.core.output import check_writable
 from rig.core.recorder import Recorder
 from rig.core.session import Observer, Session
 from rig.core.trace import MAX_TICKS
-from rig.report.evidence import leave
+from rig.core.verify import unplayed_input
+from rig.report.evidence import save_evidence
 from rig.report.progress import Progress
-from rig.report.terminal import print_verdict
+from rig.report.terminal import print_note, print_verdict
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
 
@@ -39,6 +41,8 @@ def command(
         if keyboard or seed is not None or ticks != MAX_TICKS:
             raise click.UsageError("--keyboard, --seed and --ticks are for a person's game; a trace has its own")
         project, trace = games.load(Path(str(source)))
+        for note in unplayed_input(trace):
+            print_note(note)
     else:
         project = games.named(source)
         trace = games.start(project, random.choice(project.game.seeds) if seed is None else seed)
@@ -47,7 +51,8 @@ def command(
 
             require_terminal()
 
-    Recorder.check(out, replace=force)
+    check_outputs("out")
+    check_writable(out.parent)
     with (
         open_target(project, bench) as target,
         Recorder(out, trace, target.origin, replace=force) as recorder,
@@ -59,11 +64,12 @@ def command(
             if scripted:
                 session.play(trace)
             elif keyboard:
-                play_from_keyboard(session, project.game.tick_ms, ticks)
+                with stop_requests() as stop:
+                    play_from_keyboard(session, project.game.tick_ms, ticks, stop)
             else:
                 click.echo("Recording. Play on the board's buttons, and press Ctrl-C here to finish.", err=True)
-                with suppress(KeyboardInterrupt):
-                    while session.tick < ticks and session.follow():
+                with stop_requests() as stop:
+                    while session.tick < ticks and not stop.is_set() and session.follow():
                         pass
             if failure := session.aborted or session.verdict().failure:
                 recorder.fail(failure, session.trace())
@@ -73,9 +79,7 @@ def command(
             if recorder.tick >= 0:
                 click.echo(f"recorded {recorder.tick} ticks in {recorder.path}", err=True)
         verdict = session.verdict()
-    if project.game.model is None and not session.aborted:
-        return 0
     if session.aborted:
         verdict = replace(verdict, failure=session.aborted)
-    print_verdict(out.name, verdict, leave(verdict, Path("rig-out"), out.name, project, bench))
+    print_verdict(out.name, verdict, save_evidence(verdict, Path("rig-out"), out.name, project, bench))
     return verdict.status

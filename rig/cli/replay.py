@@ -5,17 +5,28 @@ from pathlib import Path
 
 import click
 
-from rig.cli.options import EXISTING, FILE, Games, bench_options, game_options, out_option
+from rig.cli.options import (
+    EXISTING,
+    Games,
+    bench_options,
+    check_outputs,
+    force_option,
+    game_options,
+    out_option,
+    report_option,
+)
 from rig.core.capture import is_capture
 from rig.core.errors import BadInput
 from rig.core.session import Moment, Observer
 from rig.core.trace import Trace
 from rig.core.verdict import Verdict
-from rig.core.verify import replay_file
+from rig.core.verify import replay_file, unplayed_input
 from rig.project.games import Project
-from rig.report.evidence import leave
-from rig.report.html import Timeline, write_report
+from rig.report.evidence import command_for_file, save_evidence
+from rig.report.files import ReportFiles
+from rig.report.html import Timeline
 from rig.report.progress import Progress
+from rig.report.results import Outcome
 from rig.report.terminal import print_moment, print_verdict
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
@@ -29,8 +40,9 @@ from rig.targets.open import open_target
 @click.option("--corners", metavar="X,Y,…", help="With a video: the panel's four corners, clockwise from top left.")
 @click.option("--channels", metavar="ROLE=NAME,…", help="With a bus capture: which channel is which.")
 @click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
-@click.option("--report", type=FILE, help="Also write an HTML report.")
+@report_option
 @out_option
+@force_option
 def command(
     path: Path,
     bench: Bench,
@@ -41,31 +53,31 @@ def command(
     as_json: bool,
     report: Path | None,
     out: Path,
+    force: bool,
 ) -> int:
     """Play a trace, or a capture's trace, on a target, and compare every tick with the model.
+
+    With no model it is compared with a capture: that file, or the one of the same name beside it. With neither, only
+    what needs no reference is judged: crashes, hangs and wiring.
 
     The target may also be a capture, a video or a logic-analyser capture.
     """
     project, trace = games.load(path)
-    if until is not None:
-        if Path(bench.on).is_file() and not is_capture(Path(bench.on)):
-            raise BadInput("--until needs a target that counts ticks, which a video or bus capture does not")
-        if until > trace.ticks:
-            raise BadInput(f"--until {until} is past the end of {path}, which has {trace.ticks} ticks")
-        trace = replace(trace.cut(until), breaks=trace.breaks if until == trace.ticks else None)
+    check_outputs("report", inputs=[project.config.firmware])
     timeline, last = Timeline(), dict[str, Moment]()
-    with Progress(trace.ticks) as progress:
-        observers: list[Observer] = [
-            lambda moment: last.update(moment=moment),
-            *([timeline] if report else []),
-        ]
-        verdict = _replay(project, path, trace, bench, corners, channels, observers, progress)
+    with ReportFiles(report, force=force).gathering(path.name) as results:
+        if until is not None:
+            trace = _cut(trace, until, path, bench)
+        with Progress(trace.ticks) as progress:
+            observers: list[Observer] = [lambda moment: last.update(moment=moment), *([timeline] if report else [])]
+            verdict = _replay(project, path, trace, bench, corners, channels, observers, progress)
+        verdict = replace(verdict, notes=(*verdict.notes, *bench.ignored(verdict)))
+        more = [f"--{name}={value}" for name, value in (("corners", corners), ("channels", channels)) if value]
+        again = command_for_file(path, project, bench)
+        evidence = save_evidence(verdict, out, path.name, project, bench, *more, command=again)
+        results.outcomes.append(Outcome.of_run(timeline.run(path.name, verdict, evidence.command if evidence else "")))
 
-    more = [word for pair in (("--corners", corners), ("--channels", channels)) if pair[1] for word in map(str, pair)]
-    evidence = leave(verdict, out, path.name, project, bench, *more)
     moment = last.get("moment") if until is not None else None
-    if report:
-        write_report(report, [timeline.run(path.name, verdict, evidence.command if evidence else "")])
     if as_json:
         extra = {**(vars(evidence) if evidence else {}), **({"state": moment.state} if moment else {})}
         click.echo(json.dumps({**verdict.to_json(), **extra}, default=str))
@@ -73,7 +85,15 @@ def command(
         if moment:
             print_moment(moment.tick, moment.seen.screen, moment.state)
         print_verdict(path.name, verdict, evidence)
-    return verdict.status
+    return results.status
+
+
+def _cut(trace: Trace, until: int, path: Path, bench: Bench) -> Trace:
+    if Path(bench.on).is_file() and not is_capture(Path(bench.on)):
+        raise BadInput("--until needs a target that counts ticks, which a video or bus capture does not")
+    if until > trace.ticks:
+        raise BadInput(f"--until {until} is past the end of {path}, which has {trace.ticks} ticks")
+    return trace if until == trace.ticks else replace(trace.cut(until), breaks=None)
 
 
 def _replay(
@@ -94,7 +114,7 @@ def _replay(
         from rig.cli.decode import parse_channels, parse_corners
         from rig.recordings import replay_recording
 
-        return replay_recording(
+        verdict = replay_recording(
             project,
             trace,
             source,
@@ -103,6 +123,7 @@ def _replay(
             observers=observers,
             progress=progress.screens,
         )
+        return replace(verdict, notes=(*verdict.notes, *unplayed_input(trace)))
     if corners or channels:
         raise BadInput("--corners and --channels go with --on VIDEO or --on a logic-analyser capture")
     with open_target(project, bench) as target:

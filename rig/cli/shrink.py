@@ -6,12 +6,11 @@ from pathlib import Path
 import click
 
 from rig.cli.hunt import print_finding, seconds_option, time_bar
-from rig.cli.options import EXISTING, PATH, Games, bench_options, game_options
+from rig.cli.options import EXISTING, PATH, Games, bench_options, check_outputs, force_option, game_options
 from rig.core import fields
-from rig.core.errors import BadInput
+from rig.core.output import write_new, write_output
 from rig.core.text import printable
-from rig.core.trace import SUFFIX, Trace, read_trace
-from rig.hunt.failures import save_new
+from rig.core.trace import SUFFIX, Trace
 from rig.hunt.runner import Runner
 from rig.hunt.shrink import failure_to_shrink, shrink
 from rig.targets.bench import Bench
@@ -23,15 +22,16 @@ from rig.targets.bench import Bench
 @click.option("--seconds", default=30.0, callback=seconds_option, show_default=True, help="The most time to take.")
 @bench_options
 @game_options
-def command(path: Path, out: Path | None, seconds: float, games: Games, bench: Bench) -> None:
+@force_option
+def command(path: Path, out: Path | None, seconds: float, games: Games, bench: Bench, force: bool) -> None:
     """Cut a failing TRACE down to fewer ticks and presses, while it fails in the same way.
 
     The settings stay as they are; the seed may change. Exits 0 once a trace is written.
     """
     project, trace = games.load(path)
     saved = out if out and out.suffix.lower() == ".json" and not out.is_dir() else None
-    if saved and saved.exists():
-        _check_is_trace(saved)
+    if saved:
+        check_outputs("out")
     name = path.name.removesuffix(SUFFIX) if path.name.endswith(SUFFIX) else path.stem
     origin = " ".join(
         filter(None, [f"Shrunk from {path.name}.", trace.description and f"That said: {trace.description}"])
@@ -39,7 +39,10 @@ def command(path: Path, out: Path | None, seconds: float, games: Games, bench: B
     with Runner(project, bench) as runner:
         with fields.at(path):
             best = failure_to_shrink(runner, trace)
-        saved = saved or save_new(best.described(origin), out or path.parent, f"{name}-shrunk")
+        if saved:
+            write_output(saved, best.described(origin).text(), force=force)
+        else:
+            saved = write_new(out or path.parent, f"{name}-shrunk", SUFFIX, best.described(origin).text())
         try:
             with time_bar(seconds) as show:
                 start = time.monotonic()
@@ -51,16 +54,9 @@ def command(path: Path, out: Path | None, seconds: float, games: Games, bench: B
                 for gain in shrink(runner, best, trace.settings, seconds, going):
                     best = gain
         finally:  # Ctrl-C keeps the best so far
-            best.described(origin).save(saved)
+            write_output(saved, best.described(origin).text(), force=True)
             print_finding(best, saved, project, bench)
             click.echo(printable(f"Shrunk from {_size(trace)} to {_size(best.trace)}: {saved}"))
-
-
-def _check_is_trace(path: Path) -> None:
-    try:
-        read_trace(path)
-    except BadInput:
-        raise BadInput(f"{path} exists and is not a trace, so it is left alone; choose another --out") from None
 
 
 def _size(trace: Trace) -> str:

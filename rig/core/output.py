@@ -1,10 +1,9 @@
 """Every file that the rig writes for its user goes through `open_output`, so that none is lost or left half written."""
 
 import os
-import re
 import secrets
 import shutil
-import zlib
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -12,12 +11,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from rig.core.errors import BadInput, CannotWrite
+from rig.core.names import kind_of
 
 # What the rig writes anew on every run. A file with any other ending is taken to be the user's own.
-_REPLACEABLE = (".html", ".htm", ".xml", ".png", ".jpg", ".gif", ".wav", ".json")
-_SNIFF_BYTES = 1 << 16
-_GZIP = 31  # zlib's `wbits` for a gzip stream
-_TRACE_KEYS = (rb'"game"\s*:', rb'"(ticks|buttons|seed|expect)"\s*:')
+_REPLACEABLE = (".html", ".htm", ".xml", ".png", ".jpg", ".gif", ".wav")
 
 
 def check_output(path: Path, *, force: bool = False, inputs: Iterable[Path] = ()) -> None:
@@ -29,6 +26,13 @@ def check_output(path: Path, *, force: bool = False, inputs: Iterable[Path] = ()
         raise BadInput(f"{path} is a folder; give the name of a file")
     if not force and path.is_file() and (what := _worth_keeping(path, inputs)):
         raise BadInput(f"{path} exists and is {what}; choose another name, or pass --force to replace it")
+
+
+def check_writable(folder: Path) -> None:
+    """Make `folder` if need be, and raise CannotWrite unless files can be put in it."""
+    with writing_to(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
 
 
 @contextmanager
@@ -81,6 +85,12 @@ def write_new(folder: Path, name: str, suffix: str, data: bytes | str) -> Path:
     return path
 
 
+def spare_folder() -> Path:
+    """A new temporary folder, for a failure that cannot be saved where it was to go."""
+    with writing_to(Path("a temporary folder")):
+        return Path(tempfile.mkdtemp(prefix="rig-out-"))
+
+
 @contextmanager
 def writing_to(path: Path) -> Iterator[None]:
     """Turn the system's refusal into an error that names `path`."""
@@ -95,26 +105,11 @@ def _worth_keeping(path: Path, inputs: Iterable[Path]) -> str | None:
     """What an existing file is, if it is not something that a run may replace."""
     if any(other.exists() and path.samefile(other) for other in inputs):
         return "an input of this command"
-    with writing_to(path), path.open("rb") as file:
-        start = file.read(_SNIFF_BYTES)
-    name = path.name.lower()
-    if not start:
+    if not path.stat().st_size:
         return None
-    if name.endswith(".capture") or _is_capture(start):
-        return "a capture"
-    if name.endswith(".trace.json") or _is_trace(start):
-        return "a trace"
+    name = path.name.lower()
+    with writing_to(path):
+        kind = "capture" if name.endswith(".capture") else "trace" if name.endswith(".trace.json") else kind_of(path)
+    if kind:
+        return f"a {kind}"
     return None if name.endswith(_REPLACEABLE) else "not a file that the rig writes"
-
-
-def _is_capture(start: bytes) -> bool:
-    try:
-        return b"tickrig capture" in zlib.decompressobj(_GZIP).decompress(start, _SNIFF_BYTES)
-    except zlib.error:
-        return False
-
-
-def _is_trace(start: bytes) -> bool:
-    """By its keys, and not by parsing it: a trace with a typing mistake in it is still someone's work."""
-    text = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").lower()  # UTF-16 too
-    return text.startswith(b"{") and any(re.search(key, text) for key in _TRACE_KEYS)

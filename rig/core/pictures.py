@@ -1,14 +1,20 @@
 """Screens as PNG files."""
 
+import secrets
+import shutil
+from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from PIL import Image, PngImagePlugin
 
 from rig.core.errors import BadInput
+from rig.core.output import check_writable, open_output, writing_to
 from rig.core.screen import GREY, Format, Screen
 
 _SIGNATURE = ("Software", "Tickrig screen folder")
+_SIGNATURE_WITHIN = 128  # bytes of the start of the file
 
 
 def to_image(screen: Screen) -> Image.Image:
@@ -21,7 +27,8 @@ def to_image(screen: Screen) -> Image.Image:
 
 
 def save_png(screen: Screen, path: Path) -> None:
-    to_image(screen).save(path, "PNG", compress_level=1)
+    with open_output(path) as file:
+        to_image(screen).save(file, "PNG", compress_level=1)
 
 
 def load_png(path: Path) -> Screen:
@@ -37,21 +44,44 @@ def load_png(path: Path) -> Screen:
 
 
 class ScreenFolder:
-    """A folder of numbered screens from one run. Those that an earlier run wrote go; nothing else is touched."""
+    """A folder of numbered screens from one run. Use it in a `with` block, at whose end they replace an earlier run's.
 
-    def __init__(self, folder: Path) -> None:
+    After an error, an earlier run's screens stay as they are; if there were none, those saved so far are kept. No other
+    file is touched, but `force` replaces numbered pictures that the rig did not write.
+    """
+
+    def __init__(self, folder: Path, *, force: bool = False) -> None:
         self.folder, self.count = folder, 0
         self._signature = PngImagePlugin.PngInfo()
         self._signature.add_text(*_SIGNATURE)
-        folder.mkdir(parents=True, exist_ok=True)
-        numbered = [path for path in folder.glob("*.png") if path.stem.isdigit()]
-        for path in numbered:
-            with path.open("rb") as file:
-                if "\0".join(_SIGNATURE).encode() not in file.read(128):
-                    raise BadInput(f"{path} was not written by the rig, and is in the way; choose another folder")
-        for path in numbered:
-            path.unlink()
+        self._staging = folder / f".{secrets.token_hex(6)}.partial"
+        for path in [] if force else self._numbered():
+            with suppress(FileNotFoundError), path.open("rb") as file:  # another run may be replacing it
+                if "\0".join(_SIGNATURE).encode() not in file.read(_SIGNATURE_WITHIN):
+                    raise BadInput(
+                        f"{path} was not written by the rig, and is in the way; choose another folder, or pass --force"
+                    )
+        check_writable(folder)
 
     def save(self, number: str, screen: Screen) -> None:
-        to_image(screen).save(self.folder / f"{number}.png", compress_level=1, pnginfo=self._signature)
+        with open_output(self._staging / f"{number}.png") as file:
+            to_image(screen).save(file, "PNG", compress_level=1, pnginfo=self._signature)
         self.count += 1
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        try:
+            earlier = self._numbered()
+            if error and earlier:
+                return
+            with writing_to(self.folder):
+                new = {path.replace(self.folder / path.name) for path in list(self._staging.glob("*.png"))}
+                for path in set(earlier) - new:
+                    path.unlink(missing_ok=True)
+        finally:
+            shutil.rmtree(self._staging, ignore_errors=True)
+
+    def _numbered(self) -> list[Path]:
+        return [path for path in self.folder.glob("*.png") if path.stem.isdigit()]

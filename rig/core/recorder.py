@@ -9,7 +9,8 @@ from typing import Any, BinaryIO, NamedTuple, Self
 import numpy as np
 
 from rig.core.capture import MAGIC, VERSIONS, Row
-from rig.core.errors import BadInput, CannotRun
+from rig.core.errors import CannotRun
+from rig.core.output import check_output
 from rig.core.screen import Screen
 from rig.core.session import Moment
 from rig.core.target import Origin, Sight
@@ -41,12 +42,12 @@ class Recorder:
     Every write ends with an end row and gzip's trailer, which the next write overwrites. The file is therefore whole
     after every moment, however the process ends, and any file that is not whole has been damaged.
 
-    An existing file is refused, or with `replace`, is replaced only once `finish` has been called.
+    A file that `check_output` guards needs `replace`. No file is replaced before `finish` has been called.
     """
 
     def __init__(self, path: Path, start: Trace, origin: Origin, *, replace: bool = False) -> None:
         self.path = self._final = path
-        self.check(path, replace=replace)
+        check_output(path, force=replace)
         if path.exists():
             names = (path.with_suffix(f".partial-{number}{path.suffix}") for number in range(1, 1 << 30))
             self.path = next(name for name in names if not name.exists())
@@ -57,11 +58,6 @@ class Recorder:
         self._deflate = zlib.compressobj(9, wbits=31)
         self._written, self._last_row = _Written(), -1
         self._held, self._seen = NONE, Sight({})
-
-    @staticmethod
-    def check(path: Path, *, replace: bool) -> None:
-        if path.exists() and not replace:
-            raise BadInput(f"{path} exists; choose another name, or pass --force to replace it")
 
     def __call__(self, moment: Moment) -> None:
         rows: dict[int, Row] = {0: {}} if moment.tick == 0 else {}

@@ -1,15 +1,12 @@
 """A failure that was found, and what it means for two runs to fail in the same way."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count
-from pathlib import Path
 from typing import NamedTuple
 
 from rig.core.errors import BadInput
 from rig.core.game import Game, hooks_of
-from rig.core.trace import SUFFIX, Trace
+from rig.core.trace import Trace
 from rig.core.verdict import Failure, Kind, Verdict
 
 MODEL = "in the model"  # the subject of a fault that is the model's own exception
@@ -74,18 +71,6 @@ def size(trace: Trace) -> tuple[int, int, bool]:
     """Smaller is simpler."""
     presses = sum(len(held) for _, held in trace.buttons)
     return (trace.ticks + 1) * (len(trace.buttons) + 1) * _SETTING_COST ** len(trace.settings), presses, trace.seed != 0
-
-
-def save_new(trace: Trace, folder: Path, name: str) -> Path:
-    """Save under a name that no file has yet."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for number in count(1):
-        path = folder / f"{name}{f'-{number}' if number > 1 else ''}{SUFFIX}"
-        with suppress(FileExistsError):
-            path.touch(exist_ok=False)
-            break
-    trace.save(path)
-    return path
 
 
 def findings(game: Game, verdict: Verdict) -> list[Finding]:

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from rig.core.errors import CannotRun, worst
+from rig.core.errors import CannotRun, CannotWrite, worst
 from rig.core.game import hooks_of
+from rig.core.output import spare_folder, write_new, write_output
 from rig.core.target import Origin
-from rig.core.trace import Trace
-from rig.hunt.failures import FailureSignature, Finding, save_new, size
+from rig.core.trace import SUFFIX, Trace
+from rig.hunt.failures import FailureSignature, Finding, size
 from rig.hunt.runner import Going, Run, Runner
 from rig.hunt.searcher import search
 from rig.hunt.shrink import shrink
@@ -53,6 +54,7 @@ class Hunt:
     paths: dict[FailureSignature, Path] = field(default_factory=dict)
     seconds_to_first: float = math.inf
     _started: float = math.inf
+    _unjudged: str | None = None  # why no game so far has passed
 
     def run(self, progress: Callable[[], None] = lambda: None) -> None:
         game, bench = self.project.game, self.bench
@@ -62,14 +64,17 @@ class Hunt:
         if model is None:
             self.notes["the game has no model, so no screen was compared: this hunt looks only for crashes"] = None
         self.situations = dict.fromkeys(hooks_of(model).situations, False)
-        self.out.mkdir(parents=True, exist_ok=True)
         jobs = (self.jobs or cores()) if bench.on in ("model", "emulator") and bench.camera is None else 1
+        if jobs < (self.jobs or 1):
+            self.notes["--jobs had no effect: a board or a camera serves one worker"] = None
         for stage in (self._search, self._shrink):
             with closing(stage(jobs)) as steps:
                 for _ in steps:
                     progress()
         if not self.findings and not (self.ticks and (self.screens or model is None)):
             raise CannotRun("the hunt ended before it had judged anything; give it more --seconds")
+        if not self.findings and self._unjudged:
+            raise CannotRun(f"the hunt could judge none of its games: {self._unjudged}")
         if not self.findings and (unpressed := [name for name in game.buttons if name not in self.pressed]):
             raise CannotRun(f"the hunt ended before it had pressed {', '.join(unpressed)}; give it more --seconds")
 
@@ -117,6 +122,8 @@ class Hunt:
     def _count(self, run: Run) -> None:
         verdict = run.verdict
         self.origin = verdict.origin
+        if self._unjudged or not self.games:
+            self._unjudged = verdict.failure.message if verdict.failure and not run.findings else None
         self.games += 1
         self.ticks += verdict.trace.ticks
         self.screens += verdict.screens
@@ -133,11 +140,16 @@ class Hunt:
                 self._keep(finding)
 
     def _keep(self, finding: Finding) -> None:
-        trace = finding.described(f"Found by a hunt with seed {self.seed}.")
+        text = finding.described(f"Found by a hunt with seed {self.seed}.").text()
         if finding.signature in self.paths:
-            trace.save(self.paths[finding.signature])
+            write_output(self.paths[finding.signature], text, force=True)
         else:
-            self.paths[finding.signature] = save_new(trace, self.out, finding.name)
+            try:
+                self.paths[finding.signature] = write_new(self.out, finding.name, SUFFIX, text)
+            except CannotWrite as error:
+                self.notes[f"{error}, so the traces are in a temporary folder"] = None
+                self.out = spare_folder()
+                self.paths[finding.signature] = write_new(self.out, finding.name, SUFFIX, text)
         self.findings[finding.signature] = finding
         self.seconds_to_first = min(self.seconds_to_first, self.elapsed)
 

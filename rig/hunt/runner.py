@@ -1,7 +1,7 @@
 """Plays one game after another on a target, and goes on after the device has crashed."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 from typing import Self
@@ -21,6 +21,9 @@ from rig.targets.bench import Bench
 from rig.targets.open import open_target
 
 Going = Callable[[], bool]  # whether there is still time
+Drive = Callable[
+    [Session, Model | None], Iterator[bool]
+]  # gives input; yields often, and True after each piece of work
 
 _MOST_SPANS = 20_000  # in one game, so that a player who never stops leaves the others their turn
 _TICKS_AT_A_TIME = 64
@@ -60,10 +63,18 @@ class Runner:
                     raise BadInput(f"the player {player!r} must yield a set of buttons and ticks, not {held, ticks}")
                 yield frozenset(held), ticks
 
-        return self._run(start, spans, going, limit, set(spot))
+        def drive(session: Session, model: Model | None) -> Iterator[bool]:
+            return _holding(session, spans(model), limit)
+
+        return self._run(start, drive, going, set(spot))
 
     def replay(self, trace: Trace, going: Going, *, spot: Iterable[str] = ()) -> Run:
-        return self._run(trace, lambda _: trace.spans(), going, trace.ticks, set(spot))
+        def drive(session: Session, _: Model | None) -> Iterator[bool]:
+            if trace.has_only_buttons:
+                return _holding(session, trace.spans(), trace.ticks)
+            return (True for _ in session.playing(replace(trace, expect=())))
+
+        return self._run(trace, drive, going, set(spot))
 
     def close(self) -> None:
         if self._target:
@@ -76,25 +87,20 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _run(
-        self, start: Trace, spans: Callable[[Model | None], Iterable[Span]], going: Going, limit: int, spot: set[str]
-    ) -> Run:
+    def _run(self, start: Trace, drive: Drive, going: Going, spot: set[str]) -> Run:
         self._target = self._target or open_target(self.project, self.bench)
         spotter = _Spotter()
-        start = Trace(start.game, 0, start.seed, start.settings)
+        start = replace(start.cut(0), description="", expect=(), breaks=None)
         session = Session(self.game, self._target, start, observers=[spotter] if spot else [])
         model = session.reference.model if isinstance(session.reference, ModelTarget) else None
         if spot:
             spotter.awaited = {name: check for name, check in hooks_of(model).situations.items() if name in spot}
         work = _WORK_OF_A_BOOT
         try:
-            for held, ticks in _in_pieces(spans(model)):
-                if session.stopped or session.tick >= limit or not going():
+            for worked in drive(session, model) if going() else ():
+                work += worked
+                if not going():
                     break
-                for _ in session.holding(held, min(ticks, limit - session.tick)):
-                    if not going():
-                        break
-                work += 1
         except BadInput as error:
             if error.__cause__ is None:
                 raise
@@ -108,8 +114,18 @@ class Runner:
         if session.aborted:
             self.close()
         # A run that compared no screen, for want of a model or of time, is no pass, but neither is it a find.
-        found = findings(self.game, verdict) if session.failure or verdict.known_bugs else []
+        unjudged = not session.failure and verdict.failure and verdict.failure.kind is Kind.UNSEEN
+        found = findings(self.game, replace(verdict, failure=None) if unjudged else verdict)
         return Run(verdict, found, frozenset(spotter.reached), work + session.tick // _TICKS_PER_WORK)
+
+
+def _holding(session: Session, spans: Iterable[Span], limit: int) -> Iterator[bool]:
+    for held, ticks in _in_pieces(spans):
+        if session.stopped or session.tick >= limit:
+            return
+        for _ in session.holding(held, min(ticks, limit - session.tick)):
+            yield False
+        yield True
 
 
 def _in_pieces(spans: Iterable[Span]) -> Iterator[Span]:

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pytest
 
+from rig.core import names
 from rig.plugin.boards import Boards, targets_of
-from rig.plugin.results import Results
+from rig.plugin.results import Gatherer, withdraw_page
 from rig.plugin.results import pytest_runtest_makereport as pytest_runtest_makereport
 
 if TYPE_CHECKING:
     from rig.plugin.device import Device
+    from rig.plugin.run import DeviceRun
 
-DEVICE: pytest.StashKey[Device] = pytest.StashKey()
+RUN: pytest.StashKey[DeviceRun] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -34,8 +36,19 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 @pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
+    try:
+        yield
+    except Exception:
+        withdraw_page(early_config.known_args_namespace)
+        raise
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object]:
     """Several boards get a worker each."""
+    if not hasattr(config, "workerinput"):
+        withdraw_page(config.option)
     boards = len(targets_of(config))
     if boards > 1 and not hasattr(config, "workerinput"):
         if not config.pluginmanager.hasplugin("xdist"):
@@ -46,10 +59,12 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "rig(game, seed, settings): how the `device` fixture starts")
+    config.addinivalue_line(
+        "markers", "rig(game, seed, settings, eeprom, millis, values): how the `device` fixture starts"
+    )
     config.pluginmanager.register(Boards(config), Boards.NAME)
     if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(Results(config), Results.NAME)
+        config.pluginmanager.register(Gatherer(config), Gatherer.NAME)
 
 
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
@@ -58,7 +73,8 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if not file_path.name.lower().endswith((".trace.json", ".capture")):
+    may_be_ours = file_path.suffix.lower() == ".json" or names.looks_misnamed(file_path)
+    if not (names.is_well_named(file_path) or (may_be_ours and names.misnaming(file_path))):
         return None
     from rig.plugin.files import RigFile
 
@@ -70,20 +86,27 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     """Settles the device's run within the test, so that its failures count as the test's and not as teardown's."""
     try:
         yield
-    except Exception as error:
-        if device := item.stash.get(DEVICE, None):
-            error.add_note(device.fail_because(error))
+    except (pytest.skip.Exception, pytest.xfail.Exception):
+        if run := item.stash.get(RUN, None):
+            run.check()  # a failure that the test caught is not undone by a skip
         raise
-    if device := item.stash.get(DEVICE, None):
-        device.finish()
+    except (Exception, pytest.fail.Exception) as error:
+        if (run := item.stash.get(RUN, None)) and (description := run.fail_because(error)):
+            if isinstance(error, pytest.fail.Exception):  # which is printed without its notes
+                error.msg = f"{error.msg}\n{description}"
+            else:
+                error.add_note(description)
+        raise
+    if run := item.stash.get(RUN, None):
+        run.finish()
 
 
 @pytest.fixture
-def device(request: pytest.FixtureRequest) -> Device:
+def device(request: pytest.FixtureRequest) -> Iterator[Device]:
     """The target, freshly rebooted. If the game has a model, every tick is compared with it."""
     from rig.plugin.device import Device
+    from rig.plugin.run import DeviceRun
 
-    marker = request.node.get_closest_marker("rig")
-    device = Device(request.node, *(marker.args if marker else ()), **(marker.kwargs if marker else {}))
-    request.node.stash[DEVICE] = device
-    return device
+    run = request.node.stash[RUN] = DeviceRun(request.node)
+    yield Device(request.node, run)
+    del request.node.stash[RUN]  # pytest keeps every test to the end, and a run's screens are large

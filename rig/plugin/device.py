@@ -1,41 +1,40 @@
 """What the `device` fixture gives a test."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from rig.core import fields
-from rig.core.compare import compare_screens
-from rig.core.errors import BadInput, CannotSee
-from rig.core.pictures import load_png, save_png
+from rig.core.capabilities import HasEeprom, HasParts, required
+from rig.core.errors import CannotRun, CannotSee
 from rig.core.screen import Screen
-from rig.core.session import Moment, Session
-from rig.core.trace import MAX_TICKS, NONE, Held, Settings, State, Trace, held_from
-from rig.core.verdict import Failure, Kind
-from rig.plugin.boards import Boards
-from rig.plugin.outcome import plain_errors, settle
-from rig.report.html import Timeline
+from rig.core.trace import MAX_TICKS, NONE, Held, State, held_from, serial_bytes
+from rig.plugin.outcome import plain_errors
+from rig.plugin.run import DeviceRun
 
 
 class Device:
-    """A target under a test's control. Any tick that differs from the model fails the test there and then."""
+    """A target under a test's control. Any tick that differs from the model fails the test there and then.
 
-    _held: Held
+    def test_up_counts(device):
+        device.press("up")
+        device.assert_golden("one")
+    """
 
-    def __init__(
-        self, item: pytest.Item, game: str | None = None, seed: int = 0, settings: Settings | None = None
-    ) -> None:
-        self._item, self._boards = item, Boards.of(item.config)
-        with plain_errors(item):
-            self._project = self._boards.project(game, item.path.parent)
-        self._start(seed, settings or {})
+    def __init__(self, item: pytest.Item, run: DeviceRun) -> None:
+        self._item, self._run = item, run
+        self._held: Held = NONE
 
     def reset(self, seed: int = 0, **settings: Any) -> None:
-        """Reboot, and start again at tick 0."""
-        self.finish()
-        self._start(seed, settings)
+        """Start again from nothing, at tick 0. `eeprom`, `millis` and `values` are as in the `rig` marker."""
+        self._run.restart(seed, settings)
+        self._held = NONE
+
+    def reboot(self) -> None:
+        """Switch off and on, keeping EEPROM and the buttons that are held. The boot is the next tick."""
+        with self._run.driving() as session:
+            session.reboot(self._held)
 
     def hold(self, *buttons: str) -> None:
         """Hold these buttons too, from the next tick on."""
@@ -46,9 +45,9 @@ class Device:
         self._held = self._held - self._buttons(buttons) if buttons else NONE
 
     def step(self, ticks: int = 1) -> None:
-        with plain_errors(self._item):
-            self._run.hold(self._held, fields.whole(ticks, range(MAX_TICKS + 1), "ticks"))
-        self._check()
+        """Run this many ticks, with the buttons that are held."""
+        with self._run.driving() as session:
+            session.hold(self._held, fields.whole(ticks, range(MAX_TICKS + 1), "ticks"))
 
     def press(self, *buttons: str, ticks: int = 1) -> None:
         """Hold buttons for `ticks`, then run one more tick without them, so that two presses are two."""
@@ -58,85 +57,77 @@ class Device:
         self._held = before
         self.step()
 
+    def set(self, name: str, value: float) -> None:
+        """Turn a knob, or give a sensor a value, from the next tick on."""
+        with self._run.driving() as session:
+            session.set(fields.name(name), value)
+
+    def type(self, text: str | bytes) -> None:
+        """Send text to the firmware's serial port, from the next tick on. No newline is added."""
+        with self._run.driving() as session:
+            session.send(serial_bytes(text) if isinstance(text, str) else bytes(text))
+
+    def read(self, name: str) -> Any:
+        """What a part shows now: whether an LED is lit, say."""
+        with self._run.examining() as session:
+            return required(session.target, HasParts, "read a part").read(fields.name(name))
+
     @property
     def tick(self) -> int:
-        return self._run.tick
+        """The last one that was run."""
+        return self._run.session.tick
 
     @property
     def screen(self) -> Screen:
-        self._check()
-        with plain_errors(self._item):
-            if (screen := self._run.seen.screen) is None:
+        with self._run.driving() as session:
+            if (screen := session.seen.screen) is None:
                 raise CannotSee(f"the device has drawn nothing by tick {self.tick}")
-        return screen
+            return screen
+
+    @property
+    def text(self) -> list[str]:
+        """A character panel's rows."""
+        with self._run.driving() as session:
+            if (rows := required(session.target, HasParts, "read a panel's text").text()) is None:
+                raise CannotRun("there is no character panel to read text from; use screen, or assert_golden")
+            return rows
+
+    @property
+    def eeprom(self) -> bytes:
+        """All of the chip's EEPROM, as it is now."""
+        with self._run.examining() as session:
+            return required(session.target, HasEeprom, "read EEPROM").eeprom()
+
+    @property
+    def log(self) -> str:
+        """All that the device has printed."""
+        self._run.examined = True
+        return self._run.log
+
+    @log.setter
+    def log(self, text: str) -> None:
+        self._run.log = text
+
+    @property
+    def events(self) -> list[tuple[int, str]]:
+        """Sounds, alerts and the like, each with its tick."""
+        self._run.examined = True
+        return self._run.events
 
     @property
     def state(self) -> State:
         """The model's variables."""
-        return self._run.state()
+        return self._run.session.state()
 
-    def assert_golden(self, name: str | Path) -> None:
-        """Compare every view of the screen with `goldens/<name>.png` beside the test, or with a path to a PNG."""
-        folder = self._item.path.parent
-        path = folder / name if Path(name).suffix == ".png" else folder / "goldens" / f"{name}.png"
-        screen = self.screen
-        with plain_errors(self._item):
-            if self._item.config.option.update_goldens and screen.is_exact:
-                if not path.exists() or load_png(path) != screen:
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    save_png(screen, path)
-            elif not path.exists():
-                raise BadInput(
-                    f"there is no golden {path}; run pytest with --update-goldens, and look at what it writes"
-                )
-            golden = load_png(path)
-        self._goldens += 1
-        for view, seen in self._run.seen.views.items():
-            if failure := compare_screens(self.tick, golden, seen, view, photo=self._run.seen.photo):
-                self._run.fail(replace(failure, message=f"against {path.name}, {failure.message}"))
-        self._check()
+    def assert_golden(self, name: str | Path, *, dark: bool = False) -> None:
+        """Compare every view of the screen with `goldens/<name>.png` beside the test, or with a path to a PNG.
 
-    def finish(self) -> None:
-        """Called when a test ends. A failure that the test caught is a failure all the same."""
-        self._check()
-        self._settle()
-
-    def fail_because(self, error: Exception) -> str:
-        """Called when the test itself raises, as its own assertions do, so that it too leaves a trace."""
-        message = str(error).partition("\n")[0] or type(error).__name__
-        self._run.fail(Failure(Kind.EXPECTATION, self.tick, message, "assertion", self._run.seen.screen))
-        return self._settle()
-
-    def _start(self, seed: int, settings: Settings) -> None:
-        self.log = ""  # all that the device has printed
-        self.events: list[tuple[int, str]] = []  # each with its tick
-        self._held, self._timeline, self._goldens = NONE, Timeline(), 0
-        self._description: str | None = None
-        game = self._project.game
-        with plain_errors(self._item):
-            target = self._boards.target(self._project)
-            self._run = Session(
-                game, target, Trace(game.name, 0, seed, settings), observers=[self._timeline, self._hear]
-            )
-
-    def _hear(self, moment: Moment) -> None:
-        self.log += moment.seen.log
-        self.events += [(moment.tick, event) for event in moment.seen.events]
+        A panel that shows nothing fails, unless `dark` says that it should; and then one that shows a picture fails.
+        """
+        self._run.compare_golden(name, dark=dark)
 
     def _buttons(self, names: tuple[str, ...]) -> Held:
         with plain_errors(self._item):
             held = held_from(names, self.tick + 1)
-            self._project.game.check_buttons(held, self.tick + 1)
+            self._run.session.game.check_buttons(held, self.tick + 1)
         return held
-
-    def _check(self) -> None:
-        if self._run.failure:
-            pytest.fail(self._settle(), pytrace=False)
-
-    def _settle(self) -> str:
-        if self._description is None:
-            verdict = self._run.verdict()
-            if not self._run.failure and not verdict.screens:  # with no model, the test's own checks are the verdict
-                verdict = replace(verdict, failure=None, screens=self._goldens, observed=tuple(self._run.seen.views))
-            self._description = settle(self._item, self._project, self._boards.bench, verdict, self._timeline)
-        return self._description

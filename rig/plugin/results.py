@@ -1,42 +1,108 @@
-"""Gathers the verdicts of a pytest run, from every worker, into one report."""
+"""Gathers every test of a pytest run, from every worker, into one result."""
 
 import json
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import Any
 
 import pytest
 
-# What a test has to pass on: JSON, since it may cross from a worker. A run with no "played" has only a status.
+from rig.core.errors import BadInput, CannotRun, worst
+from rig.core.measurements import Measurements
+from rig.core.text import printable
+from rig.report.figures import in_words, most_demanding
+from rig.report.results import PAGE_NAME, Outcome, Results, Run, is_page
+
+# What a test has to pass on: JSON, since it may cross from a worker. It is a run, or else only a "status" or a "note".
 RUNS = pytest.StashKey[list[str]]()
 
+_TARGET_OPTIONS = ("rig_on", "rig_camera", "rig_firmware", "rig_dumps", "rig_game", "rig_config", "rig_model")
+_RUNS_NO_TESTS = ("collectonly", "help", "markers", "showfixtures", "show_fixtures_per_test", "cacheshow")
+_ENDINGS = {
+    pytest.ExitCode.INTERRUPTED: (CannotRun.status, "it was interrupted before all of its tests had run"),
+    pytest.ExitCode.INTERNAL_ERROR: (CannotRun.status, "pytest met an internal error"),
+    pytest.ExitCode.USAGE_ERROR: (BadInput.status, "pytest refused its command line"),
+    pytest.ExitCode.NO_TESTS_COLLECTED: (BadInput.status, "there are no traces, captures or tests to run"),
+}
+_TESTS_NAMED = 3  # beside a note
 
-class Results:
+
+def withdraw_page(options: Any) -> None:
+    """An earlier run's page must not outlast the start of this one."""
+    if not _runs_no_tests(options) and is_page(page := options.rig_out / PAGE_NAME):
+        from rig.report.files import ReportFiles
+
+        ReportFiles(page).withdraw()
+
+
+class Gatherer:
+    """`results` is whole once the session has finished. A run that has nothing to do with the rig gets no page."""
+
     NAME = "tickrig-results"
 
     def __init__(self, config: pytest.Config) -> None:
-        self._report = config.option.rig_out / "report.html"
-        self.runs: list[dict[str, Any]] = []
+        self.results = Results()
+        self._option = config.option
+        self._page = config.invocation_params.dir / config.option.rig_out / PAGE_NAME
+        self._tests: dict[str, Outcome] = {}
+        self._used = self._saved = False
+        self._in_project = (config.invocation_params.dir / "rig.toml").is_file()
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            status = BadInput.status if report.failed else 0
+            outcome = Outcome(report.nodeid or "collecting", status, _reason(report), skipped=report.skipped)
+            self._tests[outcome.name] = outcome  # every worker reports the same
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self.runs += map(json.loads, getattr(report, "rig_runs", ()))
+        """A test counts once its call has ended, or its set-up has failed or skipped."""
+        passed_on = [json.loads(text) for text in getattr(report, "rig_runs", ())]
+        self._used |= bool(passed_on)
+        self.results.notes += [each["note"] for each in passed_on if "note" in each]
+        if report.when != "call" and report.passed and not passed_on:
+            return
+        outcome = self._tests.setdefault(report.nodeid, Outcome(report.nodeid))
+        outcome.runs += [each for each in passed_on if "played" in each]
+        outcome.seconds += report.duration
+        outcome.properties = list(report.user_properties)
+        if report.failed:
+            outcome.status = worst([outcome.status, *(each.get("status", 0) for each in passed_on)]) or 1
+            outcome.skipped = False
+        elif report.skipped and not outcome.status:
+            outcome.skipped = True
+        if not report.passed:
+            outcome.message = "\n".join(filter(None, [outcome.message, _reason(report)]))
+
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        results = self.results
+        results.outcomes += self._tests.values()
+        if exitstatus and not results.status:
+            status, message = _ENDINGS.get(exitstatus, (1, f"pytest exited with {exitstatus}"))  # type: ignore[call-overload]
+            results.outcomes.append(Outcome("the run", status, message))
+        results.notes += self._ignored_options()
+        concerned = self._used or results.notes or self._in_project or is_page(self._page)
+        if concerned and not _runs_no_tests(self._option):
+            from rig.report.files import ReportFiles
+
+            self._used, self._saved = True, ReportFiles(self._page).save(results)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if not (runs := [run for run in self.runs if "played" in run]):
+        if not self._used:
             return
-        from rig.core.text import printable
-        from rig.report.html import write_report
-
-        write_report(self._report, runs)
         terminalreporter.section("tickrig")
-        groups: dict[tuple[str, str, str], list[dict[str, Any]]] = {}
-        for run in runs:
-            groups.setdefault((run["game"], run["origin"], ", ".join(run["observed"]) or "nothing"), []).append(run)
-        for (game, origin, observed), group in groups.items():
-            matched = sum(not run["status"] for run in group)
-            counts = f"{sum(run['ticks'] for run in group):,} ticks, {sum(run['screens'] for run in group):,} screens"
-            line = f"{game}: {matched} of {len(group)} match ({counts}); on: {origin}; observed: {observed}"
+        for line in (*_tallies(self.results.runs), *_notes(self.results), self.results.summary):
             terminalreporter.line(printable(line))
-        terminalreporter.line(f"report: {self._report}")
+        if self._saved:
+            terminalreporter.line(printable(f"report: {self._option.rig_out / PAGE_NAME}"))
+
+    def _ignored_options(self) -> Iterator[str]:
+        runs = self.results.runs
+        if self.results.status or _runs_no_tests(self._option):
+            return
+        if self._option.update_goldens and self._used and not any(run.get("goldens") for run in runs):
+            yield "--update-goldens had no effect: no test called assert_golden"
+        for name in _TARGET_OPTIONS:
+            if getattr(self._option, name) and not runs:
+                yield f"--{name.replace('_', '-')} had no effect: no test used the device"
 
 
 @pytest.hookimpl(wrapper=True)
@@ -46,3 +112,37 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
         report.rig_runs = runs[:]  # type: ignore[attr-defined]
         runs.clear()
     return report
+
+
+def _runs_no_tests(options: Any) -> bool:
+    return any(getattr(options, name, None) for name in _RUNS_NO_TESTS)
+
+
+def _reason(report: pytest.TestReport | pytest.CollectReport) -> str:
+    if hasattr(report, "wasxfail"):
+        return f"expected to fail: {report.wasxfail}".rstrip(": ")
+    return report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext
+
+
+def _tallies(runs: list[Run]) -> Iterator[str]:
+    groups: dict[tuple[str, str, str], list[Run]] = {}
+    for run in runs:
+        groups.setdefault((run["game"], run["origin"], ", ".join(run["observed"]) or "nothing"), []).append(run)
+    for (game, origin, observed), group in groups.items():
+        matched = sum(not run["status"] for run in group)
+        counts = f"{sum(run['ticks'] for run in group):,} ticks, {sum(run['screens'] for run in group):,} screens"
+        yield f"{game}: {matched} of {len(group)} match ({counts}); on: {origin}; observed: {observed}"
+        if measured := in_words(most_demanding(Measurements(**run["measurements"]) for run in group)):
+            yield f"  measured, at worst: {measured}"
+
+
+def _notes(results: Results) -> Iterator[str]:
+    """Each note of a run that passed, once. A failure's message has its own."""
+    tests: dict[str, list[str]] = {note: [] for note in results.notes}
+    for run in results.runs:
+        unjudged = [] if run["screens"] else ["no screen was compared with a model, a capture or a golden"]
+        for note in () if run["status"] else (*run["notes"], *unjudged):
+            tests.setdefault(note, []).append(run["name"])
+    for note, names in tests.items():
+        more = f" and {len(names) - _TESTS_NAMED} more" if len(names) > _TESTS_NAMED else ""
+        yield f"note: {note}" + (f" ({', '.join(names[:_TESTS_NAMED])}{more})" if names else "")

@@ -1,6 +1,8 @@
 """Finds a game: in a `rig.toml`, among installed entry points, or by a `module:Class` that the user types."""
 
 import importlib.util
+import os
+import re
 from dataclasses import dataclass, replace
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -10,7 +12,7 @@ from rig.core.errors import BadInput, unknown
 from rig.core.game import Game
 from rig.panels import PanelSpec
 from rig.project.config import FILE_NAME, Config, parse_config, read_config
-from rig.project.modules import import_from
+from rig.project.modules import import_from, is_in, without_packages
 from rig.project.wiring import make_circuit
 
 ENTRY_POINTS = "tickrig.games"  # each is a `module:Class`, or a package that holds a rig.toml
@@ -34,17 +36,21 @@ def find_project(
 ) -> Project:
     """The game of this name, which may come from an untrusted file: it is only ever looked up, never imported.
 
-    `config` is a rig.toml or its folder; by default, the one in the folder `near` or the nearest above, if it is of
-    this game. With no name, that file's game is meant. `model` replaces the game's model.
+    `config` is a rig.toml or its folder. By default it is the nearest one to the folder `near`, or else to the current
+    folder, that is of this game. With no name, the nearest file's game is meant. `model` replaces the game's model.
 
-    A rig.toml names code to import, so `near` must be a folder that the user trusts. It defaults to the current one.
+    A rig.toml names code to import, so `near` must be a folder that the user trusts: see `project_for_file`.
     """
     path = config / FILE_NAME if config and config.is_dir() else config or _nearest_config(near or Path.cwd())
     local = read_config(path) if path else None
+    here = _nearest_config(Path.cwd())
+    if near and name and not config and path != here and (not local or local.name != name):
+        return find_project(name, model=model)
     installed = installed_games()
     if local and name in (None, local.name):
         found = local
-        config = config or (path if near and name not in installed else None)
+        if not config and path != here and (here or not _is_installed(local)):
+            config = path
     elif local and config:
         raise BadInput(f"{path} describes the game {local.name!r}, not {name!r}")
     elif name in installed:
@@ -65,13 +71,66 @@ def named_project(typed: str | None, *, config: Path | None = None, model: str |
     """The game that a user typed: its name, a `module:Class`, or a rig.toml or its folder."""
     if typed and typed.lower() not in installed_games():
         if Path(typed, FILE_NAME).is_file() or Path(typed).is_file():
+            if config:
+                raise BadInput(f"both {typed} and --config name a {FILE_NAME}; give one of them")
             return find_project(None, config=Path(typed), model=model)
         if ":" in typed:
+            if model:
+                raise BadInput(f"both {typed} and --model name a model; give one of them")
             return find_project(None, config=config, model=typed)
     return find_project(typed and typed.lower(), config=config, model=model)
 
 
+def project_for_file(path: Path, name: str, *, model: str | None = None) -> Project:
+    """The project of the game `name` that a trace or capture lies in, or else the one that `find_project` gives.
+
+    The file may be a stranger's, and so may the rig.toml beside it. Unless the user is working in that project, it is
+    taken only if it runs no code on this computer. Otherwise this raises BadInput: it never runs some other project.
+    """
+    beside, here = _nearest_config(path.parent), _nearest_config(Path.cwd())
+    if not beside or beside == here or (local := read_config(beside)).name != name:
+        return find_project(name, model=model)
+    if _is_installed(local):  # its traces serve for anyone's copy of the game
+        return find_project(name, model=model)
+    if code := _own_code(replace(local, model=None) if model else local):
+        folder = os.path.relpath(local.folder)
+        raise BadInput(
+            f"it lies in the project {folder}, whose {code} would run on this computer. "
+            f"If you trust that, run in its folder, or pass --config {folder}"
+        )
+    return find_project(name, model=model, near=path.parent)
+
+
+def _own_code(config: Config) -> str | None:
+    """What of a project runs outside the AVR emulator."""
+    bundled = {_installed_config(name, entry).model for name, entry in installed_games().items()}
+    if config.model and (config.model not in bundled or is_in(config.folder, re.split("[.:]", config.model)[0])):
+        return "model"
+    if config.board.family != "avr":
+        return "firmware"
+    folders = (config.folder, config.firmware, *config.firmware.parents)
+    return "build scripts" if any((folder / "platformio.ini").exists() for folder in folders) else None
+
+
+def check_belongs(path: Path, project: Project, *, suite_only: bool = False) -> None:
+    """Raise BadInput if a trace lies in one project, or in its suite, and names the game of some other."""
+    beside = _nearest_config(path.parent)
+    if not beside or (local := read_config(beside)).name == project.game.name:
+        return
+    if not suite_only or path.parent.resolve().is_relative_to(local.suite.resolve()):
+        raise BadInput(
+            f"it is a trace of {project.game.name!r}, but lies in the project {local.name!r} ({beside}), "
+            f'whose firmware it would not test; change its "game", or move it'
+        )
+
+
+def _is_installed(config: Config) -> bool:
+    entry = installed_games().get(config.name)
+    return entry is not None and ":" not in entry and _installed_config(config.name, entry).folder == config.folder
+
+
 def _nearest_config(here: Path) -> Path | None:
+    here = here.resolve()
     return next((folder / FILE_NAME for folder in (here, *here.parents) if (folder / FILE_NAME).is_file()), None)
 
 
@@ -117,4 +176,5 @@ def _import_model(spec: str, folder: Path) -> object:
     try:
         return getattr(import_from(file.parent, file.name), name)
     except Exception as error:
-        raise BadInput(f"the model {spec} cannot be loaded: {type(error).__name__}: {error}") from error
+        reason = without_packages(f"{type(error).__name__}: {error}")
+        raise BadInput(f"the model {spec} cannot be loaded: {reason}") from error

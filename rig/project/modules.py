@@ -6,6 +6,7 @@ spells out the folder's path, so a class that is pickled for a worker process ca
 
 import builtins
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -24,7 +25,7 @@ _REFERENCE_FOLDER = Path(__file__).resolve().parents[2] / _REFERENCE
 def import_from(folder: Path, name: str) -> ModuleType:
     """The module of this dotted name in `folder` or, if there is none, among the installed packages."""
     top = name.partition(".")[0]
-    if _is_in(folder, top):
+    if is_in(folder, top):
         return import_module(f"{_package_of(folder)}.{name}")
     return import_reference(name) if top == _REFERENCE else import_module(name)
 
@@ -37,6 +38,11 @@ def import_reference(name: str) -> ModuleType:
     return import_module(f"{_package_of(_REFERENCE_FOLDER)}.{name}")
 
 
+def without_packages(message: str) -> str:
+    """A message with modules named as their author knows them."""
+    return re.sub(rf"{_PREFIX}[0-9a-f]+\.", "", message)
+
+
 def _package_of(folder: Path) -> str:
     return _PREFIX + os.fsencode(folder.resolve()).hex()
 
@@ -45,7 +51,7 @@ def _folder_of(module: str) -> Path:
     return Path(os.fsdecode(bytes.fromhex(module.partition(".")[0].removeprefix(_PREFIX))))
 
 
-def _is_in(folder: Path, name: str) -> bool:
+def is_in(folder: Path, name: str) -> bool:
     """Whether `import name` means a file of this folder. A subfolder with no `__init__.py` comes last, as in Python."""
     if folder == _REFERENCE_FOLDER:
         return name == _REFERENCE
@@ -69,7 +75,7 @@ class _Loader(SourceFileLoader):
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0
     ) -> ModuleType:
         package, top = self.name.partition(".")[0], name.partition(".")[0]
-        if level or not _is_in(_folder_of(package), top):
+        if level or not is_in(_folder_of(package), top):
             return __import__(name, globals, locals, fromlist, level)
         module = __import__(f"{package}.{name}", fromlist=fromlist)
         return module if fromlist else sys.modules[f"{package}.{top}"]

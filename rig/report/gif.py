@@ -8,6 +8,7 @@ import numpy as np
 from PIL import GifImagePlugin, Image
 
 from rig.core.errors import BadInput, CannotSee
+from rig.core.output import open_output
 from rig.core.screen import Pixels, Screen
 
 MAX_MINUTES = 60
@@ -18,19 +19,15 @@ _DELAYS = range(2, 1 << 16)
 _KEEP = 1  # the disposal method that leaves a frame under the next
 
 
-def write_gif(path: Path, screens: Iterable[tuple[int, Screen]], ticks: int, tick_ms: float) -> None:
+def write_gif(
+    path: Path, screens: Iterable[tuple[int, Screen]], ticks: int, tick_ms: float, *, force: bool = False
+) -> None:
     """`screens` gives each tick on which the screen changed, with the new screen. The GIF plays at the game's speed."""
     if ticks * tick_ms > MAX_MINUTES * 60_000:
         most = int(MAX_MINUTES * 60_000 / tick_ms)
         raise BadInput(f"a GIF holds at most {MAX_MINUTES} minutes of play, which is {most} ticks; this has {ticks}")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.writelines(_blocks(_timed(screens, ticks, tick_ms)))
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with open_output(path, force=force) as file:
+        file.writelines(_blocks(_timed(screens, ticks, tick_ms)))
 
 
 def _timed(screens: Iterable[tuple[int, Screen]], ticks: int, tick_ms: float) -> Iterator[tuple[Screen, int]]:

@@ -1,17 +1,27 @@
-"""Writes one self-contained page for the runs of one or many traces."""
+"""Writes one self-contained page for the results of a command."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 
+from rig.core.output import write_output
 from rig.core.target import VIEWS
 from rig.core.text import printable
-from rig.report.timeline import Run, Timeline
+from rig.report.results import Outcome, Results, Run
+from rig.report.timeline import Timeline
 
 __all__ = ["Run", "Timeline", "write_report"]
 
 
 def write_report(path: Path, runs: Iterable[Run]) -> None:
-    """Write the results of `Timeline.run`, failures first."""
+    """Write a page for the results of `Timeline.run`, failures first.
+
+    Raises BadInput if `path` is a trace, a capture or some other file that is not to be replaced.
+    """
+    write_output(path, page_html(Results([Outcome.of_run(run) for run in runs])))
+
+
+def page_html(results: Results) -> str:
     import jinja2  # slow to load, and most commands write no report
 
     templates = jinja2.Environment(
@@ -20,8 +30,19 @@ def write_report(path: Path, runs: Iterable[Run]) -> None:
         undefined=jinja2.StrictUndefined,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    page = templates.get_template("report.html").render(
-        runs=sorted(runs, key=lambda run: not run["status"]), views=VIEWS
+    articles = [article for outcome in results.outcomes for article in _articles(outcome)]
+    return templates.get_template("report.html").render(
+        results=results,
+        articles=sorted(articles, key=lambda article: not article["status"]),
+        made=datetime.now().astimezone(),
+        views={**VIEWS, "flicker": "the panel during the tick"},
     )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(page, encoding="utf-8")
+
+
+def _articles(outcome: Outcome) -> list[Run]:
+    """A test's runs, after its own outcome where they do not tell it."""
+    runs = outcome.runs
+    if runs and not outcome.skipped and any(run["status"] for run in runs) == bool(outcome.status):
+        return runs
+    own = {"name": outcome.name, "status": outcome.status, "verdict": outcome.word, "message": outcome.message}
+    return [own, *runs]

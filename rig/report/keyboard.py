@@ -5,6 +5,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Sequence
+from threading import Event
 
 from prompt_toolkit.input import create_input
 from prompt_toolkit.keys import Keys
@@ -27,8 +28,8 @@ def require_terminal() -> None:
         raise BadInput("playing from the keyboard needs a terminal")
 
 
-def play_from_keyboard(session: Session, tick_ms: float, ticks: int) -> None:
-    """Until Q or Ctrl-C, or `ticks`. A terminal does not report releases, so each key is a press of one tick."""
+def play_from_keyboard(session: Session, tick_ms: float, ticks: int, stop: Event) -> None:
+    """Until Q, Ctrl-C, `stop` or `ticks`. A terminal does not report releases, so each key is a press of one tick."""
     keys, legend = _keys_of(session.game.buttons)
     keyboard, terminal = create_input(), create_output()
     presses: deque[Held] = deque()
@@ -37,9 +38,9 @@ def play_from_keyboard(session: Session, tick_ms: float, ticks: int) -> None:
     terminal.hide_cursor()
     try:
         with keyboard.raw_mode():
-            while not session.stopped and session.tick < ticks:
+            while not session.stopped and session.tick < ticks and not (stop.is_set() or keyboard.closed):
                 for press in keyboard.read_keys():
-                    if press.key in _QUIT or keyboard.closed:
+                    if press.key in _QUIT:
                         return
                     if press.key in keys and len(presses) < len(keys):
                         presses.extend((frozenset([keys[press.key]]), NONE))

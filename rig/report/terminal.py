@@ -14,7 +14,8 @@ from rig.core.text import printable
 from rig.core.trace import State, Trace
 from rig.core.verdict import Verdict
 from rig.report.blocks import draw, draw_mask
-from rig.report.evidence import Evidence
+from rig.report.evidence import Evidence, actual_caption
+from rig.report.figures import in_words
 
 _RECENT_INPUTS = 4
 _PICTURE_ROWS = 16
@@ -25,18 +26,22 @@ def print_verdict(name: str, verdict: Verdict, evidence: Evidence | None = None)
     click.echo(describe(name, verdict, evidence, colour=sys.stdout.isatty()))
 
 
+def print_note(note: str) -> None:
+    """For what belongs to no verdict. It goes to the error stream, as the other may hold JSON."""
+    click.echo(printable(f"rig: note: {note}"), err=True)
+
+
 def describe(name: str, verdict: Verdict, evidence: Evidence | None = None, *, colour: bool = False) -> str:
     failure = verdict.failure
-    word = str(failure.kind if failure else "match").upper()
+    word = str(failure.kind if failure else "match" if verdict.screens else "passed").upper()
     word = click.style(word, fg="red" if failure else "green", bold=True) if colour else word
     details = [f"  {line}" for detail in _details(verdict, evidence) for line in printable(detail).split("\n")]
     if not failure:
-        return "\n".join(
-            [f"{word} {printable(name)}: {verdict.trace.ticks} ticks, {verdict.screens} screens", *details]
-        )
+        compared = f"{verdict.screens} screens" if verdict.screens else "and no screen was compared"
+        return "\n".join([f"{word} {printable(name)}: {verdict.trace.ticks} ticks, {compared}", *details])
     lines = [f"{word} {printable(name)}, tick {failure.tick}: {printable(failure.message)}"]
     if failure.expected and failure.actual and failure.expected != failure.actual:
-        lines += _side_by_side(failure.expected, failure.actual, colour)
+        lines += _side_by_side(failure.expected, failure.actual, actual_caption(failure), colour)
     elif failure.expected and failure.status == 1:
         lines += _framed({"screen": _picture(failure.expected, colour)}, colour)
     return "\n".join(lines + details)
@@ -54,6 +59,8 @@ def _details(verdict: Verdict, evidence: Evidence | None) -> Iterator[str]:
     failure = verdict.failure
     yield f"on: {verdict.origin}"
     yield f"observed: {'; '.join(f'{view} ({VIEWS[view]})' for view in verdict.observed) or 'nothing'}"
+    if measured := in_words(verdict.measurements):
+        yield f"measured: {measured}"
     if failure:
         yield f"last good tick: {'none' if verdict.last_good_tick is None else verdict.last_good_tick}"
         yield f"inputs before: {_recent_inputs(verdict.trace, failure.tick)}"
@@ -61,7 +68,12 @@ def _details(verdict: Verdict, evidence: Evidence | None) -> Iterator[str]:
     yield from (f"note: {note}" for note in verdict.notes)
     if evidence:
         yield from (f"picture: {path}" for path in (evidence.picture, evidence.photo) if path)
-        yield f"replay: {evidence.command}"
+        if evidence.trouble:
+            yield f"note: {evidence.trouble}"
+        if evidence.trace and evidence.trace.name not in evidence.command:
+            yield f"trace: {evidence.trace}"
+        if evidence.command:
+            yield f"replay: {evidence.command}"
 
 
 def _recent_inputs(trace: Trace, tick: int) -> str:
@@ -73,7 +85,7 @@ def _picture(screen: Screen, colour: bool) -> list[str]:
     return draw(screen.rgb(), shutil.get_terminal_size().columns - 4, 2 * _PICTURE_ROWS, colour=colour)
 
 
-def _side_by_side(expected: Screen, actual: Screen, colour: bool) -> list[str]:
+def _side_by_side(expected: Screen, actual: Screen, caption: str, colour: bool) -> list[str]:
     """Expected, actual and difference, around the region that differs."""
     if (expected.width, expected.height) != (actual.width, actual.height):
         return []
@@ -88,7 +100,7 @@ def _side_by_side(expected: Screen, actual: Screen, colour: bool) -> list[str]:
     window = rows, _window(across.min(), across.max(), columns, expected.width)
     pictures = {
         "expected": draw(expected.rgb()[window], columns, _PICTURE_ROWS, colour=colour),
-        "actual": draw(actual.rgb()[window], columns, _PICTURE_ROWS, colour=colour),
+        caption: draw(actual.rgb()[window], columns, _PICTURE_ROWS, colour=colour),
         "difference": draw_mask(wrong[window], columns, _PICTURE_ROWS),
     }
     shown = f"  x {window[1].start}..{window[1].stop - 1}, y {rows.start}..{rows.stop - 1}:"

@@ -12,8 +12,8 @@ from rig.core.session import Moment
 from rig.core.target import Sight
 from rig.core.text import printable
 from rig.core.verdict import Verdict
-
-Run = dict[str, Any]
+from rig.report.figures import in_words
+from rig.report.results import Run
 
 MAX_BYTES = 32 << 20  # of one run in the page; past this, its earliest ticks are left out
 PART_MOMENTS = 1000
@@ -73,6 +73,8 @@ class Timeline:
         return {
             **verdict.to_json(),
             "name": name,
+            "verdict": str(failure.kind) if failure else "match" if verdict.screens else "passed",
+            "measured": in_words(verdict.measurements),
             "status": verdict.status,
             "origin": str(verdict.origin),
             "description": trace.description,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from rig.core.verdict import Verdict
 from rig.project.games import Project
 
 
@@ -22,6 +23,12 @@ class Bench:
         """This bench, as it is typed on a command line."""
         words = []
         for name, value in vars(self).items():
-            if value:
+            if value and name != "wav":  # a replay need not write over the sound that was kept
                 words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
         return words
+
+    def ignored(self, verdict: Verdict) -> list[str]:
+        """A note for each choice that turned out to have no effect on this run."""
+        if self.dumps and verdict.observed and ("dump" not in verdict.observed or verdict.origin.kind == "file"):
+            return ["--dumps had no effect: it is for firmware with RigLink in it"]
+        return []

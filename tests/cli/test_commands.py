@@ -61,7 +61,7 @@ def test_no_write_damages_an_existing_capture(rig, trace_file, edited, tmp_path)
 def test_a_game_with_no_model_is_compared_with_its_capture(rig, root, trace_file, edited, tmp_path):
     config = (root / "firmware/uno/rig.toml").read_text().replace('model = "reference.uno:Snake"', "")
     (tmp_path / "rig.toml").write_text(f'firmware = "{root / "firmware/uno"}"\n{config}')
-    assert "no model" in rig("replay", trace_file(), status=2).stderr
+    assert "no screen was compared" in rig("replay", trace_file()).stdout
     rig("record", trace_file(), "--out", "a.capture")
     rig("replay", "a.capture")
     rig("replay", trace_file("a.trace.json"))

@@ -83,9 +83,11 @@ def test_one_wrong_pixel_is_located_and_given_no_cause():
 
 
 def test_a_screen_folder_clears_only_its_own_files(tmp_path):
-    ScreenFolder(tmp_path).save("7", Screen.from_lit(PICTURE))
+    with ScreenFolder(tmp_path) as folder:
+        folder.save("7", Screen.from_lit(PICTURE))
     (tmp_path / "notes.png").write_text("mine")
-    ScreenFolder(tmp_path)
+    with ScreenFolder(tmp_path):
+        pass
     assert [path.name for path in tmp_path.iterdir()] == ["notes.png"]
     save_png(Screen.from_lit(PICTURE), tmp_path / "1.png")
     with pytest.raises(BadInput, match="not written by the rig"):

@@ -72,7 +72,7 @@ def test_shrink_cuts_a_known_bug_down_and_leaves_the_original(rig, root, tmp_pat
 def test_shrink_will_not_write_over_what_is_not_a_trace(rig, root, tmp_path):
     (tmp_path / "notes.json").write_text("[]")
     bug = root / "firmware/uno/suite/ghost-tail-after-boot.trace.json"
-    assert "left alone" in rig("shrink", bug, "--on=model", "--out=notes.json", status=2).stderr
+    assert "--force" in rig("shrink", bug, "--on=model", "--out=notes.json", status=2).stderr
     assert (tmp_path / "notes.json").read_text() == "[]"
 
 

@@ -61,7 +61,7 @@ def test_a_mismatch_fails_the_test_even_if_it_is_caught(pytester, run, edited):
 def test_a_tests_own_assertion_leaves_a_trace(pytester, run):
     pytester.makepyfile("def test_own(device):\n device.press('up')\n assert device.state['score'] == 5")
     run("--rig-game", "uno", "--rig-on", "model").stdout.fnmatch_lines(
-        ["*replay: rig replay rig-out/test_own*", "*1 failed*"]
+        ["*trace: rig-out/test_own*", "*replay: pytest *::test_own --rig-on=model --rig-game=uno", "*1 failed*"]
     )
     assert load_trace(next(pytester.path.glob("rig-out/*.json"))).ticks == 2
 

@@ -16,6 +16,11 @@ async function openRun() {
   });
   links[articles.indexOf(chosen)].scrollIntoView({ block: "nearest" });
   pause();
+  if (!chosen.querySelector("script")) {  // a test that made no run
+    playback = undefined;
+    $("player").hidden = true;
+    return;
+  }
   const opened = await Playback.open(played(chosen));
   if (article !== chosen) return;
   playback = opened;
@@ -132,6 +137,7 @@ if (articles.length) {
   onkeydown = (event) => {
     const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
     const taken = event.target === $("tick") || (event.key === " " && event.target.matches("button"));
+    if (!playback && !"jk".includes(event.key.toLowerCase())) return;
     if (!action || taken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action(event.shiftKey);
@@ -145,6 +151,7 @@ if (articles.length) {
   };
   $("scrubber").oninput = $("tick").onchange = ({ target }) => go(Number(target.value));
   onresize = () => {
+    if (!playback) return;
     drawTrack();
     go(tick);
   };
