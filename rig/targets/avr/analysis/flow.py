@@ -1,9 +1,10 @@
 """A program's control flow, and the constants that its registers hold."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from rig.targets.avr.analysis.graph import reach
 from rig.targets.avr.analysis.instructions import Flow, Instruction, decode, word_at
 from rig.targets.avr.analysis.start_up import StartUp, read_start_up
 from rig.targets.avr.analysis.switches import computed_jumps
@@ -11,18 +12,6 @@ from rig.targets.avr.analysis.switches import computed_jumps
 ZERO_REGISTER = 1  # avr-gcc keeps 0 in it
 
 _CALL_CLOBBERS = frozenset((0, *range(18, 28), 30, 31))  # by avr-gcc's calling convention
-
-
-def reach(starts: Iterable[int], neighbours: Callable[[int], Iterable[int]], avoid: Container[int] = ()) -> list[int]:
-    """The starts and all that they lead to, nearest first."""
-    found = [at for at in dict.fromkeys(starts) if at not in avoid]
-    seen = set(found)
-    for at in found:
-        for neighbour in neighbours(at):
-            if neighbour not in seen and neighbour not in avoid:
-                seen.add(neighbour)
-                found.append(neighbour)
-    return found
 
 
 def _sweep(flash: bytes, start_up: StartUp) -> Iterator[Instruction]:

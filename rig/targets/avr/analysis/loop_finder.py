@@ -11,13 +11,14 @@ left. Some cores have neither, -O2 may inline the call too, and there a pass is 
 from collections.abc import Iterator, Mapping
 
 from rig.targets.avr.analysis.findings import Mark
-from rig.targets.avr.analysis.flow import ZERO_REGISTER, Code, reach
+from rig.targets.avr.analysis.flow import ZERO_REGISTER, Code
+from rig.targets.avr.analysis.graph import reach
 from rig.targets.avr.analysis.instructions import ZERO, Flow, Instruction
 
 _STORES = ("st", "std", "sts", "out", "sbi", "cbi")
 _NEARBY = 32  # instructions from the test of a weak function to its call
 _SMALL = 24  # instructions in Serial0_available(), or in what it calls
-_HANG = 4  # instructions in a loop that only stops the program
+_LEAST_SHARE = 1 / 4  # of the size of main()'s largest loop, for another to be taken as its outermost
 # Data addresses. The stock core's init() clears the first, and on a chip with USB its main() sets the second.
 _UCSR0B, _UDIEN = 0xC1, 0xE2
 
@@ -147,14 +148,15 @@ def _has_stock_main(code: Code) -> bool:
 
 
 def _last_loop(code: Code, main: list[Instruction]) -> set[int]:
-    """The loop that main() ends in: no other comes after it, but for those that only stop the program."""
-    seen: set[int] = set()
-    last: set[int] = set()
+    """The loop that main() ends in. Far smaller ones may come after it, which only stop the program."""
+    loops: list[set[int]] = []
     for step in main:
         goes_back = step.target is not None and step.flow is not Flow.CALL and step.target <= step.address
-        if goes_back and step.address not in seen:
-            loop = _cycles_through(code, [step.address])
-            seen |= loop
-            if len(loop) > _HANG and (not last or step.address in reach(last, code.successors, avoid=[0])):
-                last = loop
+        if goes_back and not any(step.address in loop for loop in loops):
+            loops.append(_cycles_through(code, [step.address]))
+    least = max(map(len, loops), default=0) * _LEAST_SHARE
+    last: set[int] = set()
+    for loop in loops:
+        if len(loop) > max(least, 1) and (not last or not loop.isdisjoint(reach(last, code.successors, avoid=[0]))):
+            last = loop
     return last

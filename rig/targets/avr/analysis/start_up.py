@@ -1,7 +1,9 @@
 """Reads the vector table and avr-libc's start-up code (gcrt1.S), which are the same whatever compiled the rest."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
+from rig.targets.avr.analysis.graph import reach
 from rig.targets.avr.analysis.instructions import Flow, Instruction, X, Y, Z, decode
 
 SPL, SPH, SREG = 0x3D, 0x3E, 0x3F  # I/O addresses, on every chip
@@ -35,18 +37,21 @@ def read_start_up(flash: bytes) -> StartUp:
     vector_bytes = 4 if first.length == 4 or decode(flash, 2).mnemonic == "nop" else 2
     found = StartUp(0, vector_bytes, reset=first.target)
     _follow(flash, found)
-    slots = range(0, min(_MOST_VECTORS * vector_bytes, found.reset), vector_bytes)
-    found.vectors = next((n for n, at in enumerate(slots) if not _is_vector(flash, at, found)), len(slots))
+    found.vectors = _count_vectors(flash, found)
     return found
 
 
-def _is_vector(flash: bytes, address: int, found: StartUp) -> bool:
-    jump = decode(flash, address)
-    if jump.flow is not Flow.JUMP or jump.target is None:
-        return False
-    if jump.length != found.vector_bytes and decode(flash, jump.end).mnemonic != "nop":
-        return False
-    return found.reset <= jump.target < (found.data_in_flash or len(flash))
+def _count_vectors(flash: bytes, found: StartUp) -> int:
+    """A `switch`'s table of jumps may follow them, so the last is one that is unhandled, or leads to a RETI."""
+    jumps = [decode(flash, at) for at in range(0, found.reset, found.vector_bytes)[:_MOST_VECTORS]]
+    jumps = list(takewhile(lambda jump: jump.flow is Flow.JUMP, jumps))
+    count = 1 + max((number for number, jump in enumerate(jumps) if jump.target == found.unhandled), default=0)
+    for jump in jumps[count:]:
+        handler = reach([jump.address], lambda at: decode(flash, at).successors)
+        if not any(decode(flash, at).mnemonic == "reti" for at in handler):
+            break
+        count += 1
+    return count
 
 
 def _follow(flash: bytes, found: StartUp) -> None:

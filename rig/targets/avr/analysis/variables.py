@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from rig.targets.avr.analysis.findings import Mark
-from rig.targets.avr.analysis.flow import Code, reach
+from rig.targets.avr.analysis.flow import Code
+from rig.targets.avr.analysis.graph import reach
 from rig.targets.avr.analysis.instructions import Flow, Instruction
 from rig.targets.avr.analysis.start_up import SPL
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rig.targets.avr.analysis.findings import Counter, Mark
-from rig.targets.avr.analysis.flow import ZERO_REGISTER, Code, reach
+from rig.targets.avr.analysis.flow import ZERO_REGISTER, Code
+from rig.targets.avr.analysis.graph import reach
 from rig.targets.avr.analysis.instructions import CARRY, INTERRUPTS, ZERO, Flow, Instruction, Y
 from rig.targets.avr.analysis.start_up import SREG
 

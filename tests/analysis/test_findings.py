@@ -1,0 +1,153 @@
+"""What is found without symbols is checked against the symbols."""
+
+import io
+import random
+from pathlib import Path
+
+import pytest
+from elftools.elf.elffile import ELFFile
+
+from rig.targets.avr import analysis
+from rig.targets.avr.analysis import Mark, analyse, read_start_up
+from rig.targets.avr.analysis.flow import Code
+
+LANDMARKS = Path(__file__).with_name("landmarks") / "landmarks.ino"
+# Flash, the end of RAM and the number of vectors, from each datasheet.
+CHIPS = {
+    "atmega328p": (32 << 10, 0x8FF, 26),
+    "atmega32u4": (32 << 10, 0xAFF, 43),
+    "atmega2560": (256 << 10, 0x21FF, 57),
+    "attiny85": (8 << 10, 0x25F, 15),
+}
+BUILDS = [
+    ("atmega328p", "-Os"),
+    ("atmega328p", "-O2"),
+    ("atmega328p", "-O2 -flto"),
+    ("atmega32u4", "-Os -flto -mrelax -mcall-prologues"),
+    ("atmega2560", "-Os -flto"),
+    ("attiny85", "-Os -flto"),
+    ("attiny85", "-O2"),
+]
+
+
+class Binary:
+    def __init__(self, path, chip="atmega328p"):
+        elf, flash = ELFFile(io.BytesIO(path.read_bytes())), bytearray(b"\xff" * CHIPS[chip][0])
+        for segment in elf.iter_segments("PT_LOAD"):
+            if (start := segment["p_paddr"]) < len(flash):
+                flash[start : start + segment["p_filesz"]] = segment.data()
+        symbols = [one for one in elf.get_section_by_name(".symtab").iter_symbols() if one["st_shndx"] != "SHN_UNDEF"]
+        self.flash, self.found = bytes(flash), analyse(bytes(flash))
+        self.symbols = {one.name: one["st_value"] % 0x800000 for one in symbols}
+        self.extents = {one.name: range(one["st_value"], one["st_value"] + one["st_size"]) for one in symbols}
+
+    def marked(self, mark):
+        return sorted(at for at, marks in self.found.marks.items() if marks & mark)
+
+
+@pytest.fixture(params=BUILDS, ids=" ".join, scope="module")
+def binary(request, build_with):
+    chip, flags = request.param
+    binary = Binary(build_with(LANDMARKS, flags, chip), chip)
+    binary.chip = chip
+    return binary
+
+
+def test_a_hex_gives_what_the_symbols_say(binary):
+    found, names = binary.found, "main malloc __heap_start __brkval timer0_millis timer0_overflow_count"
+    addresses = found.main, found.malloc, found.heap_start, found.heap_pointer, found.millis, found.overflows
+    assert addresses == tuple(binary.symbols[name] for name in names.split())
+    assert analyse(binary.flash, binary.symbols) == found
+
+
+def test_the_start_up_code_tells_the_chip(binary):
+    start_up = read_start_up(binary.flash)
+    assert (start_up.ram_end, start_up.vectors) == CHIPS[binary.chip][1:]
+
+
+def test_setup_ends_once_and_so_does_each_pass(binary):
+    (entry,), (end,) = binary.marked(Mark.ENTERS_LOOP), binary.marked(Mark.ENDS_PASS | Mark.BEGINS_PASS)
+    assert binary.found.has_loop
+    assert entry in binary.extents["main"]
+    assert end in binary.extents["main"]
+    assert bool(binary.marked(Mark.BEGINS_PASS)) == (binary.chip == "attiny85")
+
+
+def test_the_waits_are_delay_and_the_counting_loops_of_a_millisecond_or_more(binary):
+    counts = {at: binary.found.counters[at] for at in binary.marked(Mark.COUNTS)}
+    waits = binary.marked(Mark.WAITS)
+    long_counts = [counter for at, counter in counts.items() if at - 2 in waits]
+    assert sorted((len(counter.registers), counter.period) for counter in long_counts) == [(2, 4), (3, 5), (4, 6)]
+    assert len(counts) == 4
+    (start,), (compare,) = [at for at in waits if at + 2 not in counts], binary.marked(Mark.DELAYS)
+    assert len(binary.found.counters[compare].registers) == 4
+    assert {start, compare} <= set(binary.extents.get("delay", binary.extents["main"]))
+
+
+def test_the_heap_is_watched_in_malloc_and_free(binary):
+    moves, returns = binary.marked(Mark.MOVES_HEAP), binary.marked(Mark.MALLOC_RETURNS)
+    in_malloc, in_free = ([at for at in moves if at - 4 in binary.extents[name]] for name in ("malloc", "free"))
+    assert (len(in_malloc), len(in_free), len(moves)) == (2, 2, 4)
+    assert returns
+    assert set(returns) <= set(binary.extents["malloc"])
+
+
+def test_a_switch_is_followed_to_all_its_cases_and_no_further(binary):
+    name = "_Z4turnv" if "_Z4turnv" in binary.symbols else "main"
+    code, extent = Code(binary.flash), binary.extents[name]
+    cases = max((code.successors(step.address) for step in code if step.address in extent), key=len)
+    assert len(cases) == 12
+    assert set(cases) <= set(extent)
+
+
+@pytest.mark.parametrize("flags", ["-Os", "-O2 -flto"])
+def test_a_delay_whose_yield_has_work_is_a_wait_but_is_not_skipped(build_with, flags):
+    binary = Binary(build_with(LANDMARKS, flags, option="BUSY_YIELD"))
+    assert (len(binary.marked(Mark.WAITS)), binary.marked(Mark.DELAYS)) == (4, [])
+
+
+def test_a_sketchs_own_endless_loop_is_not_taken_for_arduinos(build_with):
+    assert not Binary(build_with(LANDMARKS, "-O2 -flto", option="NEVER_RETURNS")).found.has_loop
+
+
+def test_a_wait_is_a_millisecond_at_the_boards_own_clock(build_with):
+    flash = Binary(build_with(LANDMARKS, "-Os")).flash  # its 500 microseconds are 1000 at half the speed
+    waits = [sum(bool(mark & Mark.WAITS) for mark in analyse(flash, hz=hz).marks.values()) for hz in (16e6, 8e6)]
+    assert waits == [4, 5]
+
+
+def test_a_second_look_comes_from_the_cache(build_with, monkeypatch):
+    binary = Binary(build_with(LANDMARKS, "-Os"))
+    assert analysis.study(binary.flash, {}, 16_000_000) == binary.found
+    monkeypatch.delattr(analysis, "study")
+    assert analyse(binary.flash) == binary.found
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_damaged_code_does_not_break_the_analysis(build_with, seed):
+    chance, flash = random.Random(seed), bytearray(Binary(build_with(LANDMARKS, "-Os")).flash)
+    for _ in range(4**seed // 2):
+        flash[chance.randrange(3000)] = chance.randrange(256)
+    assert all(0 <= at < len(flash) for at in analysis.study(bytes(flash), {}, 16_000_000).marks)
+
+
+START_UP = "0c940200 0e940800 0c940002 0c940000"  # one vector; then main(), exit() and __bad_interrupt
+CALL, CALL_ZERO, NO_FUNCTION = "0e940003", "0e940000", "c0e0 d0e0"  # the last puts 0 in r29:r28
+
+
+@pytest.mark.parametrize(
+    ("tail", "end"),
+    [
+        (f"2097 e1f3 {CALL_ZERO} f9cf", 30),  # gcc 4.8 to 7.3 without LTO
+        (f"2097 e1f3 {CALL} 8823 c1f3 {CALL_ZERO} f5cf", 30),  # gcc 7.3, with Serial
+        (f"80e0 90e0 892b 09f4 f9cf {CALL_ZERO} f6cf", 34),  # a test too far from the loop's head for a branch
+        ("fe01 3097 d9f3 0995 f9cf", 32),  # a call through Z
+        (f"2197 e1f3 {CALL_ZERO} f9cf", None),  # a test of what is not constant
+        ("fdcf", None),  # a loop of the firmware's own
+    ],
+)
+def test_the_loops_of_compilers_that_may_not_be_installed(tail, end):
+    flash = bytes.fromhex(f"{START_UP} {CALL} {NO_FUNCTION} {CALL} {tail}").ljust(0x600, b"\xff") + b"\x08\x95"
+    marks = dict(analyse(flash.ljust(32 << 10, b"\xff")).marks)
+    del marks[16]  # main()
+    assert marks == ({24: Mark.ENTERS_LOOP, end: Mark.ENDS_PASS} if end else {})
