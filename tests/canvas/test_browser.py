@@ -127,10 +127,72 @@ def test_a_missing_script_is_named(load):
         load(html=f'{CANVAS}<script src="Main.js"></script>')
 
 
-@pytest.mark.parametrize("html", ["<p>Hello</p>", f'<div style="opacity: 0">{CANVAS}</div>'])
+@pytest.mark.parametrize("html", ["<p>Hello</p>", f"<div hidden>{CANVAS}</div>"])
 def test_a_page_that_shows_no_canvas_is_refused(load, html):
     with pytest.raises(BadInput, match="shows no <canvas>"):
         load(html=html)
+
+
+SHEET = "position: fixed; inset: 0;"
+
+
+@pytest.mark.parametrize(
+    ("css", "why"),
+    [
+        ("canvas { width: 0; height: 0 }", "shown at 0x0"),
+        ("canvas { transform: scale(0.01) }", "shown at 4x4"),
+        ("canvas { position: fixed; left: -9999px }", "off the page"),
+        ("canvas { position: absolute; top: -500px }", "off the page"),
+        ("canvas { position: fixed; top: 5000px } body { height: 9000px }", "off the page"),
+        ("canvas { margin-top: 3000px } html { overflow: hidden }", "off the page"),
+        ("canvas { clip-path: inset(50%) }", "clipped"),
+        ("main { height: 10px; overflow: hidden }", "clipped"),
+        ("main { opacity: 0 }", "transparent"),
+        ("main { opacity: 0.2 } canvas { filter: opacity(20%) }", "transparent"),
+        (f"aside {{ {SHEET} background: black; pointer-events: none }}", "covered by <aside>"),
+        (f"aside {{ {SHEET} background: linear-gradient(red, blue) }}", "covered by <aside>"),
+        (f"body::after {{ {SHEET} content: ''; background: white }}", "covered by <body>"),
+        ("main { background: white } canvas { position: relative; z-index: -1 }", "covered by <main>"),
+    ],
+)
+def test_a_canvas_that_nobody_can_see_is_a_fault(load, css, why):
+    with pytest.raises(DeviceFault, match=f"nobody can see the canvas: it is .*{why}"):
+        load(html=f"<style>{css}</style><main>{CANVAS}</main><aside></aside>")
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        "canvas { margin: 3000px } html { scroll-behavior: smooth }",
+        "canvas { width: 4000px }",
+        "main { height: 60px; overflow: auto; margin-top: 2000px } canvas { margin-top: 900px }",
+        "html, body { height: 100%; overflow: auto } canvas { margin-top: 2000px }",
+        "canvas { pointer-events: none; position: relative; z-index: -1 } body { background: gray }",
+        f"aside {{ {SHEET} background: rgb(0 0 0 / 60%) }}",
+        f"aside {{ {SHEET} background: black; opacity: 0 }}",
+        f"aside {{ {SHEET} height: 100px; background: black }}",
+        "canvas { animation: appear 60s } @keyframes appear { from { opacity: 0 } }",
+    ],
+)
+def test_a_canvas_that_a_person_can_get_to_see_is_read_and_the_page_is_not_moved(load, css):
+    script = "setTimeout(() => console.log(scrollX + scrollY + document.querySelector('main').scrollTop), 50)"
+    target = load(script, f"<style>{css}</style><main>{CANVAS}</main><aside></aside>")
+    assert target.look().dark is None
+    target.advance(NONE, 1)
+    assert target.look().log == "0\n"
+
+
+@pytest.mark.parametrize(
+    ("shown", "hidden", "kind"), [(0, 300, None), (0, 10**6, Kind.FAULT), (300, 10**6, Kind.FAULT)]
+)
+def test_a_menu_may_cover_the_canvas_only_until_play_starts(judge, shown, hidden, kind):
+    script = f"""
+        const menu = Object.assign(document.createElement("div"), {{ textContent: "Press a key" }});
+        menu.style = "{SHEET} background: black";
+        setTimeout(() => document.body.append(menu), {shown});
+        setTimeout(() => menu.remove(), {hidden});"""
+    failure = judge(script).failure
+    assert (failure and failure.kind) == kind
 
 
 def test_a_loop_without_end_is_blamed_on_its_tick_and_the_next_run_is_sound(judge, load, target, monkeypatch):

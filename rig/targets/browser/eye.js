@@ -2,7 +2,8 @@
 // what changed since its last call, as `runs` of [first pixel, count, 0xRRGGBB].
 function installEye({ width, height, maxSide }) {
   const { Int32Array, Math, OffscreenCanvas, VideoFrame, getComputedStyle } = window;
-  let pen, pixels, before;
+  const whyUnseen = installVisibility();
+  let pen, pixels, before, menu, wasSeen = false;
 
   function changedRuns(old, now, blueFirst) {
     const runs = [];
@@ -18,10 +19,14 @@ function installEye({ width, height, maxSide }) {
 
   return async () => {
     const shown = [...document.querySelectorAll("canvas")].filter((each) =>
-      each.width && each.height && each.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
+      each.width && each.height && each.checkVisibility({ visibilityProperty: true }));
     shown.sort((one, other) => other.width * other.height - one.width * one.height);
-    const canvas = shown.find((each) => each.width === width && each.height === height) ?? shown[0];
+    const fitting = shown.filter((each) => each.width === width && each.height === height);
+    const choices = fitting.length ? fitting : shown, seen = choices.find((each) => !whyUnseen(each));
+    const canvas = seen ?? choices[0];
     if (!canvas) return { blank: true };
+    const unseen = seen ? undefined : whyUnseen(canvas);
+    if (unseen && !unseen.isMenu) return { fault: `nobody can see the canvas: ${unseen.why}` };
     const size = [canvas.width, canvas.height], layers = [], news = {};
     if (Math.max(...size) > maxSide) return { fault: `the canvas is ${size.join("x")}; the limit is ${maxSide} a side` };
     if (pen?.canvas.width !== canvas.width || pen.canvas.height !== canvas.height) {
@@ -39,6 +44,12 @@ function installEye({ width, height, maxSide }) {
     await frame.copyTo(pixels);
     frame.close();
     const runs = changedRuns(before, pixels, blueFirst);
+
+    // A menu may hide the canvas before play starts, or while the picture stands still.
+    if (unseen && menu && wasSeen && runs.length) return { fault: `nobody can see the canvas change: ${unseen.why}` };
+    if (unseen?.why !== menu) news.dark = unseen ? `nobody can see the canvas: ${unseen.why}` : null;
+    menu = unseen?.why;
+    wasSeen ||= !unseen;
     return runs.length ? { ...news, runs } : news;
   };
 }

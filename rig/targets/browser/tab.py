@@ -17,7 +17,9 @@ News = dict[str, Any]  # what probe.js noted on one tick
 
 ORIGIN = "https://page.invalid"  # stands for the page's folder
 _PROBE = "__tickrig"
-_SCRIPTS = "".join(Path(__file__).with_name(name).read_text() for name in ("clock.js", "eye.js", "probe.js"))
+_SCRIPTS = "".join(
+    Path(__file__).with_name(f"{name}.js").read_text() for name in ("clock", "visibility", "eye", "probe")
+)
 
 
 class Tab:

@@ -52,6 +52,7 @@ class PageTarget(Target):
         self._held = NONE
         self._size, self._pixels = (0, 0), bytearray()
         self._sight = Sight({})
+        self._was_seen = False
 
     def reset(self, seed: int, settings: Settings) -> None:
         if settings:
@@ -66,7 +67,7 @@ class PageTarget(Target):
             [news] = self._chromium.wait(loading, PATIENCE_SECONDS)
         if "blank" in news and "fault" not in news:
             raise BadInput(f"{self._page} shows no <canvas> once it has loaded")
-        self._held, self._ahead = NONE, deque()
+        self._held, self._ahead, self._sight, self._was_seen = NONE, deque(), Sight({}), False
         self._show(news)
 
     def advance(self, held: Held, ticks: int) -> int:
@@ -77,13 +78,17 @@ class PageTarget(Target):
             self._ahead.popleft()
             ran += 1
         if ran:  # on their own, so that a fault on the tick after them is blamed on that tick
-            self._sight = Sight(self._sight.views)
+            self._sight = Sight(self._sight.views, dark=self._sight.dark)
             return ran
         self._show(self._ahead.popleft())
         return 1
 
     def look(self, expected: Screen | None = None) -> Sight:
         return self._sight
+
+    def check_run(self) -> None:
+        if self._sight.dark and not self._was_seen:
+            raise DeviceFault(f"from the start of the run to its end, {self._sight.dark}")
 
     def notes(self) -> list[str]:
         refused = list(self._tab.refused.items()) if self._tab else []
@@ -120,7 +125,9 @@ class PageTarget(Target):
             for first, count, colour in news["runs"]:
                 self._pixels[3 * first : 3 * (first + count)] = colour.to_bytes(3) * count
             views = {"canvas": Screen(*self._size, Format.RGB888, bytes(self._pixels))}
-        self._sight = Sight(views, tuple(news.get("events", ())), news.get("log", ""))
+        dark = news.get("dark", self._sight.dark)
+        self._was_seen |= dark is None
+        self._sight = Sight(views, tuple(news.get("events", ())), news.get("log", ""), dark=dark)
 
     @contextmanager
     def _answering(self) -> Iterator[None]:
