@@ -13,8 +13,8 @@ from rig.core.session import replay
 from rig.core.target import Origin, Target
 from rig.core.trace import Trace, read_trace
 from rig.project.games import Project, find_project
-from rig.targets.avr.board import Board
-from rig.targets.avr.chip import compile_with_simavr
+from rig.targets.avr.board import EmulatedBoard
+from rig.targets.avr.library import compile_with_simavr
 from rig.targets.avr.port import EmulatedPort
 from rig.targets.avr.program import load_program
 from rig.targets.bench import Bench
@@ -74,7 +74,7 @@ def stock_moves_a_second(firmware: Path, scratch: Path) -> float:
 
 def _moves_a_second_on_the_wire(project: Project, trace: Trace) -> float:
     """The reboot and the start screen are counted too."""
-    board = Board(project.config, load_program(project.config.firmware))
+    board = EmulatedBoard(project.config, load_program(project.config.firmware))
     target = TappedBoard(EmulatedPort(board), board, project, Origin("emulator"))
     _verify(project, trace, target)
     return trace.ticks / _MOVE_TICKS / (board.seconds + target.channel.round_trips * _USB_SECONDS)

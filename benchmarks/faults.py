@@ -14,7 +14,7 @@ from benchmarks.wire import DISASTERS, FaultyWire
 from rig import Trace, find_project, replay
 from rig.core.errors import CannotRun
 from rig.core.target import Origin
-from rig.targets.avr.board import Board
+from rig.targets.avr.board import EmulatedBoard
 from rig.targets.avr.port import EmulatedPort
 from rig.targets.avr.program import load_program
 from rig.targets.linked import LinkedBoard
@@ -37,7 +37,7 @@ def soak(seeds: Iterable[int], scratch: Path) -> Counter[tuple[str, str]]:
     mutant = Path(tempfile.mkdtemp(dir=scratch), "uno")
     sketch = shutil.copytree(project.config.firmware, mutant) / "uno.ino"
     sketch.write_text(sketch.read_text().replace(_LAST_WAIT, _FLICKER + _LAST_WAIT))
-    boards = [Board(project.config, load_program(folder)) for folder in (project.config.firmware, mutant)]
+    boards = [EmulatedBoard(project.config, load_program(folder)) for folder in (project.config.firmware, mutant)]
     outcomes: Counter[tuple[str, str]] = Counter()
     for seed in seeds:
         random.seed(seed)  # the link's ids come from here

@@ -16,7 +16,7 @@ from rig.core.target import Sight
 from rig.core.trace import Held
 
 _PROBES = 2  # a driver that calls on an empty address more often than this is not just looking for its device
-_PANEL_ADDRESSES = (0x3C, 0x3D, 0x27, 0x3F)  # OLEDs, and the backpacks of character LCDs
+PANEL_ADDRESSES = (0x3C, 0x3D, 0x27, 0x3F)  # OLEDs, and the backpacks of character LCDs
 
 
 class Circuit:
@@ -177,7 +177,7 @@ class Circuit:
             part.check()
         if not self.unanswered:
             return
-        if self.displays and not self.has_traffic and any(self.unanswered[at] > _PROBES for at in _PANEL_ADDRESSES):
+        if self.displays and not self.has_traffic and any(self.unanswered[at] > _PROBES for at in PANEL_ADDRESSES):
             raise self.no_panel()
         if self._missing is not None and not self._allow_missing:
             raise CannotRun(
@@ -195,8 +195,10 @@ class Circuit:
         """Why the panels have been sent nothing."""
         panel = self.displays[0]
         wired = f"at I2C address {panel.address:#04x}" if panel.address else "on SPI" if panel.bus else "on its pins"
+        if panel.address and self.unanswered[panel.address] and not panel.answers():
+            return CannotRun(f"the firmware sent nothing to the panel {wired} but while holding it in reset")
         if called := [address for address, count in self.unanswered.items() if count]:
-            address = max(called, key=lambda at: (at in _PANEL_ADDRESSES, self.unanswered[at]))
+            address = max(called, key=lambda at: (at in PANEL_ADDRESSES, self.unanswered[at]))
             return CannotRun(
                 f"the firmware writes to I2C address {address:#04x}, where no panel answers; "
                 f"the panel is {wired}, which [panel] in rig.toml can change"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from rig.boards.chips import CHIPS
 from rig.cli.options import EXISTING
 from rig.core.errors import BadInput
 from rig.core.text import printable
@@ -41,7 +42,9 @@ def command(
         raise BadInput(
             f"only an Uno can be served on a port, and the board of {wiring.name!r} is {wiring.board.name!r}"
         )
-    board = ServedBoard(wiring, Program() if blank else load_program(firmware or wiring.firmware), _tell)
+    board = ServedBoard(
+        wiring, Program.blank(CHIPS[wiring.board.chip]) if blank else load_program(firmware or wiring.firmware), _tell
+    )
     server = PtyServer() if serve == "pty" else _NETWORKED[serve](listen or 0)
     with share_screen(server.name) as show, suppress(KeyboardInterrupt):
         click.echo(server.name)

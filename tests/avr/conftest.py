@@ -6,7 +6,7 @@ import pytest
 from rig.build.avr import build
 from rig.project.config import parse_config
 from rig.project.games import find_project
-from rig.targets.avr.board import Board
+from rig.targets.avr.board import EmulatedBoard
 from rig.targets.avr.program import load_program
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
@@ -37,4 +37,6 @@ def probe(probe_elf, tmp_path):
 @pytest.fixture
 def probe_board(probe_elf):
     """A board that holds one of probe.ino's programs, and has not yet run."""
-    return lambda mode: Board(parse_config({"analog": {"A0": MODES.index(mode)}}, PROBE), load_program(probe_elf))
+    return lambda mode: EmulatedBoard(
+        parse_config({"analog": {"A0": MODES.index(mode)}}, PROBE), load_program(probe_elf)
+    )

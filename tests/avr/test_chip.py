@@ -1,9 +1,10 @@
+from itertools import pairwise
+
 import bincopy
 import pytest
 
 from rig.core.errors import BadInput
 from rig.core.trace import NONE
-from rig.targets.avr.chip import HZ, Record
 from rig.targets.avr.idioms import Heap, Mark, find_marks
 from rig.targets.avr.port import EmulatedPort
 from rig.targets.avr.program import load_program
@@ -22,18 +23,19 @@ def test_the_clock_stays_right_while_idle_time_is_skipped(probe):
     elapsed = target.board.seconds - start
     assert 10 <= elapsed < 10.01
     assert (times[-1] - times[0]) / 9e6 == pytest.approx(elapsed / 10, abs=1e-4)
-    assert (target.board.chip.shared.skipped - skipped) / HZ > 0.95 * elapsed
+    assert (target.board.chip.shared.skipped - skipped) / target.board.hz > 0.95 * elapsed
 
 
 def test_a_polled_i2c_driver_gets_the_datasheets_status_codes(probe):
-    assert numbers(probe("POLLED")) == [0x08, 0x18, 0x28, 0x10, 0x20, 0x30, 0x48, 0xF8]
+    assert numbers(probe("POLLED", 'allow = ["missing-parts"]')) == [0x08, 0x18, 0x28, 0x10, 0x20, 0x30, 0x48, 0xF8]
 
 
 def test_an_i2c_byte_takes_nine_clocks(probe_board):
-    chip, gaps = probe_board("PLAIN").chip, []
-    while len(gaps) < 20:
-        chip.run(50)
-        gaps += [silence for kind, silence, _ in chip.records() if kind == Record.I2C_MORE]
+    board, times = probe_board("PLAIN"), set()
+    while len(times) < 20:
+        board.run(50)
+        times.add(board.chip.shared.last_traffic)
+    gaps = [later - earlier for earlier, later in pairwise(sorted(times))]
     assert 9 * 40 < min(gaps) < 9 * 40 + 100  # at 400 kHz, with Wire's interrupt
 
 
@@ -59,10 +61,10 @@ def test_eeprom_and_analog_inputs(probe, probe_elf, tmp_path):
     image.add_binary(b"\x2a", address=0x810000)
     saved = tmp_path / "as saved.HEX"
     saved.write_bytes(b"\xef\xbb\xbf" + image.as_ihex().lower().replace("\n", "\r\n").encode() + b"\r\n")
-    for firmware, stored in ((saved, 42), (None, 0xFF)):
+    for firmware in (saved, None):  # an upload writes flash alone
         target = probe("STORAGE", firmware=firmware)
         target.advance(NONE, 1)  # for the prints to drain
-        assert numbers(target) == [pytest.approx(34, abs=1), stored, 700]  # ten writes' milliseconds come first
+        assert numbers(target) == [pytest.approx(34, abs=1), 0xFF, 700]  # ten writes' milliseconds come first
 
 
 @pytest.mark.parametrize(
@@ -73,7 +75,10 @@ def test_eeprom_and_analog_inputs(probe, probe_elf, tmp_path):
         (b":02000000FFCF31\n:00000001FF\n", "damaged Intel HEX"),
         (b":02800000FFCFB0\n:00000001FF\n", "32770 bytes of flash"),
         (b":00000001FF\n", "no program"),
-        (b":0C00000011241FBECFEFD1E2DEBFCDBF48\n:00000001FF\n", "another chip .* RAM ends at 0x21ff"),
+        (
+            b":0E00000000C011241FBECFEFD1E2DEBFCDBF86\n:00000001FF\n",
+            "another chip .* the ATmega2560; say board = .mega.",
+        ),
         (b"\x7fELF\x01\x01", "damaged ELF"),
         (b"\x7fELF\x01\x01\x01" + bytes(100), "another processor"),
     ],

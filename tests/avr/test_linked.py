@@ -19,4 +19,3 @@ def test_a_crash_is_named_and_spoils_no_later_run(edited, trace_file):
     assert crashed.failure.kind is Kind.LOST
     assert "crashed in main" in crashed.failure.message
     assert short.failure is None
-    assert short.notes[0].startswith("least free RAM")

@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 
 import pytest
@@ -54,7 +53,6 @@ def test_commands_need_nothing_but_the_binary(rig, plain_snake, trace_file, tmp_
     binary = plain_snake.with_suffix(".hex")
     result = json.loads(rig("replay", trace_file(), "--firmware", binary, "--json").stdout)
     assert result["verdict"] == "match"
-    assert result["notes"][0].startswith("least free RAM")
     rig("replay", trace_file(settings={"move_delay": 30}), "--firmware", binary)
     refused = rig("replay", trace_file(settings={"move_delay": 7}), "--firmware", binary, status=3)
     assert "'move_delay' cannot reach it" in refused.stderr
@@ -98,8 +96,8 @@ def test_buttons_on_an_analog_input_change_its_reading(probe):
         ("", 'left = "A2 = 1024"', "outside 0 to 1023"),
         ("", 'left = "A2 = 0"\nright = "A2"', "are both on"),
         ("[panel]\naddress = 0x78", "", "8-bit address: write 0x3c"),
-        ("", 'go = "A4"', "the button 'go' and the panel's data are both on A4"),
-        (SPI, 'go = "D9"', "the button 'go' and the panel's dc are both on D9"),
+        ("", 'go = "A4"', "the data of 'panel' and 'go' are both on A4"),
+        (SPI, 'go = "D9"', "the dc of 'panel' and 'go' are both on D9"),
     ],
 )
 def test_wiring_that_cannot_work_is_refused(probe, wiring, buttons, words):
@@ -152,7 +150,7 @@ def test_only_a_button_ends_a_deep_sleep(probe):
         ("NO_HANDLER", DeviceLost, "an interrupt with no handler"),
         ("WATCHDOG", DeviceLost, r"watchdog reset the board in misbehave\(\)"),
         ("RECURSION", DeviceFault, r"stack met the heap .* in recurse\("),
-        ("STUCK", DeviceLost, r"no tick ended .* in misbehave\(\)"),
+        ("STUCK", DeviceFault, r"stuck in misbehave\(\)"),
         ("SCROLL", CannotSee, "scrolling"),
     ],
 )
@@ -167,7 +165,7 @@ def test_faults_are_named_and_a_reset_clears_them(probe, probe_elf, mode, error,
 
 def test_a_hex_has_the_same_ram_as_its_elf(probe, probe_elf):
     def free(mode, firmware=None):
-        return int(re.search(r"\d+", probe(mode, firmware=firmware).notes()[0])[0])
+        return probe(mode, firmware=firmware).measurements().free_ram_bytes
 
     assert free("PLAIN") == free("PLAIN", probe_elf)
     assert free("ALLOCATE") == free("ALLOCATE", probe_elf)
@@ -199,12 +197,12 @@ def test_firmware_that_gives_up_is_quoted(probe):
         probe("GIVES_UP", SLICES)
 
 
-def test_other_absent_devices_are_only_noted(probe):
-    assert "nothing answers at I2C address 0x68" in probe("ABSENT_CLOCK").notes()
+def test_other_absent_devices_may_be_allowed(probe):
+    assert "nothing answers at I2C address 0x68" in probe("ABSENT_CLOCK", 'allow = ["missing-parts"]').notes()
 
 
 def test_a_restart_after_filling_the_eeprom_is_only_noted(probe):
-    assert "filled its EEPROM and restarted" in probe("FIRST_BOOT").notes()[1]
+    assert "filled its EEPROM and restarted" in probe("FIRST_BOOT").notes()[0]
 
 
 def test_buttons_must_be_inputs_with_pull_ups(probe):

@@ -1,9 +1,9 @@
-"""An emulated Uno: the real binary in simavr, with buttons on its pins and a panel on its bus."""
+"""An emulated AVR board: the real binary in simavr, with the circuit of rig.toml on its pins."""
 
 from rig.core.target import Origin, Target
 from rig.project.games import Project
-from rig.targets.avr.board import Board
-from rig.targets.avr.chip import simavr_version
+from rig.targets.avr.board import EmulatedBoard
+from rig.targets.avr.library import simavr_version
 from rig.targets.avr.program import load_program
 from rig.targets.bench import Bench
 
@@ -11,10 +11,10 @@ from rig.targets.bench import Bench
 def open_emulator(project: Project, bench: Bench) -> Target:
     """Firmware that holds RigLink is driven through its serial port, like a board; any other, through its pins."""
     firmware = bench.firmware_of(project)
-    program = load_program(firmware)
-    board = Board(project.config, program)
+    program = load_program(firmware, project.config.board, project.config.environment)
+    board = EmulatedBoard(project.config, program)
     detail = f"{firmware.resolve().name} in simavr {simavr_version()}"
-    if program.tick_ended is None:
+    if not program.has_riglink:
         from rig.targets.avr.unchanged import UnchangedFirmware
 
         return UnchangedFirmware(board, project, Origin("emulator", f"{detail}, by its pins"))

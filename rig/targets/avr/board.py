@@ -1,183 +1,169 @@
-"""The chip wired as a rig.toml says: it runs, feeds the panel, and names what goes wrong."""
+"""A chip in the circuit that a rig.toml describes: it runs, feeds the parts, and names what goes wrong."""
 
-from collections import Counter
+import random
 
-from rig.core.errors import CannotRun, CannotSee, DeviceFault, DeviceLost, RigError
+from rig.circuit import Circuit
+from rig.core.errors import BadInput, CannotRun
+from rig.core.measurements import Measurements
 from rig.core.screen import Screen
-from rig.core.trace import NONE, Held
-from rig.panels import Framer, Panel, make_panel
+from rig.core.target import Sight
+from rig.core.trace import Held, Preload
 from rig.project.config import Config
-from rig.targets.avr.chip import HZ, Chip, Record, Stop
-from rig.targets.avr.program import Program
-from rig.targets.avr.wiring import A0, pin_bits, pin_name
+from rig.project.wiring import make_circuit
+from rig.targets.avr.chip import EmulatedChip, Stop
+from rig.targets.avr.crashes import crash, is_unhandled_interrupt
+from rig.targets.avr.harness import Harness
+from rig.targets.avr.pinout import Pinout
+from rig.targets.avr.program import BLANK, Program
 
-_NO_ADDRESS = 0x80
-_OLED_ADDRESSES = (0x3C, 0x3D)
-_PROBES = 2  # a driver that calls on an empty address more often than this is not looking for the panel
-_BANDGAP, _BANDGAP_READING = 14, 225  # 1.1 V of 5
 # The seed's pin floats when no trace sets it. A reading of 0 would hide a sketch that reseeds behind RigLink's back.
 _STRAY_READING = 617
-_MORE_CONTROL = 0x80
-_SET_UP_BYTES = 128  # more than a panel's set-up commands
-_FLOATS = 'has no pull-up, so it floats; use INPUT_PULLUP, or say resistors = "external" in rig.toml'
-_CRASHES = {
-    Stop.WILD_JUMP: "it jumped out of the program",
-    Stop.RESTART: "it jumped to address 0, by a null function pointer or an interrupt with no handler",
-    Stop.BAD_OPCODE: "it ran into something that is not an instruction",
-    Stop.BAD_ADDRESS: "it used an address outside RAM",
-}
+_ORDINARY = (Stop.TICK, Stop.TIME, Stop.LOGGED, Stop.SENT, Stop.WATCHDOG)
+_CYCLES_PER_OVERFLOW = 64 * 256  # of Timer0, as Arduino sets it up
 
 
-class Board:
+class EmulatedBoard:
     """It is also the tap of a `TappedBoard`."""
 
     def __init__(self, config: Config, program: Program, *, boot: int = 0) -> None:
-        self.config, self.program, self.chip = config, program, Chip()
-        self.serial = bytearray()  # what the UART has sent; the reader takes from it
-        self.framer: Framer | None = None
-        self._screens: list[Screen] = []
-        shared, panel = self.chip.shared, config.panel
-        self._pins, panel_pins = pin_bits(config)
-        self._channels = {name: int(config.buttons[name]) - A0 for name in config.readings}
-        for name, bit in panel_pins.items():
-            setattr(shared, name, bit)
-        shared.address = panel.address if panel.bus == "i2c" else _NO_ADDRESS
-        shared.buttons, shared.boot = sum(self._pins.values()), boot
-        shared.analog_buttons = sum({1 << channel for channel in self._channels.values()})
+        self.config, self.program, self.hz = config, program, config.board.hz
+        self.chip, self.pinout = EmulatedChip(config.board), Pinout(config.board)
+        self.serial = bytearray()  # what its serial port has sent; the reader takes from it
+        self._shared, self._preload = self.chip.shared, Preload()
+        self._shared.boot = boot
         self.power_on()
 
     @property
     def seconds(self) -> float:
         """The board's own clock."""
-        return float(self.chip.shared.cycle / HZ)
+        return float(self._shared.cycle / self.hz)
 
-    def power_on(self, seed: int = _STRAY_READING, *, framed: bool = False) -> None:
-        """With `framed`, the panel's traffic goes through `framer`."""
-        inputs = {**{pin - A0: at for pin, at in self.config.analog.items()}, _BANDGAP: _BANDGAP_READING}
-        self._at_rest = {channel: seed % 1024 if isinstance(at, str) else at for channel, at in inputs.items()}
+    def preload(self, preload: Preload) -> None:
+        """Start like this from the next `power_on`."""
+        record = self.chip.record
+        if len(preload.eeprom) > record.eeprom_bytes:
+            raise BadInput(f"{len(preload.eeprom)} bytes do not fit an EEPROM of {record.eeprom_bytes}")
+        if preload.millis and (self.chip.analysis.millis is None or self.chip.analysis.main is None):
+            raise CannotRun("Arduino's millis() was not found in this firmware, so its clock cannot be set")
+        self._preload = preload
+
+    def power_on(self, seed: int = _STRAY_READING, *, sliced: bool = False, circuit: Circuit | None = None) -> None:
+        """Start from nothing, with rig.toml's circuit unless another is given. `sliced`: ticks are slices of time."""
+        self.circuit, self._sliced = circuit or make_circuit(self.config, seed), sliced
+        for name, value in self._preload.values.items():
+            self.circuit.set(name, value)
         self.chip.load(self.program)
-        self.press(NONE)
-        self.reset()
-        self.framer = Framer(self.panel, self._note_screen) if framed else None
-        self.has_drawn = False  # whether the framer has seen a picture, rather than darkness or the noise of power-on
-        self._first_boot, self._restarted_at = True, 0
+        self.chip.eeprom[:] = self._preload.eeprom.ljust(len(self.chip.eeprom), BLANK)
+        self._noise = random.Random(seed)
+        self._shared.cycle, self._least_free = 0, len(self.chip.record.ram)
+        self._shared.least_free = self._least_free
+        self._first_boot, self._restarted_at, self._writes_before = True, 0, self.chip.eeprom_writes()
+        self.reboot()
+        self._shared.stop_at_main = bool(self._preload.millis)
 
-    def reset(self) -> None:
-        """The panel starts afresh too, so that no picture from before can stand in for one that was never sent."""
+    def reboot(self) -> None:
+        """Switch off and on. EEPROM is kept, and RAM comes up as noise."""
+        ram = self.chip.record.ram
+        self.chip.data[ram.start :] = self._noise.randbytes(len(ram))
+        self._least_free = min(self._least_free, self._shared.least_free)
+        self.reset(power_on=True)
+
+    def reset(self, *, power_on: bool = False) -> None:
+        """The parts start afresh too, so that no picture from before can stand in for one that was never sent."""
+        self.circuit.power_on(self.seconds, sliced=self._sliced)
+        self._harness = Harness(self.chip, self.circuit, self.pinout)
+        self._harness.set_pins()
+        self.chip.reset(power_on=power_on)
+        self._harness.pass_on()
+        self.crashed = False
+
+    def restart(self) -> None:
+        """Reset the chip alone, as its watchdog does."""
+        self._least_free = min(self._least_free, self._shared.least_free)
         self.chip.reset()
-        self.panel: Panel = make_panel(self.config.panel)
-        self.panel_bytes, self.crashed = 0, False
-        self._unanswered: Counter[int] = Counter()
-        self._last_write = b""
+        self._harness.pass_on()
 
     def press(self, held: Held) -> None:
-        if held:
-            self._first_boot = False
-        moved = {self._channels[name]: at for name, at in reversed([*self.config.readings.items()]) if name in held}
-        for channel, reading in (self._at_rest | moved).items():
-            self.chip.shared.analog[channel] = reading
-        pressed = sum(self._pins.get(name, 0) for name in held)
-        self.chip.set_levels(pressed if self.config.pressed_high else self.chip.shared.buttons & ~pressed)
+        self._first_boot = self._first_boot and not held
+        self.circuit.advance(self.seconds)
+        self.circuit.press(held)
 
-    def run(self, cycles: int) -> int:
-        """Run for at most this long, and return the `Stop`. A crash is raised."""
-        shared = self.chip.shared
-        stop = self.chip.run(cycles)
+    def set(self, name: str, value: float) -> None:
+        self.circuit.advance(self.seconds)
+        self.circuit.set(name, value)
+
+    def run(self, cycles: int) -> Stop:
+        """Run for at most this long. A crash is raised; RESTART is returned only if rig.toml allows it."""
+        shared, harness = self._shared, self._harness
+        harness.catch_up()
+        stop = self.chip.run(cycles if harness.next_drive is None else min(cycles, harness.next_drive - shared.cycle))
         if shared.sent_length:
-            self.serial += self.chip.sent()
+            self.serial += self.chip.take_sent()
         if shared.log_length:
-            self._take_traffic()
-        if stop == Stop.RESTART and shared.eeprom_writes and self._first_boot:
-            # Some firmware fills a blank EEPROM and then starts again, on purpose.
-            self._first_boot, self._restarted_at, shared.came_from = False, shared.came_from, 0
-        elif stop >= Stop.STACK:
-            self.crashed = True
-            raise self._crash(Stop(stop))
-        return stop
+            harness.pass_on()
+        return stop if stop in _ORDINARY else self._deal_with(stop)
 
     def check(self) -> None:
-        """Raise if what the panel shows, or the buttons do, would not be so on a real board."""
-        shared = self.chip.shared
-        if self.panel.unmodelled:
-            raise CannotSee("; ".join(self.panel.unmodelled))
-        if not self.panel_bytes and any(self._unanswered[address] > _PROBES for address in _OLED_ADDRESSES):
-            raise self.no_panel()
-        floating = 0 if self.config.external_resistors or self.config.pressed_high else shared.floating
-        if shared.driven or floating:
-            name, bit = next(item for item in self._pins.items() if item[1] & (shared.driven | floating))
-            wrong = "is an output" if bit & shared.driven else _FLOATS
-            raise DeviceFault(f"{pin_name(int(self.config.buttons[name]))}, the pin of the button {name!r}, {wrong}")
+        """Raise if what the parts show, or the buttons do, would not be so on a real board."""
+        self.circuit.check()
+        if self._shared.modes_changed:
+            self.circuit.check_pins(self._harness.modes())
+            self._shared.modes_changed = False
 
-    def no_panel(self) -> CannotRun:
-        """Why the panel has been sent nothing."""
-        panel = self.config.panel
-        wired = f"at I2C address {panel.address:#04x}" if panel.bus == "i2c" else "on SPI"
-        if self._unanswered:
-            address = max(self._unanswered, key=lambda at: (at in _OLED_ADDRESSES, self._unanswered[at]))
-            return CannotRun(
-                f"the firmware writes to I2C address {address:#04x}, where no panel answers; "
-                f"the panel is {wired}, which [panel] in rig.toml can change"
-            )
-        return CannotRun(f"the firmware sent nothing to the panel {wired}; check [panel] in rig.toml")
+    def sights(self) -> list[Sight]:
+        """What there was to see at the end of each of RigLink's ticks since the last call."""
+        sights, self._harness.sights = self._harness.sights, []
+        if sights:
+            self.check()
+        return sights
 
     def screens(self) -> list[Screen]:
-        """What the panel showed at the end of each of RigLink's ticks since the last call."""
-        screens, self._screens = self._screens, []
-        if screens:
-            self.check()
-        return screens
+        return [sight.screen or self.circuit.screen() for sight in self.sights()]
+
+    def eeprom(self) -> bytes:
+        return bytes(self.chip.eeprom)
+
+    def read(self, name: str) -> object:
+        return self.circuit.part(name).read()
+
+    def text(self) -> list[str] | None:
+        return [row for display in self.circuit.displays for row in display.text() or ()] or None
+
+    def measurements(self) -> Measurements:
+        if self._shared.stack_switched:
+            return Measurements(flash_bytes=self.program.size)
+        free = max(min(self._least_free, self._shared.least_free), 0)
+        used = len(self.chip.record.ram) - free
+        return Measurements(ram_bytes=used, free_ram_bytes=free, flash_bytes=self.program.size)
 
     def notes(self) -> list[str]:
-        notes = [f"least free RAM: {max(self.chip.shared.least_free, 0)} bytes between heap and stack"]
+        notes = self.circuit.notes()
         if self._restarted_at:
             notes.append(f"the firmware filled its EEPROM and restarted {self.program.place(self._restarted_at)}")
-        if absent := [f"{at:#04x}" for at, tries in sorted(self._unanswered.items()) if tries > _PROBES]:
-            notes.append(f"nothing answers at I2C address {', '.join(absent)}")
-        if self.panel_bytes and (reason := self.panel.why_dark()):
-            notes.append(f"the panel is dark: {reason}")
-        elif 0 < self.panel_bytes <= _SET_UP_BYTES:
-            notes.append("no picture has been sent yet, so the panel shows the noise that it has at power-on")
+        if self._shared.stack_switched:
+            notes.append("the firmware switches between stacks, so its RAM is not measured and no overflow is caught")
         return notes
 
-    def _take_traffic(self) -> None:
-        framer = self.framer
-        receiver = framer or self.panel
-        for kind, silence, data in self.chip.records():
-            if kind == Record.TICK_ENDED:
-                self._screens.append(self.panel.screen())
-                continue
-            if kind == Record.UNANSWERED:
-                self._unanswered.update(data)
-                continue
-            if framer:
-                framer.idle(silence / HZ)
-            self.panel_bytes += len(data)
-            if kind <= Record.I2C_MORE:
-                self._last_write = data if kind == Record.I2C else _control_in_force(self._last_write) + data
-                receiver.i2c(self._last_write)
-            elif kind == Record.SPI_DATA:
-                receiver.data(data)
-            elif kind == Record.SPI_COMMAND:
-                receiver.command(data)
-            else:
-                receiver.reset()
+    def _deal_with(self, stop: Stop) -> Stop:
+        shared = self._shared
+        if stop is Stop.MAIN:
+            self._set_clock(self._preload.millis)
+            return stop
+        if stop is Stop.RESTART and not is_unhandled_interrupt(self.program, shared.came_from):
+            if self.config.restarts:
+                shared.came_from = 0
+                return stop
+            if self._first_boot and self.chip.eeprom_writes() != self._writes_before:
+                # Some firmware fills a blank EEPROM and then starts again, on purpose.
+                self._first_boot, self._restarted_at, shared.came_from = False, shared.came_from, 0
+                return Stop.TIME
+        self.crashed = True
+        raise crash(stop, self.chip, self.program)
 
-    def _note_screen(self, screen: Screen) -> None:
-        self.has_drawn = self.has_drawn or (self.panel_bytes > _SET_UP_BYTES and any(screen.data))
-
-    def _crash(self, stop: Stop) -> RigError:
-        shared = self.chip.shared
-        place = self.program.place(shared.pc if stop in (Stop.BAD_OPCODE, Stop.BAD_ADDRESS) else shared.came_from)
-        if stop is Stop.UNMODELLED:
-            return CannotSee(f"the firmware uses {shared.unmodelled.decode()}, which the emulator does not model")
-        if stop is Stop.STACK:
-            return DeviceFault(f"the stack met the heap or the globals {place}: the firmware has run out of RAM")
-        return DeviceLost(f"the firmware crashed {place}: {_CRASHES[stop]}")
-
-
-def _control_in_force(write: bytes) -> bytes:
-    """The control byte, if any, that applies to what comes next in an I2C write that has got this far."""
-    at = 0
-    while at + 1 < len(write) and write[at] & _MORE_CONTROL:
-        at += 2
-    return write[at : at + 1]
+    def _set_clock(self, millis: int) -> None:
+        """The start-up code has just cleared the counts that millis() and micros() go by."""
+        self._shared.stop_at_main = False
+        analysis, overflows = self.chip.analysis, millis * self.hz // 1000 // _CYCLES_PER_OVERFLOW
+        for address, count in ((analysis.millis, millis), (analysis.overflows, overflows)):
+            if address is not None:
+                self.chip.data[address : address + 4] = (count % (1 << 32)).to_bytes(4, "little")

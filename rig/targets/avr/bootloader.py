@@ -6,7 +6,7 @@ from pathlib import Path
 from rig.build.cache import cached, digest, find_tool, run_tool, stamp
 from rig.build.cores import DEBIAN_HARDWARE, PACKAGES
 from rig.core.errors import BadInput, CannotRun
-from rig.targets.avr.program import BLANK, FLASH_BYTES, Program
+from rig.targets.avr.program import BLANK, Program
 
 # An Uno gives it the last 512 bytes. Debian's compiler makes it 532, so here it has the chip's next size: 1 KB.
 BOOT = 0x7C00
@@ -31,4 +31,6 @@ def with_bootloader(program: Program) -> Program:
         run_tool("avr-objcopy", "-Obinary", "-j.text", out / "elf", out / "code", failure="avr-objcopy failed")
 
     folder = cached("optiboot", digest(*map(stamp, (Path(__file__), _SOURCE, compiler))), make)
-    return replace(program, flash=(program.flash[:BOOT] + (folder / "code").read_bytes()).ljust(FLASH_BYTES, BLANK))
+    return replace(
+        program, flash=(program.flash[:BOOT] + (folder / "code").read_bytes()).ljust(program.chip.flash_bytes, BLANK)
+    )

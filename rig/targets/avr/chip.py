@@ -1,159 +1,122 @@
-"""An ATmega328P in simavr, reached through the C in bridge/, which is compiled on first use."""
+"""An AVR in simavr, reached through the C in bridge/."""
 
-import ctypes
-import os
-import platform
-import struct
-import weakref
-from collections.abc import Iterator
-from ctypes import POINTER, c_char_p, c_int, c_int32, c_uint8, c_uint16, c_uint32, c_uint64, c_void_p
-from enum import IntEnum
-from functools import cache
-from pathlib import Path
+from enum import Enum, auto
+from typing import Any
 
-from rig.build.cache import cached, digest, files_under, find_tool, run_tool, stamp
-from rig.core.errors import CannotRun
-from rig.targets.avr.datasheet import facts
-from rig.targets.avr.idioms import Mark, find_heap, find_marks
-from rig.targets.avr.passes import find_passes
-from rig.targets.avr.program import FLASH_BYTES, Program
+from rig.boards import Board
+from rig.boards.chips import CHIPS
+from rig.targets.avr.analysis import analyse
+from rig.targets.avr.datasheet import facts, vector_name
+from rig.targets.avr.library import load_bridge
+from rig.targets.avr.pinout import pin_number
+from rig.targets.avr.program import Program
 
-HZ = 16_000_000
+SUPPLY_MILLIVOLTS = 5000
 
-_PREFIXES = ("/usr", "/usr/local", "/opt/homebrew")
-_HEADER = struct.Struct("<BHQ")
-
-# These three mirror bridge/bridge.h, which explains them.
-Stop = IntEnum("Stop", "TIME FULL SENT TICK WATCHDOG STACK WILD_JUMP RESTART BAD_OPCODE BAD_ADDRESS UNMODELLED")
-Record = IntEnum("Record", "I2C I2C_MORE SPI_COMMAND SPI_DATA PANEL_RESET UNANSWERED TICK_ENDED", start=0)
+_BUS_PINS = {"sda": "SDA", "scl": "SCL", "mosi": "MOSI", "sck": "SCK", "di": "DI", "dout": "DO", "usck": "USCK"}
 
 
-class Shared(ctypes.Structure):
-    _fields_ = (
-        *((name, c_uint32) for name in ("address", "cs", "dc", "reset", "clock", "data", "buttons", "levels")),
-        *(
-            (name, c_uint32)
-            for name in ("analog_buttons", "baud", "loop_ticks", "has_passes", "boot", "heap_start", "heap_pointer")
-        ),
-        ("analog", c_uint32 * 16),
-        *((name, c_uint64) for name in ("cycle", "skipped", "last_traffic")),
-        *((name, c_uint32) for name in ("pc", "came_from", "driven", "floating", "eeprom_writes")),
-        ("least_free", c_int32),
-        *((name, c_uint32) for name in ("log_length", "sent_length")),
-        *((name, c_uint8 * (1 << 16)) for name in ("log", "sent")),
-        ("marks", c_uint16 * (FLASH_BYTES // 2)),
-        ("unmodelled", ctypes.c_char * 64),
-    )
+class Stop(Enum):
+    """Why a run ended. They are matched by name with those in bridge/shared.h, which explains them."""
+
+    TIME = auto()
+    LOGGED = auto()
+    SENT = auto()
+    MAIN = auto()
+    TICK = auto()
+    WATCHDOG = auto()
+    RESTART = auto()
+    NOT_MODELLED = auto()
+    STACK = auto()
+    WILD_JUMP = auto()
+    BAD_OPCODE = auto()
+    BAD_ADDRESS = auto()
 
 
-class Chip:
-    """Set its wiring in `shared`, then load and reset it."""
+class EmulatedChip:
+    """Load it, set its wiring in `shared`, and reset it. `data` is its registers and RAM."""
 
-    def __init__(self) -> None:
-        self._bridge = bridge = _bridge()
-        self._handle = bridge.chip_new(facts("atmega328p"))
-        weakref.finalize(self, bridge.chip_free, self._handle).atexit = False
-        self.shared: Shared = bridge.chip_shared(self._handle).contents
-        self._log, self._sent = (memoryview(array).cast("B") for array in (self.shared.log, self.shared.sent))
-        self._studied = b""
+    def __init__(self, board: Board) -> None:
+        self.record, self.hz = record, hz = CHIPS[board.chip], board.hz
+        self.ffi, self.lib = ffi, lib = load_bridge()
+        self._strings = [ffi.new("char[]", text) for text in (record.name.encode(), facts(record.name))]
+        spec = ffi.new("Spec *", [*self._strings, hz, SUPPLY_MILLIVOLTS, record.flash_bytes, record.ram.start])
+        for field, name in _BUS_PINS.items():
+            setattr(spec, field, pin_number(record.pins[name]) if name in record.pins else lib.NO_PIN)
+        spec.has_bootloader = bool(board.bootloaders)
+        spec.console_usart = -1 if record.console is None else record.console
+        self._handle = handle = ffi.gc(lib.chip_new(spec), lib.chip_free)
+        self.shared: Any = lib.chip_shared(handle)
+        self.data = memoryview(ffi.buffer(lib.chip_data(handle), record.ram.stop))
+        self.eeprom = memoryview(ffi.buffer(lib.chip_eeprom(handle), record.eeprom_bytes))
+        self._flash = memoryview(ffi.buffer(lib.chip_flash(handle), record.flash_bytes))
+        self.has_console = record.console is not None or bool(self.shared.has_usb)
+        self._stops = {getattr(lib, stop.name): stop for stop in Stop}
+        self._studied: Program | None = None
 
     def load(self, program: Program) -> None:
-        """Fill flash and EEPROM, and clear RAM."""
-        self._bridge.chip_load(self._handle, program.flash, program.eeprom)
-        self.study(program)
+        """Fill flash."""
+        if program is not self._studied or self.flash() != program.flash:
+            self._flash[:] = program.flash
+            self.study(program)
 
     def study(self, program: Program) -> None:
         """Mark the code of the program that is in flash."""
-        if program.flash == self._studied:
-            return
-        self._studied, shared, heap = program.flash, self.shared, find_heap(program.flash)
-        shared.heap_start, shared.heap_pointer = program.heap_start or heap.start, heap.pointer
-        self._bridge.chip_mark(self._handle)
-        hook = [(program.tick_ended, Mark.ENDS_TICK)] if program.tick_ended else []
-        passes = list(find_passes(program.flash))
-        shared.has_passes = bool(passes)
-        for address, mark in (*find_marks(program.flash, heap), *passes, *hook):
-            shared.marks[address % FLASH_BYTES // 2] |= mark
+        self._studied, shared = program, self.shared
+        self.analysis = analysis = analyse(program.flash, program.symbols, self.hz)
+        shared.heap_start = analysis.heap_start or self.record.ram.start
+        shared.heap_pointer, shared.has_passes = analysis.heap_pointer or 0, analysis.has_loop
+        self.lib.chip_mark(self._handle)
+        for address, mark in analysis.marks.items():
+            shared.marks[address // 2] |= mark
 
     def flash(self) -> bytes:
         """What flash now holds, which a bootloader may have changed."""
-        return ctypes.string_at(self._bridge.chip_flash(self._handle), FLASH_BYTES)
+        return bytes(self._flash)
 
-    def reset(self) -> None:
-        self._bridge.chip_reset(self._handle)
+    def eeprom_writes(self) -> int:
+        return int(self.lib.chip_eeprom_writes(self._handle))
 
-    def set_levels(self, levels: int) -> None:
-        self._bridge.chip_set_levels(self._handle, levels)
+    def reset(self, *, power_on: bool = False) -> None:
+        self.lib.chip_reset(self._handle, power_on)
+
+    def rewire(self) -> None:
+        """Act on changes to `shared.wiring`."""
+        self.lib.chip_rewire(self._handle)
 
     def send(self, data: bytes) -> int:
-        """Put bytes on the wire to the UART, and return how many there was room for."""
-        return int(self._bridge.chip_send(self._handle, data, len(data)))
+        """Put bytes on the wire to its serial port, and return how many there was room for."""
+        return int(self.lib.chip_send(self._handle, data, len(data)))
 
-    def run(self, cycles: int) -> int:
-        """Run for at most this long, and return the `Stop`."""
-        return int(self._bridge.chip_run(self._handle, cycles))
+    def run(self, cycles: int) -> Stop:
+        """Run for at most this long. Empty the log, and take what was sent, before the next run."""
+        return self._stops[self.lib.chip_run(self._handle, cycles)]
 
-    def sent(self) -> bytes:
-        """What the UART sent in the last run."""
-        return bytes(self._sent[: self.shared.sent_length])
+    def take_sent(self) -> bytes:
+        """What its serial port has sent."""
+        length, self.shared.sent_length = self.shared.sent_length, 0
+        return bytes(self.ffi.buffer(self.shared.sent, length))
 
-    def records(self) -> Iterator[tuple[int, int, bytes]]:
-        """Each `Record` of the last run, with the cycles of silence before it and its bytes."""
-        log, at = bytes(self._log[: self.shared.log_length]), 0
-        while at < len(log):
-            kind, length, silence = _HEADER.unpack_from(log, at)
-            at += _HEADER.size + length
-            yield kind, silence, log[at - length : at]
+    def save(self) -> Any:
+        """A snapshot, which fits this chip alone."""
+        snapshot = self.ffi.new("uint8_t[]", self.lib.chip_snapshot_bytes(self._handle))
+        self.lib.chip_save(self._handle, snapshot)
+        return snapshot
 
+    def restore(self, snapshot: Any) -> None:
+        self.lib.chip_restore(self._handle, snapshot)
 
-def simavr_version() -> str:
-    return str(_bridge().chip_version().decode())
+    def handler(self) -> str | None:
+        """The name of the vector whose handler is running with interrupts off."""
+        return vector_name(self.record.name, self.shared.handler) if self.shared.handler else None
 
+    def forget_visits(self) -> None:
+        """Until `end_visits`, note which instructions run, leaving out handlers that come and go."""
+        self.lib.chip_forget_visits(self._handle)
 
-def compile_with_simavr(out: Path, *arguments: object) -> None:
-    prefix = _simavr_prefix()
-    run_tool(
-        *(find_tool("cc", "gcc"), "-O2", "-o", out, *arguments, f"-I{prefix}/include", f"-I{prefix}/include/simavr"),
-        *(f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lsimavr"),
-        failure="the bridge to simavr does not build",
-    )
+    def end_visits(self) -> None:
+        self.lib.chip_end_visits(self._handle)
 
-
-def _simavr_prefix() -> Path:
-    if chosen := os.environ.get("RIG_SIMAVR"):
-        if not Path(chosen, "include/simavr/sim_avr.h").is_file():
-            raise CannotRun(f"RIG_SIMAVR is {chosen}, which has no include/simavr/sim_avr.h")
-        return Path(chosen).resolve()
-    for prefix in _PREFIXES:
-        if Path(prefix, "include/simavr/sim_avr.h").is_file():
-            return Path(prefix)
-    raise CannotRun("the emulated Uno needs simavr's library; on Debian or Ubuntu: sudo apt install libsimavr-dev gcc")
-
-
-@cache
-def _bridge() -> ctypes.CDLL:
-    sources = list(files_under(Path(__file__).with_name("bridge")))
-    simavr = stamp(_simavr_prefix() / "include/simavr/sim_avr.h")
-    options = ("-shared", "-fPIC", "-fvisibility=hidden", "-fno-plt", "-flto")
-    folder = cached(
-        "bridge",
-        digest(platform.machine(), simavr, options, [path.read_bytes() for path in sources]),
-        lambda out: compile_with_simavr(out / "bridge.so", *options, *(p for p in sources if p.suffix == ".c")),
-    )
-    bridge = ctypes.CDLL(str(folder / "bridge.so"))
-    for name, result, arguments in (
-        ("version", c_char_p, ()),
-        ("new", c_void_p, (c_char_p,)),
-        ("free", None, (c_void_p,)),
-        ("shared", POINTER(Shared), (c_void_p,)),
-        ("load", None, (c_void_p, c_char_p, c_char_p)),
-        ("mark", None, (c_void_p,)),
-        ("flash", c_void_p, (c_void_p,)),
-        ("reset", None, (c_void_p,)),
-        ("set_levels", None, (c_void_p, c_uint32)),
-        ("send", c_int, (c_void_p, c_char_p, c_int)),
-        ("run", c_int, (c_void_p, c_uint64)),
-    ):
-        function = getattr(bridge, f"chip_{name}")
-        function.restype, function.argtypes = result, arguments
-    return bridge
+    def visited(self) -> set[int]:
+        marks, unvisited = self.ffi.unpack(self.shared.marks, self.record.flash_bytes // 2), self.lib.UNVISITED
+        return {2 * word for word, mark in enumerate(marks) if not mark & unvisited}

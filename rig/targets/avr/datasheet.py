@@ -22,10 +22,18 @@ from typing import Any
 Facts = Iterator[tuple[str, int]]
 
 
+def vector_name(chip: str, number: int) -> str:
+    return next(f"{name}_vect" for name, row in _table(chip)["vectors"].items() if row[0] == number)
+
+
+def _table(chip: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).with_name("datasheets") / f"{chip}.toml").read_text())
+
+
 @cache
 def facts(chip: str) -> bytes:
     """Sorted lines of one length, as bridge/peripherals/facts.c searches them."""
-    table = tomllib.loads((Path(__file__).with_name("datasheets") / f"{chip}.toml").read_text())
+    table = _table(chip)
     found = dict(_registers(table.pop("ports"), table.pop("registers"), table.pop("initial")))
     found |= dict(_vectors(table.pop("vectors"), found))
     found |= dict(_pins(table.pop("pins"), table.pop("pin_change")))

@@ -1,11 +1,13 @@
-"""An emulated board's UART as a pyserial port, in this process."""
+"""An emulated board's serial port as a pyserial port, in this process."""
 
 from typing import TYPE_CHECKING
 
 import serial
 
-from rig.targets.avr.board import Board
-from rig.targets.avr.chip import HZ, Stop
+from rig.core.errors import RigError
+from rig.targets.avr.board import EmulatedBoard
+from rig.targets.avr.chip import Stop
+from rig.targets.avr.liveness import Liveness
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -16,9 +18,9 @@ _NO_TIMEOUT = 60.0  # seconds that stand for "for ever"
 class EmulatedPort(serial.SerialBase):
     """The board runs only inside `read`, whose timeout is by the board's own clock: `board.seconds`."""
 
-    def __init__(self, board: Board, baudrate: int = 115200) -> None:
+    def __init__(self, board: EmulatedBoard, baudrate: int = 115200) -> None:
         super().__init__(baudrate=baudrate)
-        self.board = board
+        self.board, self._liveness = board, Liveness(board)
         self.is_open = True
         self._reconfigure_port()
 
@@ -30,10 +32,13 @@ class EmulatedPort(serial.SerialBase):
         board, waiting = self.board, self.board.serial
         if len(waiting) < size:
             shared = board.chip.shared
-            deadline = shared.cycle + int((_NO_TIMEOUT if self.timeout is None else self.timeout) * HZ)
+            deadline = shared.cycle + int((_NO_TIMEOUT if self.timeout is None else self.timeout) * board.hz)
             while len(waiting) < size and shared.cycle < deadline:
-                if board.run(deadline - shared.cycle) == Stop.WATCHDOG:
+                stop = board.run(deadline - shared.cycle)
+                if stop is Stop.WATCHDOG:
                     board.reset()
+                elif stop is Stop.TIME and not waiting:
+                    self._check_life()
         data = bytes(waiting[:size])
         del waiting[:size]
         return data
@@ -45,6 +50,14 @@ class EmulatedPort(serial.SerialBase):
 
     def close(self) -> None:
         self.is_open = False
+
+    def _check_life(self) -> None:
+        """Firmware that is stuck cannot say so over the link."""
+        try:
+            self._liveness.check()
+        except RigError:
+            self.board.crashed, self._liveness = True, Liveness(self.board)
+            raise
 
     def _reconfigure_port(self) -> None:
         self.board.chip.shared.baud = self.baudrate

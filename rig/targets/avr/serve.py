@@ -8,9 +8,9 @@ from typing import NoReturn
 from rig.core.errors import RigError
 from rig.core.screen import Screen
 from rig.project.config import Config
-from rig.targets.avr.board import Board
+from rig.targets.avr.board import EmulatedBoard
 from rig.targets.avr.bootloader import BOOT, with_bootloader
-from rig.targets.avr.chip import HZ, Stop
+from rig.targets.avr.chip import Stop
 from rig.targets.avr.program import BLANK, Program
 from rig.targets.avr.serial_servers import SerialServer
 
@@ -23,7 +23,7 @@ class ServedBoard:
     """It keeps to real time, except that it hurries from a request to the reply. Opening its port resets it."""
 
     def __init__(self, config: Config, program: Program, tell: Callable[[str], None]) -> None:
-        self._board = Board(config, with_bootloader(replace(program, tick_ended=None)), boot=BOOT)
+        self._board = EmulatedBoard(config, with_bootloader(replace(program, symbols={})), boot=BOOT)
         self._tell = tell
 
     def serve(self, server: SerialServer, show: Callable[[Screen], None]) -> NoReturn:
@@ -42,14 +42,14 @@ class ServedBoard:
                 board.chip.send(request)
                 self._run(_MOST_AHEAD, hurried=True)
                 then = time.monotonic()
-            show(board.panel.screen())
+            show(board.circuit.screen())
             if board.serial:
                 server.send(bytes(board.serial))
                 board.serial.clear()
 
     def _run(self, seconds: float, *, hurried: bool) -> None:
         board = self._board
-        end = board.chip.shared.cycle + int(seconds * HZ)
+        end = board.chip.shared.cycle + int(seconds * board.hz)
         while not board.crashed and (left := end - board.chip.shared.cycle) > 0:
             try:
                 stop = board.run(left)
@@ -65,7 +65,7 @@ class ServedBoard:
     def _reset(self) -> None:
         board = self._board
         if (flash := board.chip.flash()) != board.program.flash:
-            board.program = Program(flash)
+            board.program = Program(board.chip.record, flash)
             board.chip.study(board.program)
             self._tell("the board has been flashed")
         board.reset()

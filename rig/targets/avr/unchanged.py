@@ -1,29 +1,42 @@
 """Firmware that knows nothing of the rig: its buttons' pins are pressed, and its screen is read off the bus."""
 
-from rig.core.errors import CannotRun, DeviceLost, RigError
+import codecs
+
+from rig.core.errors import BadInput, CannotRun, DeviceFault, DeviceLost, RigError
+from rig.core.measurements import Measurements
 from rig.core.screen import Screen
-from rig.core.target import Origin, Sight, Target
+from rig.core.target import Origin, Sight, Target, Timing
 from rig.core.trace import NONE, Held, Settings
 from rig.project.games import Project
-from rig.targets.avr.board import Board
-from rig.targets.avr.chip import HZ, Stop
+from rig.targets.avr.board import EmulatedBoard
+from rig.targets.avr.chip import Stop
+from rig.targets.avr.crashes import crash
+from rig.targets.avr.liveness import Liveness
+from rig.targets.avr.presses import Presses
 
-LONGEST_PASS = 30  # seconds of board time
+# In seconds of board time.
+LONGEST_PASS = 30
 LONGEST_BOOT = 10
-
-_QUOTED = 200  # characters
-_STRIDE = HZ // 4  # cycles between chances for Ctrl-C
+IDLE_TICK = 0.01  # of firmware that has no passes to go by, since it has finished or waits for input
+_STRIDE = 0.25  # between chances for Ctrl-C, and looks for signs of life
 
 
 class UnchangedFirmware(Target):
     """docs/own-firmware.md says what a tick is."""
 
-    def __init__(self, board: Board, project: Project, origin: Origin) -> None:
+    def __init__(self, board: EmulatedBoard, project: Project, origin: Origin) -> None:
         self.board, self.origin, self._game = board, origin, project.game
         tick_ms = project.config.tick_ms
-        self._slice = None if tick_ms is None else max(round(tick_ms * HZ / 1000), 1)
+        self._slice = None if tick_ms is None else max(round(tick_ms * board.hz / 1000), 1)
+        self._stride = round(_STRIDE * board.hz)
         self._shared = board.chip.shared
         self._shared.loop_ticks = self._slice is None
+        self._liveness, self._presses = Liveness(board), Presses(board)
+        self._sight = Sight({})
+        self._error: RigError | None = None
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")  # a character may span two ticks
+        self._times: list[tuple[int, int]] = []  # each tick's cycles since the last look, in all and at work
+        self.preload, self.eeprom, self.read, self.text = board.preload, board.eeprom, board.read, board.text
 
     def reset(self, seed: int, settings: Settings) -> None:
         if changed := [name for name, value in settings.items() if value != self._game.defaults.get(name)]:
@@ -31,30 +44,37 @@ class UnchangedFirmware(Target):
                 f"this firmware has no RigLink, so the setting {changed[0]!r} cannot reach it: "
                 "it can only play traces with default settings"
             )
-        board = self.board
-        board.power_on(seed, framed=self._slice is not None)
-        board.serial.clear()
-        self._held = NONE
-        self._error: RigError | None = None
-        self._screen: Screen | None = None
-        self._due = self._shared.cycle
-        give_up = board.seconds + LONGEST_BOOT
-        self._tick()
-        while self._slice and board.seconds < give_up and not board.has_drawn:
-            self._tick()
-        if not board.panel_bytes:
-            raise self._no_tick()
+        self.board.power_on(seed, sliced=self._slice is not None)
+        self.board.serial.clear()
+        self._held, self._presses = NONE, Presses(self.board)
+        self._boot()
+
+    def reboot(self, held: Held) -> None:
+        self._liveness.check(ending=True)
+        self._presses.gather()
+        self._press(held)
+        self.board.reboot()
+        self._boot()
+
+    def set(self, name: str, value: float) -> None:
+        self.board.set(name, value)
+        self._liveness.note_input()
+
+    def receive(self, data: bytes) -> None:
+        if not self.board.chip.has_console:
+            raise CannotRun(f"the {self.board.chip.record.title} has no serial port")
+        if self.board.chip.send(data) < len(data):
+            raise BadInput("more than 64 KB is waiting to reach the serial port; let some ticks pass in between")
+        self._liveness.note_input()
 
     def advance(self, held: Held, ticks: int) -> int:
         if self._error:
             raise self._error
         if held != self._held:
-            if not self.board.config.buttons:
-                raise CannotRun("the buttons' pins are not known: list them under [buttons] in rig.toml")
-            self._held = held
-            self.board.press(held)
-        screen = self._screen
+            self._press(held)
+        before, shared = self._sight, self._shared
         for ran in range(ticks):
+            start, waited = shared.cycle, shared.waited
             try:
                 self._tick()
             except RigError as error:
@@ -62,44 +82,102 @@ class UnchangedFirmware(Target):
                     raise
                 self._error = error  # it waits for the next call, so that the good ticks before it are counted
                 return ran
-            if self._screen is not screen or self.board.serial:
+            length = shared.cycle - start
+            self._times.append((length, length - (shared.waited - waited)))
+            if self._sight is not before or self.board.serial:
                 break
         return ran + 1
 
     def look(self, expected: Screen | None = None) -> Sight:
-        log = self.board.serial.decode(errors="replace")
+        log, timing = self._decoder.decode(self.board.serial), None
         self.board.serial.clear()
-        return Sight({} if self._screen is None else {"bus": self._screen}, log=log)
+        if self._times:
+            lengths, busy = zip(*self._times, strict=True)
+            ms = 1000 / self.board.hz
+            timing, self._times = Timing(len(lengths), sum(lengths) * ms, max(lengths) * ms, max(busy) * ms), []
+        return self._sight._replace(log=log, timing=timing)
+
+    def check_run(self) -> None:
+        self._liveness.check(ending=True)
+        for unread in self._presses.unread():
+            if unread.miswired:
+                raise DeviceFault(unread.message)
+
+    def measurements(self) -> Measurements:
+        return self.board.measurements()
 
     def notes(self) -> list[str]:
-        notes = self.board.notes()
-        if not (self._slice or self._shared.has_passes):
+        notes = self.board.notes() + [unread.message for unread in self._presses.unread() if not unread.miswired]
+        if (address := self._liveness.finished_at) is not None:
+            notes.append(f"the firmware has finished, and idles {self.board.program.place(address)}")
+        elif not (self._slice or self._shared.has_passes):
             notes.append("no loop() that returns was found in the binary, so ticks end at its waits")
         return notes
 
-    def _tick(self) -> None:
-        board, shared = self.board, self._shared
-        self._due = self._due + self._slice if self._slice else shared.cycle + LONGEST_PASS * HZ
-        stop: int = Stop.TIME
-        while stop != Stop.TICK and (left := self._due - shared.cycle) > 0:
-            stop = board.run(min(left, _STRIDE))
-            if stop == Stop.WATCHDOG:
-                raise DeviceLost(f"the watchdog reset the board {board.program.place(shared.pc)}")
-            board.check()
-        if board.framer:
-            board.framer.idle((shared.cycle - shared.last_traffic) / HZ)
-        elif stop != Stop.TICK:
+    def _press(self, held: Held) -> None:
+        if held and not any(part.buttons for part in self.board.circuit.parts):
+            raise CannotRun("the buttons' pins are not known: list them under [buttons] in rig.toml")
+        self._held = held
+        self._presses.pressed |= held
+        self.board.press(held)
+        self._liveness.note_input()
+
+    def _boot(self) -> None:
+        """Run tick 0."""
+        board, circuit = self.board, self.board.circuit
+        self._liveness = Liveness(board)
+        self._error, self._times = None, []
+        self._decoder.reset()
+        self._due = self._shared.cycle
+        give_up = board.seconds + LONGEST_BOOT
+        self._tick()
+        events = self._sight.events
+        awaits_picture = bool(circuit.displays) and board.config.awaits_picture
+        while self._slice and awaits_picture and board.seconds < give_up and not circuit.has_drawn():
+            if self._liveness.idle and circuit.has_traffic:
+                break
+            self._tick()
+            events += self._sight.events
+        if events:
+            self._sight = self._sight._replace(events=events)
+        if awaits_picture and not circuit.has_traffic and not self._liveness.idle:
+            self._liveness.check(ending=True)
             raise self._no_tick()
-        if board.panel_bytes:
-            self._screen = board.framer.screen if board.framer else board.panel.screen()
+
+    def _tick(self) -> None:
+        board, shared, liveness = self.board, self._shared, self._liveness
+        start = shared.cycle
+        self._due = self._due + self._slice if self._slice else start + LONGEST_PASS * board.hz
+        stop = Stop.TIME
+        while stop is not Stop.TICK:
+            idling = liveness.idle and not self._slice
+            left = (start + round(IDLE_TICK * board.hz) if idling else self._due) - shared.cycle
+            if left <= 0:
+                if not (self._slice or idling):
+                    raise self._no_tick()
+                break
+            stop = board.run(min(left, self._stride))
+            if stop is Stop.WATCHDOG or stop is Stop.RESTART:
+                self._restart(stop)
+            board.check()
+            liveness.check()
+        self._sight = board.circuit.end_tick(shared.cycle / board.hz)
+
+    def _restart(self, stop: Stop) -> None:
+        board = self.board
+        if not board.config.restarts:
+            raise crash(stop, board.chip, board.program)
+        if stop is Stop.WATCHDOG:
+            self._presses.gather()
+            board.restart()
+        board.circuit.wires.announce("restart")
 
     def _no_tick(self) -> RigError:
-        printed = self.board.serial.decode(errors="replace").strip().splitlines()
-        last_words = f". It last printed {printed[-1][:_QUOTED]!r}" if printed else ""
-        if not self.board.panel_bytes:
-            return CannotRun(f"{self.board.no_panel()}{last_words}")
+        circuit, last_words = self.board.circuit, self._liveness.last_words()
+        if circuit.displays and not circuit.has_traffic:
+            return CannotRun(f"{circuit.no_panel()}{last_words}")
         return DeviceLost(
             f"no tick ended in {LONGEST_PASS} s of board time, and the firmware is now "
-            f"{self.board.program.place(self._shared.pc)}{last_words}. If it is not stuck, "
+            f"{self.board.program.place(self._shared.pc)}{last_words}. If it is meant to take so long, "
             'give it fixed slices of time with tick = "20 ms" in rig.toml'
         )

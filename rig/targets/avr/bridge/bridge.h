@@ -1,61 +1,41 @@
-// The bridge to simavr: its hot loop, and the peripherals that simavr 1.6 mistimes. Register names and behaviour are
-// those of the ATmega328P datasheet (Microchip DS40002061). chip.py mirrors `Shared` and the enums.
+// The bridge to simavr, which runs the instructions. Around that are the hot loop, the pins and the serial buses;
+// peripherals/ has the rest of the chip. Registers go by their datasheet names, and no code here knows a chip or a part.
 #pragma once
 #pragma GCC diagnostic error "-Wimplicit-function-declaration"
 
 #include <setjmp.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
 #include <simavr/sim_avr.h>
 
+#pragma GCC visibility push(default)
+#include "shared.h"
+#pragma GCC visibility pop
+
 #include "peripherals/peripherals.h"
 
-#define EXPORT __attribute__((visibility("default")))
+// What is known of each word of flash, besides the marks in shared.h.
+enum Mark {
+  // Found by the bridge.
+  LOOPS = 4,
+  OUTSIDE = 8,
+  MENDED = 0x10000,
+  // Found by Python, which explains them.
+  WAITS = 16,
+  DELAYS = 32,
+  COUNTS = 64,
+  MOVES_HEAP = 128,
+  ENDS_TICK = 256,
+  ENTERS_LOOP = 512,
+  ENDS_PASS = 1024,
+  MALLOC_RETURNS = 2048,
+  ENTERS_MAIN = 4096,
+};
 
-enum { HZ = 16000000, FLASH_BYTES = 0x8000, LOG_BYTES = 1 << 16, SERIAL_BYTES = 1 << 16 };
-
-// Why a run ended.
-enum Stop { RUNNING, TIME, FULL, SENT, TICK, WATCHDOG, STACK, WILD_JUMP, RESTART, BAD_OPCODE, BAD_ADDRESS, UNMODELLED };
-
-// What the log's records are.
-enum Record { I2C, I2C_MORE, SPI_COMMAND, SPI_DATA, PANEL_RESET, UNANSWERED, TICK_ENDED };
-
-// What is known of each word of flash. The first four are found by idle.c, the rest by Python.
-enum Mark { STORES = 1, MASKS_INTERRUPTS = 2, LOOPS = 4, OUTSIDE = 8, WAITS = 16, DELAYS = 32, COUNTS = 64,
-            MOVES_HEAP = 128, ENDS_TICK = 256, ENTERS_LOOP = 512, ENDS_PASS = 1024, MENDED = 0x8000 };
-
-// Pins are bits: 0 to 7 are port D, 8 to 15 port B, and 16 to 23 port C.
-typedef struct {
-  // Set by Python.
-  uint32_t address;  // the panel's on I2C; over 127 if it has none
-  uint32_t cs, dc, reset, clock, data;  // the panel's pins; 0 where it has none
-  uint32_t buttons, levels;  // the buttons' pins, and which of them are high
-  uint32_t analog_buttons;  // the channels that have any
-  uint32_t baud;  // the host's; 0 to follow the chip's
-  uint32_t loop_ticks, has_passes;  // whether to stop when a tick ends, and whether Arduino's loop is marked
-  uint32_t boot, heap_start, heap_pointer;  // the reset address, the end of the globals, and where __brkval is
-  uint32_t analog[16];
-  // Set here.
-  uint64_t cycle, skipped, last_traffic;
-  uint32_t pc, came_from;
-  uint32_t driven, floating;  // the buttons that were outputs, or had no pull-up, when they were last read
-  uint32_t eeprom_writes;
-  int32_t least_free;
-  uint32_t log_length, sent_length;
-  uint8_t log[LOG_BYTES], sent[SERIAL_BYTES];
-  uint16_t marks[FLASH_BYTES / 2];
-  char unmodelled[64];
-} Shared;
-
-typedef struct __attribute__((packed)) {
-  uint8_t kind;
-  uint16_t length;
-  uint64_t silence;  // cycles since the panel was last sent a byte
-} Header;
-
-enum { MOST_PLACES = 64 };
+enum { MOST_PLACES = 64, MOST_USARTS = 4, ENDPOINTS = 8 };
 
 // What has happened in the tick under way.
 typedef struct {
@@ -65,59 +45,173 @@ typedef struct {
   uint32_t places[MOST_PLACES];  // from which the buttons have been read
 } Tick;
 
+// An I2C transfer, as the devices see it.
 typedef struct {
+  bool addressed, answered, reading, has_read;
+  uint8_t address;
+} Transfer;
+
+// A bus that is followed on its pins.
+typedef struct {
+  bool clock, data;  // as last seen
+  bool started, sending;  // I2C: a transfer is under way, and it is the device that sends this byte
+  uint8_t byte, bits;
+  Transfer transfer;
+} Follower;
+
+// Each peripheral has the address of its first register, or -1 if the chip lacks it.
+typedef struct {
+  int base;
+  bool busy, owned;
+  Transfer transfer;
+} Twi;
+
+typedef struct {
+  int base;
+  bool busy;
+  uint8_t byte;
+} Spi;
+
+typedef struct {
+  int base;
+  bool latch, clock, data, counts_strobes;
+} Usi;
+
+typedef struct {
+  int base;
+  bool shifting;
+  uint8_t shifted, buffered, received[3], count;
+} Usart;
+
+typedef struct {
+  int base, general_vector, endpoint_vector;
+  uint8_t requests_sent, setup_left;
+  bool attached, was_reset, setup_pending;
+  uint8_t registers[ENDPOINTS][16];  // each endpoint has its own
+} Usb;
+
+// All that changes is here, in simavr's avr_t and in the memories, with no pointer to anywhere else. So a copy of those
+// is a snapshot.
+struct Chip {
   avr_t *avr;
+  Spec spec;
   enum Stop stop;
-  jmp_buf escape;
+  bool by_watchdog;  // it has asked for a reset
   uint8_t seen;  // the marks of everything run since `spin` was taken
   struct { uint32_t pc, age, patience; uint16_t sp; uint8_t sreg[8], registers[32]; } spin;
   struct { uint32_t pc; uint16_t sp; uint64_t until; } delay;
   bool panel_used, set_up;
   Tick tick;
   struct { int end, alarm; } heap;  // a stack pointer below `alarm` is a new record
-  struct { bool busy, owned, addressed, answered, reading; } twi;
-  struct { bool started; uint8_t byte, bits; } soft_i2c;
-  struct { bool busy; uint8_t byte, bits; } spi;
-  struct {
-    bool shifting;
-    uint8_t shifted, buffered, received[3], count, incoming[SERIAL_BYTES];
-    uint16_t head, tail;
-  } uart;
-  uint32_t outputs;  // the level of each pin, as the panel last saw it
-  int open_record;  // where the log's last record starts, or -1
-  bool by_watchdog;
+  struct { uint8_t depth; uint16_t highest_sp; } visits;
+  int port_base[PORTS];
+  bool updating_ports;
+  uint16_t ports_to_update;
+  Pins bus_pins, held_by_devices;
+  Follower followers[MOST_BUSES];
+  Twi twi;
+  Spi spi;
+  Usi usi;
+  Usart usarts[MOST_USARTS];
+  Usb usb;
+  uint16_t incoming_head, incoming_tail;
+  int open_record;  // where the record that more bytes may join starts, or -1
+  bool pins_logged;  // in this run
   Peripherals peripherals;
   Shared shared;
-} Chip;
+  // A snapshot has ended by here.
+  uint8_t incoming[SERIAL_BYTES];
+  jmp_buf escape;
+};
 
 // chip.c
-void stop_soon(Chip *chip, enum Stop why);
-_Noreturn void stop_before(Chip *chip, enum Stop why);
 void on_write(Chip *chip, int address, avr_io_write_t handler);
 void on_read(Chip *chip, int address, avr_io_read_t handler);
-void log_record(Chip *chip, enum Record kind);
-void log_byte(Chip *chip, enum Record kind, uint8_t byte);
+void mirror_flash(Chip *chip);
+
+// run.c
+void stop_soon(Chip *chip, enum Stop why);
+_Noreturn void stop_before(Chip *chip, enum Stop why);
+void schedule(Chip *chip, uint64_t clocks, avr_cycle_timer_t event);
+
+// log.c
+void log_record(Chip *chip, enum Record kind, uint8_t whom);
+void log_byte(Chip *chip, enum Record kind, uint8_t whom, uint8_t byte);
+void log_pins(Chip *chip);
+void note_drawing(Chip *chip);
+
+// memory.c
+void measure_ram(Chip *chip);
+void set_heap_end(Chip *chip, int end);
+uint32_t return_address(const avr_t *avr, int at);
+
+// life.c
+void note_life(Chip *chip);
+void note_visit(Chip *chip);
+void note_malloc(Chip *chip);
+bool in_handler(const Chip *chip);
 
 // ticks.c
 void enter_loop(Chip *chip);
 bool end_pass(Chip *chip);
-void note_wait(Chip *chip), note_read(Chip *chip), note_traffic(Chip *chip), reset_ticks(Chip *chip);
+void note_wait(Chip *chip);
+void note_read(Chip *chip);
+void note_traffic(Chip *chip);
+void reset_ticks(Chip *chip);
 
 // idle.c
+unsigned marks_of(uint16_t op);
 bool stand_until(Chip *chip, uint64_t cycle);
 bool skip_spin(Chip *chip);
 bool skip_delay(Chip *chip);
 void skip_count(Chip *chip);
 void skip_sleep(Chip *chip);
 
-// pins.c, buses.c and uart.c
-void attach_pins(Chip *chip), attach_buses(Chip *chip), attach_uart(Chip *chip);
-void reset_pins(Chip *chip), reset_buses(Chip *chip), reset_uart(Chip *chip);
-void check_buttons(Chip *chip, uint32_t pins);
-EXPORT void chip_set_levels(Chip *chip, uint32_t levels);
-void panel_pins_changed(Chip *chip, uint32_t before);
-uint32_t panel_pins(const Chip *chip), pulled_down(const Chip *chip);
+// pins.c and inputs.c
+void attach_pins(Chip *chip);
+void reset_pins(Chip *chip);
+void update_port(Chip *chip, int port);
+uint8_t read_port(avr_t *avr, avr_io_addr_t address, void *param);
+void note_modes(Chip *chip, int port, uint8_t pins);
+int port_at(const Chip *chip, int address);
 
-static inline Chip *chip_of(const Peripherals *p) { return p->avr->custom.data; }
+// i2c.c and twi.c
+int find_bus(const Chip *chip, bool is_spi, int clock, int data);
+void i2c_start(Chip *chip, Transfer *transfer);
+bool i2c_write(Chip *chip, Transfer *transfer, uint8_t byte, bool wired);
+void i2c_ask(Chip *chip, Transfer *transfer);
+void follow_i2c(Chip *chip, int index);
+void attach_twi(Chip *chip);
+void reset_twi(Chip *chip);
+bool twi_enabled(const Chip *chip);
+
+// spi.c
+void follow_spi(Chip *chip, int index, bool reselected);
+void attach_spi(Chip *chip);
+
+// usi.c
+void attach_usi(Chip *chip);
+void follow_usi(Chip *chip);
+void drive_usi_pins(const Chip *chip, int port, uint8_t *outputs, uint8_t *levels);
+
+// usart.c and usb.c
+void attach_usarts(Chip *chip);
+void reset_usarts(Chip *chip);
+bool usart_sending(const Chip *chip);
+void send_to_host(Chip *chip, uint8_t byte);
+void attach_usb(Chip *chip);
+void reset_usb(Chip *chip);
+
+enum { PIN_OFFSET, DDR_OFFSET, PORT_OFFSET };  // of each port's registers
+
+static inline Chip *chip_of(const Peripherals *p) { return (Chip *)((char *)p - offsetof(Chip, peripherals)); }
 static inline uint16_t stack_pointer(const avr_t *avr) { return avr->data[R_SPL] | avr->data[R_SPH] << 8; }
 static inline uint16_t opcode_at(const avr_t *avr, uint32_t pc) { return avr->flash[pc] | avr->flash[pc + 1] << 8; }
+static inline bool has_pin(const Pins pins, int pin) { return pins[pin / 8] >> pin % 8 & 1; }
+static inline uint8_t bit_in_port(int pin, int port) { return pin / 8 == port ? 1 << pin % 8 : 0; }
+static inline bool level_of(const Chip *chip, int pin) { return has_pin(chip->shared.pins.levels, pin); }
+static inline uint64_t millisecond(const Chip *chip) { return chip->spec.hz / 1000; }
+
+static inline void put_pin(Pins pins, int pin, bool in) {
+  pins[pin / 8] = (pins[pin / 8] & ~(1 << pin % 8)) | in << pin % 8;
+}

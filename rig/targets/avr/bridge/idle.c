@@ -1,9 +1,9 @@
 // Skips the time in which the firmware only waits. The clock moves on, and every timer and interrupt still happens.
 #include "bridge.h"
 
-enum { CYCLES_PER_US = HZ / 1000000, LEAST_WAIT = HZ / 1000, MOST_PATIENCE = 64 };
+enum { MOST_PATIENCE = 64 };
 
-static unsigned marks_of(uint16_t op) {
+unsigned marks_of(uint16_t op) {
   if (op == 0xFFFF) return OUTSIDE;  // erased
   if (op == 0x94F8) return MASKS_INTERRUPTS;  // CLI
   if ((op & 0xFE0F) == 0x920F || (op & 0xFE0F) == 0xBE0F) return 0;  // PUSH, OUT SREG
@@ -12,13 +12,6 @@ static unsigned marks_of(uint16_t op) {
   if (op == 0x9518 || op == 0x9588 || op == 0x95A8 || op == 0x95E8) return STORES;  // RETI, SLEEP, WDR, SPM
   if ((op & 0xF800) == 0xC800 || (op & 0xFA00) == 0xF200) return LOOPS;  // RJMP and branches, backwards
   return 0;
-}
-
-EXPORT void chip_mark(Chip *chip) {
-  for (int pc = 0; pc < FLASH_BYTES; pc += 2) chip->shared.marks[pc / 2] = marks_of(opcode_at(chip->avr, pc));
-  for (int pc = 0; pc < FLASH_BYTES; pc += 2)
-    if (needs_mending(&chip->peripherals, pc)) chip->shared.marks[pc / 2] |= MENDED;
-  chip->shared.marks[0] |= OUTSIDE;
 }
 
 static uint64_t until_next_event(const avr_t *avr) {
@@ -31,6 +24,7 @@ static uint64_t skip(Chip *chip, uint64_t most) {
   if (cycles > most) cycles = most;
   chip->avr->cycle += cycles;
   chip->shared.skipped += cycles;
+  chip->shared.waited += cycles;
   return cycles;
 }
 
@@ -45,9 +39,10 @@ bool stand_until(Chip *chip, uint64_t cycle) {
 // interrupts is reading millis(), so it waits for the clock even while a print drains.
 static void idle(Chip *chip, bool on_clock) {
   bool busy = chip->twi.busy || chip->spi.busy || adc_busy(&chip->peripherals) ||
-              (!on_clock && (chip->uart.shifting || eeprom_busy(&chip->peripherals)));
+              (!on_clock && (usart_sending(chip) || eeprom_busy(&chip->peripherals)));
   uint64_t cycles = skip(chip, UINT64_MAX);
-  if (!busy && (chip->tick.idle += cycles) >= LEAST_WAIT) note_wait(chip);
+  if (busy) chip->shared.waited -= cycles;
+  else if ((chip->tick.idle += cycles) >= millisecond(chip)) note_wait(chip);
 }
 
 // A loop that stores nothing, and comes round with the same registers, will do so until the next event. The place
@@ -78,11 +73,12 @@ bool skip_delay(Chip *chip) {
   __auto_type delay = &chip->delay;
   if (delay->pc != avr->pc || delay->sp != stack_pointer(avr)) {
     uint16_t op = opcode_at(avr, avr->pc);
+    if ((op & 0x9F0F) != 0x1E08) return false;  // CPI or SUBI, with the low byte of 1000
     const uint8_t *gone = avr->data + 16 + (op >> 4 & 15);
     int left = 1000 - (gone[0] | gone[1] << 8);
     bool wide = (opcode_at(avr, avr->pc + 4) & 0xFC00) == 0x0400;  // CPC: older cores compare 16 bits
     if (left <= 8 || (wide && (gone[2] || gone[3]))) return false;
-    delay->pc = avr->pc, delay->sp = stack_pointer(avr), delay->until = avr->cycle + (left - 4) * CYCLES_PER_US;
+    delay->pc = avr->pc, delay->sp = stack_pointer(avr), delay->until = avr->cycle + (left - 4) * millisecond(chip) / 1000;
   }
   if (stand_until(chip, delay->until)) return true;
   return delay->pc = 0, false;
@@ -93,13 +89,15 @@ void skip_count(Chip *chip) {
   avr_t *avr = chip->avr;
   uint16_t op = opcode_at(avr, avr->pc);
   int width = op >> 12 == 9 ? 2 : 3, period = width + 2;
+  bool known = width == 2 ? opcode_at(avr, avr->pc + 2) == 0xF7F1 && op >> 8 == 0x97 : opcode_at(avr, avr->pc + 6) == 0xF7E1;
+  if (!known) return;
   uint8_t *digits[3];
   uint32_t count = 0;
   for (int i = 0; i < width; i++) {
     digits[i] = avr->data + (width == 2 ? 24 + (op >> 3 & 6) + i : 16 + (opcode_at(avr, avr->pc + 2 * i) >> 4 & 15));
     count |= *digits[i] << 8 * i;
   }
-  if (count < 2 || avr->interrupt_state || chip->peripherals.clock_shift) return;
+  if (count < 2 || avr->interrupt_state) return;
   uint64_t rounds = until_next_event(avr) / period;
   if (rounds > count - 1) rounds = count - 1;
   skip(chip, rounds * period);

@@ -1,7 +1,7 @@
 // Finds where ticks end in firmware without RigLink. docs/own-firmware.md gives the rule.
 #include "bridge.h"
 
-enum { LEAST_PASS = HZ / 1000, LONGEST_PASS = 5 * HZ, MOST_READS = 256 };
+enum { LONGEST_PASS_MS = 5000, MOST_READS = 256 };
 
 static bool ticking(const Chip *chip) { return chip->shared.loop_ticks && chip->panel_used; }
 
@@ -22,7 +22,7 @@ void enter_loop(Chip *chip) {
 // As under RigLink, a pass takes a millisecond at least. Says whether time was skipped to that end.
 bool end_pass(Chip *chip) {
   if (!ticking(chip)) return false;
-  if (stand_until(chip, chip->tick.start + LEAST_PASS)) return true;
+  if (stand_until(chip, chip->tick.start + millisecond(chip))) return true;
   chip->set_up = true;
   begin_tick(chip, false), stop_soon(chip, TICK);
   return false;
@@ -32,15 +32,14 @@ void note_wait(Chip *chip) {
   if (!ticking(chip)) return;
   Tick *tick = &chip->tick;
   tick->idle = 0, tick->waited = true, tick->places_before_wait = tick->place_count;
-  bool has_buttons = chip->shared.buttons || chip->shared.analog_buttons;
-  if (!has_buttons && (on_its_own(chip) || chip->avr->cycle - tick->start > LONGEST_PASS))
+  if (!chip->shared.wiring.has_controls && (on_its_own(chip) || chip->avr->cycle - tick->start > LONGEST_PASS_MS * millisecond(chip)))
     begin_tick(chip, true), stop_soon(chip, TICK);
 }
 
 static bool follows_call(const avr_t *avr, uint32_t pc) {
-  if (pc < 4 || pc >= FLASH_BYTES) return false;
+  if (pc < 4 || pc > avr->flashend) return false;
   uint16_t last = opcode_at(avr, pc - 2);
-  return opcode_at(avr, pc - 4) == 0x940E || last >> 12 == 0xD || last == 0x9509;  // CALL, RCALL, ICALL
+  return (opcode_at(avr, pc - 4) & 0xFE0E) == 0x940E || last >> 12 == 0xD || (last & 0xFFEF) == 0x9509;  // CALL, RCALL, ICALL
 }
 
 // A hash of where this read is in the source: its address, the calls that led to it, and digitalRead()'s mask.
@@ -50,7 +49,7 @@ static uint32_t place_of_read(const avr_t *avr) {
   int loaded = load >> 4 & 31, left = next >> 4 & 31, right = (next >> 5 & 16) | (next & 15);
   if (next >> 10 == 8) place |= avr->data[left == loaded ? right : left];  // AND
   for (int at = stack_pointer(avr) + 1; at < avr->ramend; at++) {
-    uint32_t back = 2 * (avr->data[at] << 8 | avr->data[at + 1]);
+    uint32_t back = return_address(avr, at);
     if (follows_call(avr, back)) place = place * 16777619 + back;
   }
   return place;
@@ -81,6 +80,7 @@ void note_traffic(Chip *chip) {
 }
 
 void reset_ticks(Chip *chip) {
-  chip->panel_used = chip->set_up = false;
+  chip->panel_used = !chip->shared.wiring.has_display;
+  chip->set_up = false;
   begin_tick(chip, false);
 }

@@ -1,0 +1,52 @@
+// Watches the room between the heap and the stack.
+#include "bridge.h"
+
+enum { OUT_MASK = 0xFE0F, OUT_SPL = 0xBE0D, IN_SPL = 0xB60D };
+enum { PROLOGUE_WORDS = 12 };  // from reading the stack pointer to writing it, in a function that makes room
+enum { ALWAYS = 0x10000, NEVER = 0 };
+
+static bool is_at(const avr_t *avr, uint32_t pc, uint16_t opcode) { return (opcode_at(avr, pc) & OUT_MASK) == opcode; }
+
+// Whether the stack pointer has just been given a value that was not worked out from its old one, as an RTOS does to
+// change tasks. Such a stack may well lie among the globals or in the heap.
+static bool has_switched_stacks(const Chip *chip) {
+  const avr_t *avr = chip->avr;
+  uint32_t pc = chip->shared.came_from;
+  bool written = is_at(avr, pc, OUT_SPL) || is_at(avr, pc, OUT_SPL + 1);
+  for (uint32_t back = 2; written && back <= 2 * PROLOGUE_WORDS && back <= pc; back += 2)
+    if (is_at(avr, pc - back, IN_SPL)) return false;
+  return written;
+}
+
+// Between the writes to its two halves, in either order, the stack pointer is neither its old value nor its new one.
+static bool half_written(const avr_t *avr) {
+  for (uint32_t pc = avr->pc; pc <= avr->pc + 4; pc += 2)
+    if (is_at(avr, pc, OUT_SPL) || is_at(avr, pc, OUT_SPL + 1)) return true;
+  return false;
+}
+
+void measure_ram(Chip *chip) {
+  Shared *shared = &chip->shared;
+  if (half_written(chip->avr)) return;
+  int free = stack_pointer(chip->avr) + 1 - chip->heap.end;
+  if (free < 0 && has_switched_stacks(chip)) {
+    shared->stack_switched = true;
+    chip->heap.alarm = NEVER;
+    return;
+  }
+  if (free < shared->least_free) shared->least_free = free;
+  chip->heap.alarm = chip->heap.end + shared->least_free - 1;
+  if (free < 0) stop_before(chip, STACK);
+}
+
+void set_heap_end(Chip *chip, int end) {
+  chip->heap.end = end ? end : (int)chip->shared.heap_start;
+  chip->heap.alarm = chip->shared.stack_switched ? NEVER : ALWAYS;
+}
+
+// The address in flash that a return would go to, if these bytes of the stack were a return address.
+uint32_t return_address(const avr_t *avr, int at) {
+  uint32_t word = 0;
+  for (int i = 0; i < avr->address_size && at + i <= avr->ramend; i++) word = word << 8 | avr->data[at + i];
+  return 2 * word;
+}

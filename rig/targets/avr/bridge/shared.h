@@ -1,0 +1,150 @@
+// All that Python sees of the bridge. cffi reads this file too, so it has no includes and no macros.
+
+enum { MOST_FLASH_WORDS = 0x20000, LOG_BYTES = 0x10000, SERIAL_BYTES = 0x10000, CHANNELS = 16, ADDRESSES = 128 };
+enum { MOST_BUSES = 8, MOST_SWITCHES = 64 };
+
+// Ports are numbered from A, and a pin's number is 8 * port + bit. A set of pins has a byte for each port.
+enum { PORTS = 12, NO_PIN = 255 };
+typedef uint8_t Pins[PORTS];
+
+// Why a run ended. If there are two reasons, the later of these is given.
+enum Stop {
+  RUNNING,
+  TIME,
+  LOGGED,  // the log is full, or holds something that the circuit must answer
+  SENT,
+  MAIN,
+  TICK,
+  WATCHDOG,
+  RESTART,
+  NOT_MODELLED,
+  STACK,
+  WILD_JUMP,
+  BAD_OPCODE,
+  BAD_ADDRESS
+};
+
+// What the records of the log are, and what follows the header, if anything.
+enum Record {
+  I2C_WRITE,       // the bytes
+  I2C_MORE,        // more bytes of the same transfer
+  I2C_FIRST_READ,  // set `answer` before the next run
+  I2C_NEXT_READ,   // the same
+  UNANSWERED_WRITE,
+  UNANSWERED_READ,
+  SPI_WRITE,       // the levels of the pins, and then the bytes
+  PINS_CHANGED,    // the levels of the pins, and then which are outputs
+  TICK_ENDED
+};
+
+typedef struct {
+  uint64_t first, last;  // the cycles of its first and last bytes
+  uint16_t length;
+  uint8_t kind;
+  uint8_t whom;  // an I2C address, or the index of an SPI bus
+} Header;
+
+// A chip's record, from rig/boards/chips.py, and what its board adds.
+typedef struct {
+  const char *name, *facts;
+  uint32_t hz, millivolts, flash_bytes, ram_start;
+  bool has_bootloader;
+  uint8_t sda, scl, mosi, sck, di, dout, usck;  // NO_PIN where it has no such bus
+  int8_t console_usart;                         // the USART that reaches the host, or -1
+} Spec;
+
+typedef struct {
+  bool is_spi;
+  uint8_t clock, data;
+  Pins selects;  // a change of any ends a record, and starts the bits of a byte afresh
+} Bus;
+
+enum Listener { NOBODY, DEVICE, DISPLAY };
+
+// What is outside the chip. Call chip_rewire() after a change.
+typedef struct {
+  Pins high, low;            // held so by parts
+  Pins pull_ups, pull_downs;
+  Pins watched, urgent;      // changes of these are logged, and of these end the run too
+  Pins controls;             // a person's input reaches these
+  Pins drawing;              // changes of these are traffic to a display
+  uint32_t analog_controls;  // channels
+  uint8_t bus_count, switch_count;
+  Bus buses[MOST_BUSES];
+  uint8_t switches[MOST_SWITCHES][2];  // pairs of pins that are joined
+  uint8_t listeners[ADDRESSES];
+  double analog[CHANNELS];  // fractions of the supply
+  bool has_display, has_controls;
+} Wiring;
+
+// How the firmware has used its pins since the chip was reset.
+typedef struct {
+  Pins levels, outputs, pulled_up;  // now
+  Pins read;                        // singled out by a read
+  Pins interrupting;                // had an interrupt enabled at some chip_rewire()
+  Pins used;                        // read, alone or with their whole port, or interrupting
+  Pins used_as_outputs, used_pulled_up;  // as they were when they were last used
+  uint32_t analog_read;                  // channels
+} PinUse;
+
+// What tells firmware that is stuck from firmware that waits. Times are cycles, and 0 is never.
+typedef struct {
+  uint64_t last_sign;  // of life: a pass of loop(), a read of an input, or traffic that something took
+  uint64_t last_wait, last_control_read, last_pass;
+  uint64_t last_unanswered, last_failed_malloc;
+  uint64_t last_interrupt;
+  uint32_t unanswered, malloc_caller;  // how many calls on I2C were, and where the failed malloc() returned to
+  // Since chip_forget_visits(), and leaving out handlers that came and went:
+  uint32_t visits;     // how many instructions have been run for the first time
+  uint32_t outermost;  // the last of them that had the least on the stack
+} Life;
+
+typedef struct {
+  // Set by Python.
+  Wiring wiring;
+  uint8_t answer;  // to an I2C read
+  uint32_t baud;   // the host's; 0 to follow the chip's
+  bool loop_ticks, has_passes;  // whether to stop when a tick ends, and whether Arduino's loop is marked
+  bool stop_at_main;
+  uint32_t boot, heap_start, heap_pointer;  // the reset address, the end of the globals, and where __brkval is
+  // Set by the bridge.
+  uint64_t cycle, last_traffic;
+  uint64_t skipped, waited;  // cycles that were not run, and those of them that were not spent on a peripheral's work
+  uint32_t pc, came_from;
+  uint8_t handler;  // the vector whose handler is running, or 0
+  bool has_usb, interrupts_on, asleep;
+  bool stack_switched;  // the firmware has several stacks, so least_free is no longer kept
+  int32_t least_free;
+  const char *not_modelled;
+  PinUse pins;
+  bool modes_changed;  // of the pins that are used; Python clears it
+  Life life;
+  uint32_t log_length, sent_length;
+  // A snapshot ends here.
+  uint8_t log[LOG_BYTES], sent[SERIAL_BYTES];
+  uint32_t marks[MOST_FLASH_WORDS];
+} Shared;
+
+// The marks that the bridge makes and Python reads. bridge.h has the others.
+enum { STORES = 1, MASKS_INTERRUPTS = 2, UNVISITED = 0x20000 };
+
+typedef struct Chip Chip;
+
+const char *chip_version(void);
+Chip *chip_new(const Spec *spec);
+void chip_free(Chip *chip);
+Shared *chip_shared(Chip *chip);
+uint8_t *chip_flash(Chip *chip);
+uint8_t *chip_data(Chip *chip);
+uint8_t *chip_eeprom(Chip *chip);
+uint32_t chip_eeprom_writes(Chip *chip);
+void chip_mark(Chip *chip);
+void chip_reset(Chip *chip, bool power_on);
+void chip_rewire(Chip *chip);
+int chip_send(Chip *chip, const uint8_t *bytes, int length);
+int chip_run(Chip *chip, uint64_t cycles);
+size_t chip_snapshot_bytes(Chip *chip);
+void chip_save(Chip *chip, uint8_t *snapshot);
+void chip_restore(Chip *chip, const uint8_t *snapshot);
+void chip_forget_visits(Chip *chip);
+void chip_end_visits(Chip *chip);

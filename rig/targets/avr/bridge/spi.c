@@ -1,0 +1,80 @@
+// SPI as a master, at the rate that its registers set or clocked by the firmware itself (ATmega328P datasheet, "SPI").
+#include "bridge.h"
+
+enum { SPCR, SPSR, SPDR };  // from the first register
+enum { RATE = 0x03, MSTR = 0x10, DORD = 0x20, SPE = 0x40, SPI2X = 0x01, WCOL = 0x40, SPIF = 0x80 };
+
+static uint8_t *registers_of(const Chip *chip) { return chip->avr->data + chip->spi.base; }
+
+static void deliver(Chip *chip, int bus, uint8_t byte) {
+  log_byte(chip, SPI_WRITE, bus, byte);
+  note_drawing(chip);
+}
+
+static uint8_t reversed(uint8_t byte) {
+  uint8_t result = 0;
+  for (int bit = 0; bit < 8; bit++) result = result << 1 | (byte >> bit & 1);
+  return result;
+}
+
+static avr_cycle_count_t spi_done(avr_t *avr, avr_cycle_count_t when, void *param) {
+  Chip *chip = param;
+  uint8_t *registers = registers_of(chip);
+  const uint8_t *outputs = chip->shared.pins.outputs;
+  int bus = find_bus(chip, true, chip->spec.sck, chip->spec.mosi);
+  if (bus >= 0 && has_pin(outputs, chip->spec.sck) && has_pin(outputs, chip->spec.mosi))
+    deliver(chip, bus, registers[SPCR] & DORD ? reversed(chip->spi.byte) : chip->spi.byte);
+  chip->spi.busy = false;
+  registers[SPSR] |= SPIF;
+  refresh_interrupts(&chip->peripherals, chip->spi.base + SPSR);
+  return 0;
+}
+
+static uint8_t read_spdr(avr_t *avr, avr_io_addr_t address, void *param) {
+  Chip *chip = param;
+  registers_of(chip)[SPSR] &= ~(SPIF | WCOL);
+  refresh_interrupts(&chip->peripherals, chip->spi.base + SPSR);
+  return 0xFF;  // nothing drives MISO
+}
+
+static void write_spdr(avr_t *avr, avr_io_addr_t address, uint8_t value, void *param) {
+  static const int DIVIDERS[] = {4, 16, 64, 128};
+  Chip *chip = param;
+  uint8_t *registers = registers_of(chip);
+  read_spdr(avr, address, param);
+  if (chip->spi.busy) {
+    registers[SPSR] |= WCOL;
+  } else if ((registers[SPCR] & (SPE | MSTR)) == (SPE | MSTR)) {
+    chip->spi.busy = true;
+    chip->spi.byte = value;
+    schedule(chip, 8 * DIVIDERS[registers[SPCR] & RATE] >> (registers[SPSR] & SPI2X), spi_done);
+  }
+}
+
+static void write_spsr(avr_t *avr, avr_io_addr_t address, uint8_t value, void *param) {
+  avr->data[address] = (avr->data[address] & ~SPI2X) | (value & SPI2X);
+}
+
+// Call when any of its pins may have changed. Bits are taken as the clock rises, highest first.
+void follow_spi(Chip *chip, int index, bool reselected) {
+  const Bus *bus = &chip->shared.wiring.buses[index];
+  Follower *follower = &chip->followers[index];
+  bool rose = !follower->clock && level_of(chip, bus->clock);
+  follower->clock = level_of(chip, bus->clock);
+  if (reselected) {
+    follower->bits = 0;
+    chip->open_record = -1;
+  }
+  if (!rose || (bus->clock == chip->spec.sck && registers_of(chip)[SPCR] & SPE)) return;
+  follower->byte = follower->byte << 1 | level_of(chip, bus->data);
+  follower->bits = (follower->bits + 1) % 8;
+  if (!follower->bits) deliver(chip, index, follower->byte);
+}
+
+void attach_spi(Chip *chip) {
+  int base = chip->spi.base = fact(&chip->peripherals, "SPCR");
+  if (base < 0) return;
+  on_write(chip, base + SPDR, write_spdr);
+  on_write(chip, base + SPSR, write_spsr);
+  on_read(chip, base + SPDR, read_spdr);
+}

@@ -1,0 +1,38 @@
+"""Words for the ways in which firmware crashes."""
+
+from rig.core.errors import CannotSee, DeviceFault, DeviceLost, RigError
+from rig.targets.avr.analysis import read_start_up
+from rig.targets.avr.chip import EmulatedChip, Stop
+from rig.targets.avr.program import Program
+
+_ON_PURPOSE = "If it restarts itself on purpose, say restarts = true in rig.toml"
+_CAUSES = {
+    Stop.WILD_JUMP: "it jumped out of the program",
+    Stop.RESTART: f"it jumped to address 0, as a null function pointer does. {_ON_PURPOSE}",
+    Stop.BAD_OPCODE: "it ran into something that is not an instruction",
+    Stop.BAD_ADDRESS: "it used an address outside RAM",
+}
+
+
+def is_unhandled_interrupt(program: Program, came_from: int) -> bool:
+    """Whether a jump from here to address 0 is avr-libc's answer to an interrupt that has no handler."""
+    return came_from == read_start_up(program.flash).unhandled
+
+
+def crash(stop: Stop, chip: EmulatedChip, program: Program) -> RigError:
+    shared = chip.shared
+    place = program.place(shared.pc if stop in (Stop.BAD_OPCODE, Stop.BAD_ADDRESS, Stop.WATCHDOG) else shared.came_from)
+    if stop is Stop.NOT_MODELLED:
+        what = chip.ffi.string(shared.not_modelled).decode()
+        return CannotSee(f"the firmware uses {what} {place}, which the emulator does not model")
+    if stop is Stop.STACK:
+        return DeviceFault(f"the stack met the heap or the globals {place}: the firmware has run out of RAM")
+    if stop is Stop.WATCHDOG:
+        return DeviceLost(f"the watchdog reset the board {place}. {_ON_PURPOSE}")
+    if stop is Stop.RESTART and is_unhandled_interrupt(program, shared.came_from):
+        return DeviceLost(f"the firmware crashed: it jumped to address 0 by an interrupt with no handler{_which(chip)}")
+    return DeviceLost(f"the firmware crashed {place}: {_CAUSES[stop]}")
+
+
+def _which(chip: EmulatedChip) -> str:
+    return f", {name}" if (name := chip.handler()) else ""

@@ -1,0 +1,114 @@
+"""Joins a chip to a circuit: what leaves the chip reaches the parts, and what the parts do reaches its pins."""
+
+from operator import attrgetter
+
+from rig.circuit import Circuit, Drive, PinModes, mask
+from rig.core.target import Sight
+from rig.targets.avr.chip import EmulatedChip
+from rig.targets.avr.pinout import PORTS, Pinout
+
+_ALIGNMENT = 8  # of each record in the log
+
+
+class Harness:
+    def __init__(self, chip: EmulatedChip, circuit: Circuit, pinout: Pinout) -> None:
+        self._chip, self._circuit, self._pinout = chip, circuit, pinout
+        self._shared, self._wiring = chip.shared, chip.shared.wiring
+        self._log = chip.ffi.buffer(chip.shared.log)
+        self._header_bytes = chip.ffi.sizeof("Header")
+        self._drives: list[Drive] = []  # those still to come, soonest first
+        self._held: dict[int, bool | None] = {}  # the level at which a part holds each pin
+        self._addresses: list[int] = []
+        self._displays = {display.address for display in circuit.displays}
+        self.next_drive: int | None = None  # its cycle
+        self.sights: list[Sight] = []  # at the ends of RigLink's ticks; the reader takes from it
+        self._connect()
+
+    def set_pins(self) -> None:
+        """Put in the chip's wiring what the parts have done, as far as it is due."""
+        circuit, wiring, pinout, hz = self._circuit, self._wiring, self._pinout, self._chip.hz
+        drives = self._drives = sorted([*self._drives, *circuit.take_drives()], key=attrgetter("time"))
+        while drives and round(drives[0].time * hz) <= self._shared.cycle:
+            drive = drives.pop(0)
+            self._held[drive.pin] = drive.level
+        self.next_drive = round(drives[0].time * hz) if drives else None
+        wiring.high = pinout.by_port(mask(pin for pin, level in self._held.items() if level))
+        wiring.low = pinout.by_port(mask(pin for pin, level in self._held.items() if level is False))
+        self._switches, self._analog = set(circuit.switches), dict(circuit.analog)
+        wiring.switches = [[pinout.numbers[pin] for pin in pair] for pair in sorted(self._switches)]
+        wiring.switch_count = len(self._switches)
+        wiring.analog = [self._analog.get(channel, 0) for channel in range(len(wiring.analog))]
+
+    def pass_on(self) -> None:
+        """Empty the chip's log into the circuit."""
+        shared, circuit, lib, hz = self._shared, self._circuit, self._chip.lib, self._chip.hz
+        length, at = shared.log_length, 0
+        shared.log_length = 0
+        while at < length:
+            header = self._chip.ffi.cast("Header *", shared.log + at)
+            kind, time, start = header.kind, header.first / hz, at + self._header_bytes
+            circuit.wires.sent_until = header.last / hz
+            end = start + header.length
+            data, at = self._log[start:end], end + -end % _ALIGNMENT
+            if kind <= lib.I2C_MORE:
+                circuit.i2c_write(time, header.whom, data, kind == lib.I2C_MORE)
+            elif kind == lib.TICK_ENDED:
+                self.sights.append(circuit.end_tick(time))
+            elif kind == lib.SPI_WRITE:
+                levels = self._pinout.on_board(data[: len(PORTS)])
+                circuit.spi_write(time, circuit.buses[header.whom], levels, data[len(PORTS) :])
+            elif kind == lib.PINS_CHANGED:
+                circuit.pins_changed(time, *map(self._pinout.on_board, (data[: len(PORTS)], data[len(PORTS) :])))
+            elif kind in (lib.UNANSWERED_WRITE, lib.UNANSWERED_READ):
+                circuit.i2c_unanswered(time, header.whom, reading=kind == lib.UNANSWERED_READ)
+            else:
+                shared.answer = circuit.i2c_read(time, header.whom, kind == lib.I2C_FIRST_READ)
+        self._list_listeners()
+
+    def catch_up(self) -> None:
+        """Carry out what the parts have done. It is cheap when that is nothing."""
+        circuit = self._circuit
+        while (
+            circuit.wires.drives
+            or (self.next_drive is not None and self.next_drive <= self._shared.cycle)
+            or circuit.analog != self._analog
+            or circuit.switches != self._switches
+        ):
+            self.set_pins()
+            self._chip.rewire()
+            self.pass_on()
+
+    def modes(self) -> PinModes:
+        pins = self._shared.pins
+        return PinModes(*map(self._pinout.on_board, (pins.used, pins.used_as_outputs, pins.used_pulled_up)))
+
+    def _connect(self) -> None:
+        circuit, wiring, pinout = self._circuit, self._wiring, self._pinout
+        self._chip.ffi.buffer(self._chip.ffi.addressof(wiring))[:] = bytes(self._chip.ffi.sizeof(wiring))
+        pull_ups, pull_downs = circuit.pulls
+        for slot, bus in zip(wiring.buses, circuit.buses, strict=False):
+            slot.is_spi, slot.clock, slot.data = bus.kind == "spi", pinout.numbers[bus.clock], pinout.numbers[bus.data]
+            slot.selects = pinout.by_port(circuit.selects[bus])
+            # I2C modules have their own pull-ups, and a select line counts as high until the chip pulls it down.
+            pull_ups |= circuit.selects[bus] if slot.is_spi else mask((bus.clock, bus.data))
+        wiring.bus_count = len(circuit.buses)
+        wiring.pull_ups, wiring.pull_downs = pinout.by_port(pull_ups), pinout.by_port(pull_downs)
+        wiring.watched, wiring.urgent = pinout.by_port(circuit.watched), pinout.by_port(circuit.urgent)
+        wiring.controls = pinout.by_port(circuit.controls)
+        channels = circuit.wires.board.analog
+        pressed = (pin for part in circuit.parts if part.buttons for pin in part.pins.values())
+        wiring.analog_controls = mask(channels.get(pin) for pin in pressed if not circuit.controls >> pin & 1)
+        wiring.has_controls = bool(circuit.controls or wiring.analog_controls)
+        wiring.has_display = bool(circuit.displays)
+        wiring.drawing = pinout.by_port(
+            mask(pin for part in circuit.displays if not part.bus for pin in part.pins.values())
+        )
+
+    def _list_listeners(self) -> None:
+        addresses, lib = list(self._circuit.addresses), self._chip.lib
+        if addresses != self._addresses:
+            for address in self._addresses:
+                self._wiring.listeners[address] = lib.NOBODY
+            for address in addresses:
+                self._wiring.listeners[address] = lib.DISPLAY if address in self._displays else lib.DEVICE
+            self._addresses = addresses
