@@ -1,9 +1,10 @@
 // Returns a function that says why a person could not see a canvas, even by scrolling, or nothing if they could.
 function installVisibility() {
-  const { Array, Boolean, Number, CSSStyleSheet, Math, OffscreenCanvas, getComputedStyle } = window;
+  const { Array, Boolean, Number, CSSStyleSheet, Math, MutationObserver, OffscreenCanvas, getComputedStyle } = window;
   const LEAST_SIDE = 16; // CSS pixels
   const FAINT = 0.1, OPAQUE = 0.9;
   const GRID = 4, ENOUGH = 4; // of 4 x 4 points, a quarter must show
+  const TRUSTED_LOOKS = 30; // after which it looks again, for what changes no element: a style sheet, an animation
   const OUT_OF_VIEW = "it is off the page, or clipped by what holds it";
   const points = [...Array(GRID * GRID).keys()].map((at) => [at % GRID, Math.floor(at / GRID)]);
 
@@ -104,8 +105,16 @@ function installVisibility() {
     return { why: `it is covered by <${cover.localName}${cover.id && ` id="${cover.id}"`}>`, isMenu };
   }
 
+  // Looking takes as long as the rest of a tick, so a canvas that was seen is trusted while no element changes.
+  let trusted, looksLeft = 0;
+  const changes = new MutationObserver(() => (looksLeft = 0));
+  changes.observe(document, { subtree: true, childList: true, attributes: true });
+
   return (canvas) => {
+    if (canvas === trusted && !changes.takeRecords().length && looksLeft-- > 0) return;
+    [trusted, looksLeft] = [canvas, TRUSTED_LOOKS];
     if (!whyUnseen(canvas)) return;
+    looksLeft = 0;
     // CSS fades and slides run on the real clock, so they are judged by how they end.
     for (const animation of document.getAnimations()) {
       if (animation.playbackRate && animation.effect.getComputedTiming().endTime < Infinity) animation.finish();
