@@ -65,11 +65,11 @@ def test_the_start_up_code_tells_the_chip(binary):
     assert (start_up.ram_end, start_up.vectors) == CHIPS[binary.chip][1:]
 
 
-def test_setup_ends_once_and_so_does_each_pass(binary):
-    (entry,), (end,) = binary.marked(Mark.ENTERS_LOOP), binary.marked(Mark.ENDS_PASS | Mark.BEGINS_PASS)
+def test_the_loop_is_found_in_main(binary):
+    (entry,), ends = binary.marked(Mark.ENTERS_LOOP), binary.marked(Mark.ENDS_PASS | Mark.BEGINS_PASS)
     assert binary.found.has_loop
-    assert entry in binary.extents["main"]
-    assert end in binary.extents["main"]
+    assert 1 <= len(ends) <= 2  # -O2 may copy the loop's body
+    assert {entry, *ends} <= set(binary.extents["main"])
     assert bool(binary.marked(Mark.BEGINS_PASS)) == (binary.chip == "attiny85")
 
 
