@@ -45,6 +45,7 @@ class Board:
     wokwi: tuple[str, ...] = ()  # its names in a diagram.json
     bootloaders: tuple[Bootloader, ...] = ()  # those that it is sold with
     usb_ids: frozenset[tuple[int, int]] = frozenset()  # that no other kind of device has
+    starts_blank: bool = False  # its games draw every frame from the start, so a blank one is a first picture too
     built_in: Mapping[str, Any] = field(default_factory=dict)  # what is soldered to it, as tables of a rig.toml
 
     def pin(self, written: object) -> int:

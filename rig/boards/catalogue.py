@@ -90,6 +90,7 @@ ARDUBOY = replace(
     name="arduboy",
     title="Arduboy",
     platformio=("arduboy",),
+    starts_blank=True,
     built_in={
         "panel": {"type": "ssd1306", "bus": "spi", "cs": "D12", "dc": "D4", "reset": "D6"},
         "buttons": {"up": "A0", "down": "A3", "left": "A2", "right": "A1", "a": "D7", "b": "D8"},

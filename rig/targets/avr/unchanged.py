@@ -133,9 +133,7 @@ class UnchangedFirmware(Target):
         self._tick()
         events = self._sight.events
         awaits_picture = bool(circuit.displays) and board.config.awaits_picture
-        while self._slice and awaits_picture and board.seconds < give_up and not circuit.has_drawn():
-            if self._liveness.idle and circuit.has_traffic:
-                break
+        while self._slice and awaits_picture and board.seconds < give_up and not self._has_started():
             self._tick()
             events += self._sight.events
         if events:
@@ -143,6 +141,12 @@ class UnchangedFirmware(Target):
         if awaits_picture and not circuit.has_traffic and not self._liveness.idle:
             self._liveness.check(ending=True)
             raise self._no_tick()
+
+    def _has_started(self) -> bool:
+        circuit = self.board.circuit
+        if circuit.has_drawn() or (self._liveness.idle and circuit.has_traffic):
+            return True
+        return self.board.config.board.starts_blank and circuit.has_traffic and not self._sight.dark
 
     def _tick(self) -> None:
         board, shared, liveness = self.board, self._shared, self._liveness
