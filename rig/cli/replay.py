@@ -22,7 +22,7 @@ from rig.core.trace import Trace
 from rig.core.verdict import Verdict
 from rig.core.verify import replay_file, unplayed_input
 from rig.project.games import Project
-from rig.report.evidence import command_for_file, save_evidence
+from rig.report.evidence import command_for_file, save_evidence, shell_command
 from rig.report.files import ReportFiles
 from rig.report.html import Timeline
 from rig.report.progress import Progress
@@ -60,8 +60,12 @@ def command(
     With no model it is compared with a capture: that file, or the one of the same name beside it. With neither, only
     what needs no reference is judged: crashes, hangs and wiring.
 
-    The target may also be a capture, a video or a logic-analyser capture.
+    The target may also be a capture, a video or a logic-analyser capture. TRACE may also be a Wokwi scenario.
     """
+    if path.suffix.lower() in (".yaml", ".yml"):
+        if until is not None or corners or channels or games != Games(None, None, {}):
+            raise BadInput("a scenario runs whole, on the project of its diagram, so those options do not apply")
+        return _play_scenario(path, bench, as_json, ReportFiles(report, force=force), out)
     project, trace = games.load(path)
     check_outputs("report", inputs=[project.config.firmware])
     timeline, last = Timeline(), dict[str, Moment]()
@@ -84,6 +88,24 @@ def command(
     else:
         if moment:
             print_moment(moment.tick, moment.seen.screen, moment.state)
+        print_verdict(path.name, verdict, evidence)
+    return results.status
+
+
+def _play_scenario(path: Path, bench: Bench, as_json: bool, files: ReportFiles, out: Path) -> int:
+    from rig.project.scenarios import Scenario
+
+    timeline = Timeline()
+    with files.gathering(path.name) as results:
+        scenario = Scenario(path)
+        with open_target(scenario.project, bench) as target:
+            verdict = scenario.play(target, [timeline])
+        again = shell_command(["rig", "replay", str(path), *bench.options()])
+        evidence = save_evidence(verdict, out, path.name, scenario.project, bench, command=again)
+        results.outcomes.append(Outcome.of_run(timeline.run(path.name, verdict, again if evidence else "")))
+    if as_json:
+        click.echo(json.dumps({**verdict.to_json(), **(vars(evidence) if evidence else {})}, default=str))
+    else:
         print_verdict(path.name, verdict, evidence)
     return results.status
 

@@ -1,5 +1,6 @@
 """Checks on the values of a parsed JSON or TOML file, with errors that name the place."""
 
+import tomllib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,8 @@ from typing import Any, TypeVar
 from rig.core.errors import BadInput, unknown
 
 T = TypeVar("T")
+
+MAX_TOML_BYTES = 1 << 20
 
 _KINDS = {
     int: "a whole number",
@@ -37,6 +40,15 @@ def read_file(path: Path, limit: int) -> bytes:
     if len(data) > limit:
         raise BadInput(f"is larger than the limit of {limit >> 20} MB")
     return data
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_file(path, MAX_TOML_BYTES).decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise BadInput("is not UTF-8 text; save it as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadInput(f"is not valid TOML: {error}") from None
 
 
 def typed(value: object, kind: type[T], what: str) -> T:

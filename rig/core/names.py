@@ -28,6 +28,11 @@ def is_well_named(path: Path) -> bool:
     return path.name.lower().endswith(SUFFIXES)
 
 
+def is_scenario(path: Path) -> bool:
+    """Whether it is named as Wokwi's scenarios are."""
+    return path.name.lower().endswith((".test.yaml", ".test.yml"))
+
+
 def looks_misnamed(path: Path) -> bool:
     """Whether the name is that of a trace or capture gone wrong, as in `meal.trace (1).json`."""
     return bool(re.search("trace|capture", path.name.lower()))

@@ -73,6 +73,10 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if names.is_scenario(file_path) and any((folder / "diagram.json").is_file() for folder in file_path.parents[:2]):
+        from rig.plugin.scenarios import ScenarioFile
+
+        return ScenarioFile.from_parent(parent, path=file_path)
     may_be_ours = file_path.suffix.lower() == ".json" or names.looks_misnamed(file_path)
     if not (names.is_well_named(file_path) or (may_be_ours and names.misnaming(file_path))):
         return None

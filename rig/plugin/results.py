@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Generator, Iterator
+from pathlib import Path
 from typing import Any
 
 import pytest
 
 from rig.core.errors import BadInput, CannotRun, worst
 from rig.core.measurements import Measurements
+from rig.core.names import is_scenario
 from rig.core.text import printable
 from rig.report.figures import in_words, most_demanding
 from rig.report.results import PAGE_NAME, Outcome, Results, Run, is_page
@@ -72,13 +74,16 @@ class Gatherer:
         if not report.passed:
             outcome.message = "\n".join(filter(None, [outcome.message, _reason(report)]))
 
-    def pytest_sessionfinish(self, exitstatus: int) -> None:
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         results = self.results
         results.outcomes += self._tests.values()
         if exitstatus and not results.status:
             status, message = _ENDINGS.get(exitstatus, (1, f"pytest exited with {exitstatus}"))  # type: ignore[call-overload]
             results.outcomes.append(Outcome("the run", status, message))
         results.notes += self._ignored_options()
+        scenarios = [test for name, test in self._tests.items() if is_scenario(Path(name.partition("::")[0]))]
+        if exitstatus == pytest.ExitCode.TESTS_FAILED and any(test.status == results.status for test in scenarios):
+            session.exitstatus = results.status  # a CI job that moves from wokwi-cli can tell what Tickrig lacks
         concerned = self._used or results.notes or self._in_project or is_page(self._page)
         if concerned and not _runs_no_tests(self._option):
             from rig.report.files import ReportFiles

@@ -1,7 +1,6 @@
 """Reads `rig.toml`: a game's board, panel, buttons and model."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,11 +14,11 @@ from rig.panels import PanelSpec
 
 FILE_NAME = "rig.toml"
 
-_MAX_BYTES = 1 << 20
 _KEYS = (
     *("name", "board", "firmware", "environment", "model", "suite", "tick", "start", "restarts", "allow", "budget"),
-    *("panel", "buttons", "pressed", "resistors", "bounce", "analog", "parts", "sounds"),
+    *("panel", "buttons", "pressed", "resistors", "bounce", "analog", "parts", "diagram", "sounds"),
 )
+_KEYS_FOR_SCENARIOS = ("name", "firmware", "environment", "restarts", "allow", "budget")
 
 
 @dataclass(frozen=True)
@@ -49,18 +48,41 @@ class Config:
 
 
 def read_config(path: Path) -> Config:
+    """From a rig.toml, or from a Wokwi diagram, whose ticks are then those of its scenarios."""
+    if path.suffix.lower() == ".json":
+        return parse_config(_for_scenarios(path), path.resolve().parent)
     with fields.at(path):
-        try:
-            parsed = tomllib.loads(fields.read_file(path, _MAX_BYTES).decode("utf-8-sig"))
-        except UnicodeDecodeError:
-            raise BadInput("is not UTF-8 text; save it as UTF-8") from None
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise BadInput(f"is not valid TOML: {error}") from None
-        return parse_config(parsed, path.resolve().parent)
+        return parse_config(fields.read_toml(path), path.resolve().parent)
+
+
+def _for_scenarios(diagram: Path) -> dict[str, Any]:
+    """A rig.toml beside the diagram gives what that cannot: the firmware, the limits, and parts of the user's own."""
+    from rig.wokwi.player import TICK_MS
+    from rig.wokwi.settings import firmware_keys
+
+    own: dict[str, Any] = {}
+    if (path := diagram.with_name(FILE_NAME)).is_file():
+        read_config(path)
+        own = fields.table(fields.read_toml(path), FILE_NAME)
+    parts = {name: table for name, table in own.get("parts", {}).items() if ":" in str(table.get("type"))}
+    kept = {key: value for key, value in own.items() if key in _KEYS_FOR_SCENARIOS}
+    firmware = {} if "firmware" in own else firmware_keys(diagram.parent)
+    return {**firmware, **kept, "diagram": diagram.name, "parts": parts, "tick": f"{TICK_MS} ms", "start": "power-on"}
+
+
+def _with_diagram(top: dict[str, Any], path: Path) -> dict[str, Any]:
+    """What rig.toml says comes first. A part there stands for the diagram's part of the same name."""
+    from rig.wokwi.tables import translate
+
+    own = {key: fields.table(top.get(key, {}), f"[{key}]") for key in ("buttons", "analog", "parts")}
+    tables = translate(path).whole(provided=own["parts"])
+    return {**tables, **top, **{key: {**fields.table(tables[key], key), **own[key]} for key in own}}
 
 
 def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
     top = fields.table(value, FILE_NAME, _KEYS)
+    if "diagram" in top:
+        top = _with_diagram(top, folder / fields.typed(top["diagram"], str, "diagram"))
     board = BOARDS[fields.choice(top.get("board", "uno"), BOARDS, "board")]
     top = {**board.built_in, **top}
     buttons, readings = _buttons(fields.table(top.get("buttons", {}), "[buttons]"), board)

@@ -62,7 +62,7 @@ def find_project(
     else:
         error = unknown("game", name, sorted({*installed, *([local.name] if local else [])}))
         raise BadInput(f"{error}. For a game of your own, run in the folder of its {FILE_NAME}, or pass --config")
-    project = _project(replace(found, model=model) if model else found, Path.cwd() if model else found.folder)
+    project = project_of(replace(found, model=model) if model else found, Path.cwd() if model else found.folder)
     options = [*(("--config", str(config)) if config else ()), *(("--model", model) if model else ())]
     return replace(project, options=tuple(options))
 
@@ -144,7 +144,7 @@ def _installed_config(name: str, entry: str) -> Config:
     raise BadInput(f"the game {name!r} is installed as {entry}, which is not a package with a {FILE_NAME}")
 
 
-def _project(config: Config, model_folder: Path) -> Project:
+def project_of(config: Config, model_folder: Path | None = None) -> Project:
     panel, buttons, controls = config.panel, tuple(config.buttons), {}
     if config.parts:
         with fields.at(config.folder / FILE_NAME):
@@ -153,7 +153,7 @@ def _project(config: Config, model_folder: Path) -> Project:
     if config.model is None:
         game = Game(config.name, (panel.width, panel.height), panel.format, buttons)
     else:
-        game = Game.of_model(config.name, _import_model(config.model, model_folder))
+        game = Game.of_model(config.name, _import_model(config.model, model_folder or config.folder))
     game = replace(game, controls=controls, limits=config.limits)
     if config.tick_ms:  # a slice of time cannot be too long or too short
         game = replace(game, tick_ms=config.tick_ms, declared_tick_ms=None)

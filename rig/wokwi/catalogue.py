@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
 def _potentiometer(part: WiredPart) -> Table:
     pins = part.all_pins("SIG")
-    table = {"type": "potentiometer", "pin": pins if len(pins) > 1 else pins[0]}
+    table: Table = {"type": "potentiometer", "pin": pins if len(pins) > 1 else pins[0]}
     table["position"] = part.drawn.number("position", round(part.drawn.number("value", 0) / 1023, 4))
     return table | ({"reversed": True} if part.rail("GND") is Rail.SUPPLY and part.rail("VCC") is Rail.GROUND else {})
 
@@ -58,7 +58,13 @@ def _switch(part: WiredPart) -> Table:
     levels = {Rail.GROUND: "low", Rail.SUPPLY: "high", None: "open"}
     pin = next(pin for pin in "213" if part.reach(pin).pins)
     off, on = (levels[part.rail(end if pin == "2" else "2") if pin in ("2", end) else None] for end in "13")
-    table = {"type": "switch", **part.required(pin=pin), "off": off, "on": on, "position": int(part.text("value") == "1")}
+    table = {
+        "type": "switch",
+        **part.required(pin=pin),
+        "off": off,
+        "on": on,
+        "position": int(part.text("value") == "1"),
+    }
     pull = part.reach(pin).pull
     return table | ({"resistor": "up" if pull is Rail.SUPPLY else "down"} if pull else {})
 
@@ -123,7 +129,11 @@ def _spi_panel(kind: str, clock: str, data: str, dc: str, cs: str) -> Callable[[
 
 
 def _matrix(part: WiredPart) -> Table:
-    table = {"type": "max7219", "modules": int(part.drawn.number("chain", 1)), "layout": part.text("layout") or "parola"}
+    table = {
+        "type": "max7219",
+        "modules": int(part.drawn.number("chain", 1)),
+        "layout": part.text("layout") or "parola",
+    }
     return table | part.required(cs="CS") | part.bus("spi", "CLK", "DIN")
 
 

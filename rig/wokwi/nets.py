@@ -81,7 +81,7 @@ class Nets:
         return Reach(tuple(sorted(pin for pin in pins if pin is not None)), None, pull)
 
     def voltage(self, terminal: Terminal, closed: DrawnPart | None = None) -> float | None:
-        """The fraction of the supply that the resistors put on a terminal, with one button closed. None if it floats."""
+        """The fraction of the supply that resistors put on a terminal, with one button closed. None if it floats."""
         links = [(part.id, part.number("value", 1000)) for part in self.diagram.parts.values() if part.type == RESISTOR]
         links += [(closed.id, 0)] if closed else []
         nets = {frozenset(self.net(end)) for part, _ in links for end in (Terminal(part, "1"), Terminal(part, "2"))}

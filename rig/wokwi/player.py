@@ -72,7 +72,9 @@ class Player:
                 session.fail(replace(failure, message=f"{step.place}: {failure.message}"))
         self._settle()
         verdict = session.verdict()
-        if self._checks and verdict.failure and verdict.failure.subject == "dark":  # it may end before the first picture
+        if (
+            self._checks and verdict.failure and verdict.failure.subject == "dark"
+        ):  # it may end before the first picture
             verdict = replace(verdict, failure=None, notes=(*verdict.notes, verdict.failure.message))
         return replace(verdict, screens=self._screens)
 
@@ -100,11 +102,11 @@ class Player:
             self._held = self._held | {name} if action.value else self._held - {name}
         else:
             table = self._diagram.tables["parts"].get(name)
-            controls = PARTS[table["type"]].controls if table else {}
-            if action.control not in controls:
+            only = list(PARTS[table["type"]].controls) == [action.control] if table else name in game.controls
+            if (control := name if only else f"{name}.{action.control}") not in game.controls:
                 kind = self._diagram.nets.diagram.parts[action.part].type
                 raise CannotRun(f"Tickrig has no control {action.control!r} for {action.part}, a {kind}")
-            self._session.set(f"{name}.{action.control}" if len(controls) > 1 else name, action.value)
+            self._session.set(control, action.value)
         self._unsettled = True
 
     def _wait_for(self, text: str) -> Failure | None:

@@ -11,7 +11,6 @@ import yaml
 from rig.core import fields
 from rig.core.errors import BadInput, CannotRun, unknown
 
-SUFFIXES = (".test.yaml", ".test.yml")
 MAX_BYTES = 1 << 20
 MAX_SECONDS = 3600  # of one delay
 
@@ -83,7 +82,7 @@ class _Loader(yaml.SafeLoader):
     """Aliases are refused, since a few of them can stand for gigabytes."""
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+        if self.check_event(yaml.AliasEvent):
             raise BadInput(f"line {self.line + 1}: aliases are not supported; write the steps out")
         return super().compose_node(parent, index)
 

@@ -1,6 +1,6 @@
 """Turns a diagram into the tables of a rig.toml."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,12 +16,12 @@ from rig.wokwi.wired import WiredPart
 class Translation(NamedTuple):
     nets: Nets
     tables: Table  # `board`, `panel`, `buttons`, `analog` and `parts`
-    lacking: list[str]  # a sentence for each part that is left out, as Tickrig has no model of it
+    lacking: dict[str, str]  # by its name, why each part is left out that Tickrig has no model of
 
-    def whole(self) -> Table:
-        """The tables, if nothing is left out."""
-        if self.lacking:
-            raise CannotRun("; ".join(self.lacking))
+    def whole(self, provided: Container[str] = ()) -> Table:
+        """The tables, if nothing is left out but parts that the user has provided."""
+        if reasons := [reason for name, reason in self.lacking.items() if name not in provided]:
+            raise CannotRun(f"{'; '.join(reasons)}. docs/wokwi.md lists what it has, and shows how to add a part")
         return self.tables
 
 
@@ -31,17 +31,20 @@ def translate(path: Path) -> Translation:
         nets = Nets(read_diagram(path))
         drawn = [part for part in nets.diagram.parts.values() if part.id != nets.board_id]
         drawn = [part for part in drawn if "breadboard" not in part.type]
-        lacking = [f"Tickrig has no model of {part.type} ({part.id})" for part in drawn if part.type not in CATALOGUE]
+        others = [part for part in drawn if part.type not in CATALOGUE]
+        lacking = {
+            part.id.lower(): f"Tickrig has no model of the diagram's {part.id}, a {part.type}" for part in others
+        }
         known = [WiredPart(part, nets) for part in drawn if part.type in CATALOGUE]
         _check_pins(known, nets)
         connected = [part for part in known if any(part.reach(pin).pins for pin in nets.wired(part.drawn.id))]
-        tables = {"board": nets.board.name, "panel": []}
+        tables: Table = {"board": nets.board.name, "panel": []}
         tables |= button_tables([part for part in connected if part.drawn.type in BUTTONS])
         for part in connected:
             try:
                 _add(part, tables)
             except CannotRun as error:
-                lacking.append(str(error))
+                lacking[part.name] = str(error)
     return Translation(nets, tables, lacking)
 
 
