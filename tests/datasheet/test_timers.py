@@ -3,7 +3,7 @@ import pytest
 from rig.boards import BOARDS
 from rig.core.errors import CannotSee
 
-# Counts from one interrupt to the next, by waveform mode. OCRnA is 199 in the first; in the second it is 999, and ICRn 1499.
+# Counts from one interrupt to the next, by waveform mode. OCRnA is 199, or in a wide timer 999, with ICRn 1499.
 NARROW_PERIODS = {0: 256, 1: 510, 2: 200, 3: 256, 5: 398, 7: 200}
 WIDE_PERIODS = {0: 65536, 1: 510, 2: 1022, 3: 2046, 4: 1000, 5: 256, 6: 512, 7: 1024}
 WIDE_PERIODS |= {8: 2998, 9: 1998, 10: 2998, 11: 1998, 12: 1500, 14: 1500, 15: 1000}
@@ -78,7 +78,13 @@ def test_the_ten_bit_timers_registers_and_outputs(start):
 
 @pytest.mark.parametrize(
     ("tccr1", "pllcsr", "clock", "period"),
-    [(0x07, 0, None, 256), (0x87, 0, None, 200), (0x47, 0, None, 200), (0x47, 0x06, 64e6, 200), (0x47, 0x86, 32e6, 200)],
+    [
+        (0x07, 0, None, 256),
+        (0x87, 0, None, 200),
+        (0x47, 0, None, 200),
+        (0x47, 0x06, 64e6, 200),
+        (0x47, 0x86, 32e6, 200),
+    ],
 )
 def test_the_attinys_timer1(start, tccr1, pllcsr, clock, period):
     check_rate(start("tiny_timer1", tccr1 | pllcsr << 8, "attiny85"), (clock or BOARDS["attiny85"].hz) / 64 / period)

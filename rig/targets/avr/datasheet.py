@@ -7,7 +7,7 @@ A table holds what its datasheet's summaries do:
 - `[initial]`: the registers that a reset does not clear.
 - `[vectors]`: a number, an enable bit and a flag, with `kept` if entering the handler does not clear that flag.
 - `[pins]`: the pin of each function; `nOC4A` is the inverse of `OC4A`.
-- `[pin_change]`: the pins of each mask, from bit 0.
+- `[masks]`: the pins of each register that has a bit for a pin, from bit 0.
 - `[adc]`: what each value of MUX, REFS and ADTS selects.
 
 A peripheral is there if its names are, so a new chip needs a table and no code.
@@ -36,7 +36,7 @@ def facts(chip: str) -> bytes:
     table = _table(chip)
     found = dict(_registers(table.pop("ports"), table.pop("registers"), table.pop("initial")))
     found |= dict(_vectors(table.pop("vectors"), found))
-    found |= dict(_pins(table.pop("pins"), table.pop("pin_change")))
+    found |= dict(_pins(table.pop("pins"), table.pop("masks")))
     found |= dict(_adc(table.pop("adc"), found))
     found |= dict(_others(table))
     return "".join(f"{name:24}{value:7d}\n" for name, value in sorted(found.items())).encode()
@@ -63,10 +63,12 @@ def _vectors(vectors: dict[str, Any], bits: dict[str, int]) -> Facts:
 
 
 def _pins(functions: dict[str, str], masks: dict[str, str]) -> Facts:
-    pin_changes = {
-        f"PCINT{8 * int(mask[-1]) + bit}": pin for mask, pins in masks.items() for bit, pin in enumerate(pins.split())
+    masked = {
+        f"{mask[:-1]}{8 * int(mask[-1]) + bit}": pin
+        for mask, pins in masks.items()
+        for bit, pin in enumerate(pins.split())
     }
-    for function, pin in (functions | pin_changes).items():
+    for function, pin in (functions | masked).items():
         yield f"{function}_pin", 8 * (ord(pin[1]) - ord("A")) + int(pin[2])
 
 

@@ -88,10 +88,10 @@ BEHAVIOUR(prescaler_is_shared) {
   CYCLES(5000);
   say(TCNT0);
   GTCCR = 0;
-  CYCLES(1000);
+  CYCLES(900);
   say(TCNT1);
   say(TCNT0);
-  CYCLES(30);
+  CYCLES(130);
   say(TCNT1);
   say(TCNT0);
   for (uint8_t i = 0; i < 10; i++) {

@@ -67,9 +67,9 @@ typedef struct {
 } Twi;
 
 typedef struct {
-  int base;
+  int base, select_pin;
   bool busy;
-  uint8_t byte;
+  uint8_t byte, flags_read;
 } Spi;
 
 typedef struct {

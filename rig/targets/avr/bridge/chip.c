@@ -60,10 +60,10 @@ void chip_reset(Chip *chip, bool power_on) {
   Shared *shared = &chip->shared;
   ResetCause cause = power_on ? POWER_ON_RESET : chip->by_watchdog ? WATCHDOG_RESET : EXTERNAL_RESET;
   if (power_on) chip->incoming_head = chip->incoming_tail;
-  avr->cycle = shared->cycle;  // which Python may have put back to 0
   shared->last_traffic = 0;
   avr->reset_pc = shared->came_from = shared->boot;
   avr_reset(avr);
+  avr->cycle = shared->cycle;  // which Python may have put back to 0, and simavr 1.8 always does
   reset_peripherals(&chip->peripherals, cause, chip->spec.has_bootloader && !shared->boot);
   chip->by_watchdog = false;
   memset(&chip->delay, 0, sizeof chip->delay);
@@ -72,6 +72,7 @@ void chip_reset(Chip *chip, bool power_on) {
   shared->stack_switched = false;
   set_heap_end(chip, 0);
   chip->spi.busy = false;
+  chip->spi.flags_read = 0;
   reset_twi(chip);
   reset_usarts(chip);
   reset_usb(chip);

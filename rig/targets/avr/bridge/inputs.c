@@ -48,7 +48,7 @@ uint8_t read_port(avr_t *avr, avr_io_addr_t address, void *param) {
   note_modes(chip, port, wanted);
   if (wanted & ~chip->bus_pins[port]) note_input(chip, wanted & chip->shared.wiring.controls[port]);
   if (chip->peripherals.overridden[port]) update_timer_outputs(&chip->peripherals);
-  return pins->levels[port];
+  return pins->levels[port] & ~chip->peripherals.ports.deaf[port];
 }
 
 void on_analog_read(Peripherals *p, int channel) {

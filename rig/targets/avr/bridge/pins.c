@@ -21,7 +21,7 @@ static uint8_t find_drives(Chip *chip, int port, uint8_t drives[DRIVES]) {
   uint8_t levels = (registers[PORT_OFFSET] & ~p->overridden[port]) | (p->override_levels[port] & p->overridden[port]);
   if (twi_enabled(chip)) outputs &= ~(bit_in_port(chip->spec.sda, port) | bit_in_port(chip->spec.scl, port));
   if (chip->usi.base >= 0) drive_usi_pins(chip, port, &outputs, &levels);
-  chip->shared.pins.pulled_up[port] = registers[PORT_OFFSET] & ~registers[DDR_OFFSET];
+  chip->shared.pins.pulled_up[port] = p->ports.pull_ups_off ? 0 : registers[PORT_OFFSET] & ~registers[DDR_OFFSET];
   drives[LOW] = (outputs & ~levels) | (~outputs & (wiring->low[port] | chip->held_by_devices[port]));
   drives[HIGH] = (outputs & levels) | (~outputs & wiring->high[port]);
   drives[PULLED_DOWN] = wiring->pull_downs[port];  // which beats the chip's own, of some 35 kilohms

@@ -30,18 +30,39 @@ static avr_cycle_count_t spi_done(avr_t *avr, avr_cycle_count_t when, void *para
   return 0;
 }
 
+static uint8_t read_spsr(avr_t *avr, avr_io_addr_t address, void *param) {
+  Chip *chip = param;
+  chip->spi.flags_read = avr->data[address] & (SPIF | WCOL);
+  return avr->data[address];
+}
+
+// Any use of SPDR clears the flags that the firmware has just seen in SPSR.
 static uint8_t read_spdr(avr_t *avr, avr_io_addr_t address, void *param) {
   Chip *chip = param;
-  registers_of(chip)[SPSR] &= ~(SPIF | WCOL);
+  registers_of(chip)[SPSR] &= ~chip->spi.flags_read;
+  chip->spi.flags_read = 0;
   refresh_interrupts(&chip->peripherals, chip->spi.base + SPSR);
   return 0xFF;  // nothing drives MISO
+}
+
+// If SS is an input and something holds it low, the SPI takes that for another master, and becomes a slave.
+static void yield_if_selected(Chip *chip) {
+  uint8_t *registers = registers_of(chip);
+  int pin = chip->spi.select_pin;
+  bool held_low = has_pin(chip->shared.wiring.low, pin) || has_pin(chip->shared.wiring.pull_downs, pin);
+  if (!held_low || level_of(chip, pin) || has_pin(chip->shared.pins.outputs, pin) || !(registers[SPCR] & SPE)) return;
+  if (registers[SPCR] & MSTR) registers[SPSR] |= SPIF;
+  registers[SPCR] &= ~MSTR;
+  refresh_interrupts(&chip->peripherals, chip->spi.base + SPSR);
 }
 
 static void write_spdr(avr_t *avr, avr_io_addr_t address, uint8_t value, void *param) {
   static const int DIVIDERS[] = {4, 16, 64, 128};
   Chip *chip = param;
   uint8_t *registers = registers_of(chip);
+  if (powered_down(&chip->peripherals, address)) return;
   read_spdr(avr, address, param);
+  yield_if_selected(chip);
   if (chip->spi.busy) {
     registers[SPSR] |= WCOL;
   } else if ((registers[SPCR] & (SPE | MSTR)) == (SPE | MSTR)) {
@@ -74,7 +95,9 @@ void follow_spi(Chip *chip, int index, bool reselected) {
 void attach_spi(Chip *chip) {
   int base = chip->spi.base = fact(&chip->peripherals, "SPCR");
   if (base < 0) return;
+  chip->spi.select_pin = fact(&chip->peripherals, "SS_pin");
   on_write(chip, base + SPDR, write_spdr);
   on_write(chip, base + SPSR, write_spsr);
+  on_read(chip, base + SPSR, read_spsr);
   on_read(chip, base + SPDR, read_spdr);
 }

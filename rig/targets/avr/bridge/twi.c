@@ -69,6 +69,7 @@ static void write_twcr(avr_t *avr, avr_io_addr_t address, uint8_t value, void *p
   Chip *chip = param;
   Twi *twi = &chip->twi;
   uint8_t *registers = registers_of(chip);
+  if (powered_down(&chip->peripherals, address)) return;
   bool switched = (registers[TWCR] ^ value) & TWEN;
   uint8_t kept = TWWC | (value & TWINT ? 0 : TWINT) | (twi->busy ? TWSTO : 0);  // a STOP under way is finished first
   uint8_t control = registers[TWCR] = (value & ~(TWINT | TWWC)) | (registers[TWCR] & kept);

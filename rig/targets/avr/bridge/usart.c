@@ -4,7 +4,7 @@
 
 enum { UCSRA, UCSRB, UCSRC, UBRRL = 4, UBRRH, UDR };  // from the first register
 enum { MPCM = 0x01, U2X = 0x02, DOR = 0x08, UDRE = 0x20, TXC = 0x40, RXC = 0x80, TXEN = 0x08, RXEN = 0x10 };
-enum { EIGHT_BITS = 0x06, TWO_STOPS = 0x08, PARITY = 0x20, SYNCHRONOUS = 0xC0, GARBLED = 0xF8 };
+enum { NINE_BITS = 0x04, EIGHT_BITS = 0x06, TWO_STOPS = 0x08, PARITY = 0x20, SYNCHRONOUS = 0xC0, GARBLED = 0xF8 };
 
 static uint8_t *registers_of(const Chip *chip, const Usart *usart) { return chip->avr->data + usart->base; }
 
@@ -22,16 +22,24 @@ static int64_t bit_cycles(const Chip *chip, const Usart *usart) {
   return divisor * (registers[UCSRA] & U2X ? 8 : 16) << chip->peripherals.clock_shift;
 }
 
-static int64_t frame_cycles(const Chip *chip, const Usart *usart) {
-  uint8_t format = registers_of(chip, usart)[UCSRC];
-  return bit_cycles(chip, usart) * (10 + !!(format & TWO_STOPS) + !!(format & PARITY));
+static int data_bits(const Chip *chip, const Usart *usart) {
+  const uint8_t *registers = registers_of(chip, usart);
+  return registers[UCSRB] & NINE_BITS ? 9 : 5 + (registers[UCSRC] & EIGHT_BITS) / 2;
 }
 
-// What is left of a byte once it has crossed between two clocks, which may differ by one part in 25.
+static int64_t frame_cycles(const Chip *chip, const Usart *usart) {
+  uint8_t format = registers_of(chip, usart)[UCSRC];
+  return bit_cycles(chip, usart) * (2 + data_bits(chip, usart) + !!(format & TWO_STOPS) + !!(format & PARITY));
+}
+
+// What is left of a byte once it has crossed between two clocks, which may differ by one part in 25. Deep sleep stops
+// the chip's.
 static uint8_t across_wire(Chip *chip, uint8_t byte) {
   int64_t hz = chip->spec.hz;
   int64_t error = chip->shared.baud * bit_cycles(chip, console(chip)) - hz;
-  return chip->shared.baud && (error > hz / 25 || error < -hz / 25) ? GARBLED : byte;
+  bool out_of_step = chip->shared.baud && (error > hz / 25 || error < -hz / 25);
+  if (out_of_step || chip->peripherals.sleep.clock_stopped) return GARBLED;
+  return byte & ((1 << data_bits(chip, console(chip))) - 1);
 }
 
 static void update_flags(Chip *chip, const Usart *usart) {
@@ -68,7 +76,7 @@ static void write_udr(avr_t *avr, avr_io_addr_t address, uint8_t value, void *pa
   Chip *chip = param;
   Usart *usart = usart_at(chip, address);
   uint8_t *registers = registers_of(chip, usart);
-  if (!(registers[UCSRB] & TXEN) || !(registers[UCSRA] & UDRE)) return;
+  if (!(registers[UCSRB] & TXEN) || !(registers[UCSRA] & UDRE) || powered_down(&chip->peripherals, address)) return;
   if (registers[UCSRC] & SYNCHRONOUS) on_not_modelled(&chip->peripherals, "a USART in synchronous or SPI mode");
   if (usart->shifting) {
     usart->buffered = value;
@@ -90,7 +98,8 @@ static avr_cycle_count_t byte_arrived(avr_t *avr, avr_cycle_count_t when, void *
   Usart *usart = console(chip);
   uint8_t *registers = registers_of(chip, usart);
   uint8_t byte = across_wire(chip, chip->incoming[chip->incoming_head++]);
-  if (registers[UCSRB] & RXEN) {
+  bool clocked = !chip->peripherals.sleep.clock_stopped && !powered_down(&chip->peripherals, usart->base + UDR);
+  if (registers[UCSRB] & RXEN && clocked) {
     if (usart->count == sizeof usart->received) {
       usart->count--;
       registers[UCSRA] |= DOR;

@@ -5,7 +5,7 @@
 // From USBCON. Those from UEINTX to UEBCHX, but for UENUM and UERST, belong to the endpoint that UENUM chooses.
 enum { USBCON, USBSTA, UDCON = 8, UDINT, UDIEN, UDFNUML = 12 };
 enum { UEINTX = 16, UENUM, UERST, UECONX, UECFG0X, UECFG1X, UESTA0X, UESTA1X, UEIENX, UEDATX, UEBCLX, UEBCHX, UEINT };
-enum { USBE = 0x80, VBUS = 0x01, DETACH = 0x01, EORSTI = 0x08, CFGOK = 0x80 };
+enum { USBE = 0x80, VBUS = 0x01, DETACH = 0x01, SOFI = 0x04, EORSTI = 0x08, CFGOK = 0x80 };
 enum { TXINI = 0x01, RXOUTI = 0x04, RXSTPI = 0x08, RWAL = 0x20, FIFOCON = 0x80 };
 enum { TYPE_AND_DIRECTION = 0xC1, BULK_OUT = 0x80, BULK_IN = 0x81, IS_IN = 0x01, PACKET_BYTES = 64 };
 
@@ -27,6 +27,14 @@ static void update_interrupts(Chip *chip) {
   request_interrupt(&chip->peripherals, chip->usb.endpoint_vector, setup_interrupts(&chip->usb));
 }
 
+// Only the first frame is announced. Arduino's handler leaves the serial endpoint chosen, and more would cost time.
+static avr_cycle_count_t start_frames(avr_t *avr, avr_cycle_count_t when, void *param) {
+  Chip *chip = param;
+  if (chip->usb.attached) registers_of(chip)[UDINT] |= SOFI;
+  update_interrupts(chip);
+  return 0;
+}
+
 // The computer resets the bus, and then sends each request once the last has been taken.
 static avr_cycle_count_t enumerate(avr_t *avr, avr_cycle_count_t when, void *param) {
   Chip *chip = param;
@@ -40,7 +48,9 @@ static avr_cycle_count_t enumerate(avr_t *avr, avr_cycle_count_t when, void *par
     usb->requests_sent++;
   }
   update_interrupts(chip);
-  return usb->requests_sent < REQUEST_COUNT ? when + millisecond(chip) / 10 : 0;
+  if (usb->requests_sent < REQUEST_COUNT) return when + millisecond(chip) / 10;
+  avr_cycle_timer_register(avr, millisecond(chip), start_frames, chip);
+  return 0;
 }
 
 static void write_device_register(avr_t *avr, avr_io_addr_t address, uint8_t value, void *param) {

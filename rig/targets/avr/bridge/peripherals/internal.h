@@ -11,7 +11,7 @@
 // Those who listen to writes. Timer n is unit n.
 typedef enum {
   UNIT_INTERRUPTS = IO_TIMERS, UNIT_PINS, UNIT_ADC, UNIT_COMPARATOR, UNIT_EEPROM, UNIT_WATCHDOG, UNIT_CLOCK,
-  UNIT_FLASH, UNIT_REFUSALS, UNIT_NONE
+  UNIT_FLASH, UNIT_PORTS, UNIT_REFUSALS, UNIT_NONE
 } Unit;
 
 enum { COMPARATOR_TIMER = 1 };  // the one whose input capture the analog comparator can trigger
@@ -42,6 +42,10 @@ void interrupts_written(Peripherals *p, int address, uint8_t value);
 
 void attach_pin_interrupts(Peripherals *p);
 void pin_interrupts_written(Peripherals *p, int address, uint8_t value);
+
+void attach_ports(Peripherals *p);
+void reset_ports(Peripherals *p);
+void ports_written(Peripherals *p, int address, uint8_t value);
 
 void attach_timer(Peripherals *p, int number);
 void reset_timer(Peripherals *p, IoTimer *timer);

@@ -25,6 +25,8 @@ static inline int running_vector(const Peripherals *p) { return p->interrupts.en
 
 // Call in place of an instruction while avr->state is not cpu_Running. If it is true, skip to the next event.
 bool still_asleep(Peripherals *p);
+// Whether PRR has turned off the peripheral that has this register, so that writes to it do nothing.
+bool powered_down(const Peripherals *p, int address);
 // Whether the firmware could be waiting for a conversion, or for a write to EEPROM.
 bool adc_busy(const Peripherals *p);
 bool eeprom_busy(const Peripherals *p);
@@ -47,7 +49,7 @@ void update_timer_outputs(Peripherals *p);
 void analog_changed(Peripherals *p);
 
 // The rest of the bridge supplies these.
-void on_outputs_changed(Peripherals *p, int port);  // p->overridden[port] or p->override_levels[port] has changed
+void on_outputs_changed(Peripherals *p, int port);  // p->overridden[port] or p->override_levels[port] has changed, or PUD
 double analog_input(Peripherals *p, int channel);  // as a fraction of the supply
 void on_analog_read(Peripherals *p, int channel);  // nothing has changed yet, so the instruction may be abandoned
 void on_unsteady_read(Peripherals *p);  // what was read changes with no event, so this loop must not be skipped

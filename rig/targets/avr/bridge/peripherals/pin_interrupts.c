@@ -39,8 +39,9 @@ static void interrupt_pins_changed(Peripherals *p, int port, uint8_t changed) {
 void port_changed(Peripherals *p, int port, uint8_t levels) {
   uint8_t changed = p->levels[port] ^ levels;
   p->levels[port] = levels;
-  if (changed & p->pin_interrupts.sensed[port]) interrupt_pins_changed(p, port, changed);
-  if (changed & p->timer_inputs[port]) timer_pins_changed(p, port, changed);
+  uint8_t heard = changed & ~p->ports.deaf[port];
+  if (heard & p->pin_interrupts.sensed[port]) interrupt_pins_changed(p, port, heard);
+  if (heard & p->timer_inputs[port]) timer_pins_changed(p, port, heard);
   if (is_among(p->comparator.plus, port, changed) || is_among(p->comparator.minus, port, changed)) analog_changed(p);
 }
 
@@ -86,6 +87,6 @@ void attach_pin_interrupts(Peripherals *p) {
     group->mask = find_register(p, UNIT_PINS, "PCMSK%d", number);
     group->enable = fact(p, "PCIE%d", number);
     group->flag = fact(p, "PCIF%d", number);
-    for (int bit = 0; bit < 8; bit++) group->pins[bit] = fact(p, "PCINT%d_pin", 8 * number + bit);
+    for (int bit = 0; bit < 8; bit++) group->pins[bit] = fact(p, "PCMSK%d_pin", 8 * number + bit);
   }
 }

@@ -15,21 +15,36 @@ static const struct {
     {"RCE", "switching to the RC oscillator"},
 };
 
+// The registers through which each serial bus sends, and the bits of PRR that turn them off.
+static const char *const POWER_SWITCHES[][2] = {
+    {"SPDR", "PRSPI"},    {"TWCR", "PRTWI"},    {"UDR0", "PRUSART0"},
+    {"UDR1", "PRUSART1"}, {"UDR2", "PRUSART2"}, {"UDR3", "PRUSART3"},
+};
+
 static void refusals_written(Peripherals *p, int address, uint8_t value) {
   for (size_t i = 0; i < ARRAY_SIZE(REFUSALS); i++)
     if (writes_one(address, value, fact(p, "%s", REFUSALS[i].bit))) on_not_modelled(p, REFUSALS[i].what);
 }
 
 static void (*const LISTENERS[UNIT_NONE])(Peripherals *, int, uint8_t) = {
-    [UNIT_INTERRUPTS] = interrupts_written, [UNIT_PINS] = pin_interrupts_written, [UNIT_ADC] = adc_written,
-    [UNIT_COMPARATOR] = comparator_written, [UNIT_EEPROM] = eeprom_written,       [UNIT_WATCHDOG] = watchdog_written,
-    [UNIT_CLOCK] = clock_written,           [UNIT_FLASH] = flash_written,         [UNIT_REFUSALS] = refusals_written,
+    [UNIT_INTERRUPTS] = interrupts_written,
+    [UNIT_PINS] = pin_interrupts_written,
+    [UNIT_ADC] = adc_written,
+    [UNIT_COMPARATOR] = comparator_written,
+    [UNIT_EEPROM] = eeprom_written,
+    [UNIT_WATCHDOG] = watchdog_written,
+    [UNIT_CLOCK] = clock_written,
+    [UNIT_FLASH] = flash_written,
+    [UNIT_PORTS] = ports_written,
+    [UNIT_REFUSALS] = refusals_written,
 };
+
+bool powered_down(const Peripherals *p, int address) { return is_set(p, p->registers[address].frozen_by); }
 
 static void write_register(avr_t *avr, avr_io_addr_t address, uint8_t value, void *param) {
   Peripherals *p = param;
   const IoRegister *reg = &p->registers[address];
-  if (is_set(p, reg->frozen_by)) return;
+  if (powered_down(p, address)) return;
   if (writes_one(address, value, p->adc.start) && !p->adc.converting) note_adc_use(p);
   for (int unit = 0; unit < IO_TIMERS; unit++)
     if (reg->listeners >> unit & 1) advance_timer(p, &p->timers[unit], access_cycle(avr) + 1);
@@ -117,9 +132,12 @@ void attach_peripherals(Peripherals *p, avr_t *avr, const char *facts) {
     avr->io[AVR_DATA_TO_IO(address)].w.param = p;
   }
   for (size_t i = 0; i < ARRAY_SIZE(REFUSALS); i++) find_bit(p, UNIT_REFUSALS, "%s", REFUSALS[i].bit);
+  for (size_t i = 0; i < ARRAY_SIZE(POWER_SWITCHES); i++)
+    freeze_by(p, fact(p, "%s", POWER_SWITCHES[i][0]), fact(p, "%s", POWER_SWITCHES[i][1]));
   attach_interrupts(p);
   attach_pin_interrupts(p);
   for (int number = 0; number < IO_TIMERS; number++) attach_timer(p, number);
+  attach_ports(p);
   attach_adc(p);
   attach_comparator(p);
   attach_eeprom(p);
@@ -142,6 +160,7 @@ void reset_peripherals(Peripherals *p, ResetCause cause, bool bootloader_ran) {
   memset(p->override_levels, 0, sizeof p->override_levels);
   for (int number = 0; number < IO_TIMERS; number++) reset_timer(p, &p->timers[number]);
   pin_interrupts_written(p, ABSENT, 0);
+  reset_ports(p);
   reset_adc(p);
   reset_eeprom(p);
   reset_watchdog(p, cause, bootloader_ran);

@@ -10,7 +10,7 @@
 enum { ABSENT = -1 };  // stands for a register, bit, pin or vector that this chip does not have
 enum { IO_SPACE = 0x140, IO_PORTS = 12, IO_VECTORS = 64, IO_TIMERS = 6, TIMER_CHANNELS = 4 };
 enum { EXTERNAL_INTERRUPTS = 8, PIN_CHANGE_GROUPS = 3, ADC_SELECTIONS = 64, MOST_FIELD_BITS = 6 };
-enum { MOST_EEPROM_BYTES = 4096, MOST_PAGE_BYTES = 256 };
+enum { INPUT_DISABLE_REGISTERS = 3, MOST_EEPROM_BYTES = 4096, MOST_PAGE_BYTES = 256 };
 
 typedef int16_t IoBit;  // 8 * the register's address + the bit's number
 typedef int16_t IoPin;  // 8 * the port's number + the bit's number
@@ -50,6 +50,13 @@ typedef struct {
   } groups[PIN_CHANGE_GROUPS];
   uint8_t sensed[IO_PORTS];  // the pins on which a change can now raise an interrupt's flag
 } PinInterrupts;
+
+typedef struct {
+  IoBit pull_up_disable;
+  int input_disables[INPUT_DISABLE_REGISTERS];
+  bool pull_ups_off;
+  uint8_t deaf[IO_PORTS];  // the pins whose digital input is off
+} PortSettings;
 
 typedef enum { COUNT_NORMAL, COUNT_FAST_PWM, COUNT_PHASE_CORRECT, COUNT_FREQUENCY_CORRECT } Waveform;
 typedef enum { OUTPUT_OFF, OUTPUT_TOGGLE, OUTPUT_CLEAR, OUTPUT_SET, OUTPUT_PWM, OUTPUT_INVERTED_PWM } OutputAction;
@@ -169,6 +176,7 @@ typedef struct {
   uint8_t overridden[IO_PORTS], override_levels[IO_PORTS];  // the pins that timers have taken from PORTx
   InterruptController interrupts;
   PinInterrupts pin_interrupts;
+  PortSettings ports;
   IoTimer timers[IO_TIMERS];
   AnalogConverter adc;
   AnalogComparator comparator;
