@@ -151,3 +151,27 @@ def test_the_loops_of_compilers_that_may_not_be_installed(tail, end):
     marks = dict(analyse(flash.ljust(32 << 10, b"\xff")).marks)
     del marks[16]  # main()
     assert marks == ({24: Mark.ENTERS_LOOP, end: Mark.ENDS_PASS} if end else {})
+
+
+CALL_MICROS, CALL_YIELD, MICROS = "0e940001", "0e940002", "3fb7 f894 80910001 26b5 3fbf 0895"
+START, TEST_MS, MOVE_ON = "6b01 7c01", "c114 d104 e104 f104 b9f0", "88ee c80e 83e0 d81e"
+GONE = "6c19 7d09 8e09 9f09 683e 7340 8105 9105"
+
+
+@pytest.mark.parametrize(
+    ("loop", "yielded", "registers"),
+    [
+        (f"{CALL_MICROS} {GONE} a8f3 {MOVE_ON}", "", (22, 23, 24, 25)),  # as gcc 7.3 lays it out
+        (f"{CALL_MICROS} {GONE} a8f3", "", (22, 23, 24, 25)),  # and delay(1)
+        (f"{TEST_MS} {CALL_MICROS} {GONE} 80f3 {MOVE_ON}", "", (22, 23, 24, 25)),
+        (f"{TEST_MS} {CALL_MICROS} 6c1b 7d0b 683e 7340 a0f3 {MOVE_ON}", "", (22, 23)),  # an old core's 16 bits
+        (f"{CALL_YIELD} {CALL_MICROS} {GONE} 98f3 {MOVE_ON}", "0895", (22, 23, 24, 25)),
+        (f"{CALL_YIELD} {CALL_MICROS} {GONE} 98f3 {MOVE_ON}", "2d9a 0895", None),  # a yield() that has work to do
+    ],
+)
+def test_the_delays_of_compilers_that_may_not_be_installed(loop, yielded, registers):
+    parts = (f"0000 {CALL_MICROS} {START} {loop} 0895", MICROS, yielded)
+    flash = b"".join(bytes.fromhex(part).ljust(0x200, b"\xff") for part in parts).ljust(32 << 10, b"\xff")
+    found, compare = analyse(flash), flash.index(b"\x68\x3e")
+    assert found.marks == {2: Mark.WAITS} | ({compare: Mark.DELAYS} if registers else {})
+    assert found.counters == ({compare: (registers, 0)} if registers else {})

@@ -5,7 +5,6 @@ import pytest
 
 from rig.core.errors import BadInput
 from rig.core.trace import NONE
-from rig.targets.avr.idioms import Heap, Mark, find_marks
 from rig.targets.avr.port import EmulatedPort
 from rig.targets.avr.program import load_program
 
@@ -87,24 +86,3 @@ def test_bad_binaries_are_refused(tmp_path, content, words):
     (tmp_path / "firmware.bin").write_bytes(content)
     with pytest.raises(BadInput, match=words):
         load_program(tmp_path / "firmware.bin")
-
-
-CALL_MICROS, CALL_YIELD = "0e940001", "0e940002"
-START, TEST_MS = "6b01 7c01", "c114 d104 e104 f104 b9f0"
-GONE = "6c19 7d09 8e09 9f09 683e 7340 8105 9105"
-
-
-@pytest.mark.parametrize(
-    ("loop", "yielded", "skipped"),
-    [
-        (f"{CALL_MICROS} {GONE} a8f3", "", True),  # as gcc 7.3 lays it out
-        (f"{TEST_MS} {CALL_MICROS} {GONE} 80f3", "", True),
-        (f"{TEST_MS} {CALL_MICROS} 6c1b 7d0b 683e 7340 a0f3", "", True),  # the 16-bit delay() of old cores
-        (f"{CALL_YIELD} {CALL_MICROS} {GONE} 98f3", "0895", True),
-        (f"{CALL_YIELD} {CALL_MICROS} {GONE} 98f3", "2d9a 0895", False),  # a yield() that has work to do
-    ],
-)
-def test_delay_is_known_by_its_code(loop, yielded, skipped):
-    flash = bytes.fromhex(f"0000 {CALL_MICROS} {START} {loop}").ljust(0x400, b"\0") + bytes.fromhex(yielded)
-    marks = {mark: address for address, mark in find_marks(flash, Heap(0x100, 0))}
-    assert marks == {Mark.WAITS: 2} | ({Mark.DELAYS: flash.index(b"\x68\x3e")} if skipped else {})

@@ -18,7 +18,7 @@ from rig.targets.avr.program import BLANK, Program
 
 # The seed's pin floats when no trace sets it. A reading of 0 would hide a sketch that reseeds behind RigLink's back.
 _STRAY_READING = 617
-_ORDINARY = (Stop.TICK, Stop.TIME, Stop.LOGGED, Stop.SENT, Stop.WATCHDOG)
+_ORDINARY = (Stop.TICK, Stop.TIME, Stop.LOGGED, Stop.SENT, Stop.REDRAWN, Stop.WATCHDOG)
 _CYCLES_PER_OVERFLOW = 64 * 256  # of Timer0, as Arduino sets it up
 
 

@@ -23,6 +23,7 @@ class Stop(Enum):
     LOGGED = auto()
     SENT = auto()
     MAIN = auto()
+    REDRAWN = auto()
     TICK = auto()
     WATCHDOG = auto()
     RESTART = auto()
@@ -69,6 +70,8 @@ class EmulatedChip:
         self.lib.chip_mark(self._handle)
         for address, mark in analysis.marks.items():
             shared.marks[address // 2] |= mark
+        for address, (registers, period) in analysis.counters.items():
+            shared.counters[address // 2] = (len(registers), registers, period)
 
     def flash(self) -> bytes:
         """What flash now holds, which a bootloader may have changed."""

@@ -82,7 +82,8 @@ class Lookahead:
     def _holds_anything_new(self, addresses: list[int]) -> bool:
         marks, lib = self._shared.marks, self._chip.lib
         return any(
-            marks[address // 2] & (lib.STORES | Mark.ENDS_PASS) or decode(self._flash, address).flow is Flow.CALL
+            marks[address // 2] & (lib.STORES | Mark.ENDS_PASS | Mark.BEGINS_PASS)
+            or decode(self._flash, address).flow is Flow.CALL
             for address in addresses
             if marks[address // 2] & lib.UNVISITED
         )

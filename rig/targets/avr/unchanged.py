@@ -13,6 +13,7 @@ from rig.targets.avr.chip import Stop
 from rig.targets.avr.crashes import crash
 from rig.targets.avr.liveness import Liveness
 from rig.targets.avr.presses import Presses
+from rig.targets.avr.redrawing import judge_redrawing
 
 # In seconds of board time.
 LONGEST_PASS = 30
@@ -163,6 +164,8 @@ class UnchangedFirmware(Target):
             stop = board.run(min(left, self._stride))
             if stop is Stop.WATCHDOG or stop is Stop.RESTART:
                 self._restart(stop)
+            elif stop is Stop.REDRAWN:
+                judge_redrawing(board.chip)
             board.check()
             liveness.check()
         self._sight = board.circuit.end_tick(shared.cycle / board.hz)

@@ -10,6 +10,7 @@ from rig.targets.avr.analysis.instructions import CARRY, INTERRUPTS, ZERO, Flow,
 from rig.targets.avr.analysis.start_up import SREG
 
 _US_PER_MS = 1000
+_WIDEST = 4  # bytes in a number
 _LEAST_WAIT = 15 / 16_000  # seconds: _delay_ms(1) and delayMicroseconds(1000), less what they allow for overhead
 _CRITICAL_SECTION = 12  # instructions from the CLI in micros() to its reading of the timer
 _DELAY_LENGTH = 128  # instructions in delay(), with micros() inlined
@@ -34,7 +35,7 @@ def find_waits(code: Code, hz: int) -> Iterator[Wait]:
 def _countdown(code: Code, branch: Instruction, hz: int) -> Iterator[Wait]:
     """The loops of _delay_ms() and delayMicroseconds(): take 1 from two or more registers, and go round until 0."""
     head = branch.successors[1]
-    if not 0 < branch.address - head <= 2 * 4:
+    if not 0 < branch.address - head <= 2 * _WIDEST:
         return
     first, *rest = code.onwards(head, (branch.address - head) // 2)
     if first.k != 1 or any((step.mnemonic, step.k) != ("sbci", 0) for step in rest):
@@ -55,7 +56,7 @@ def _delay(code: Code, compare: Instruction) -> Iterator[Wait]:
     """Arduino's delay() reads micros(), then goes round `if (micros() - start >= 1000) { ms--; start += 1000; }`."""
     value, chain = _wide_operation(code, compare)
     branch = code[chain[-1].end]
-    if value != _US_PER_MS or branch.flow is not Flow.BRANCH or branch.bit != CARRY:
+    if value != _US_PER_MS or len(chain) > _WIDEST or branch.flow is not Flow.BRANCH or branch.bit != CARRY:
         return
     not_yet = branch.successors[branch.mnemonic == "brbs"]
     turn = _shortest_path(code, not_yet, compare.address)

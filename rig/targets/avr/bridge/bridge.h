@@ -33,17 +33,39 @@ enum Mark {
   ENDS_PASS = 1024,
   MALLOC_RETURNS = 2048,
   ENTERS_MAIN = 4096,
+  BEGINS_PASS = 8192,
 };
 
-enum { MOST_PLACES = 64, MOST_USARTS = 4, ENDPOINTS = 8 };
+enum { MOST_PLACES = 64, MOST_ENDLESS = 8, MOST_USARTS = 4, ENDPOINTS = 8 };
 
 // What has happened in the tick under way.
 typedef struct {
   uint64_t start, idle;
   bool waited, staying;  // staying: the last tick ended inside this pass
-  int reads, place_count, places_before_wait;
+  int reads, place_count, places_before_wait, places_before_drawing;
   uint32_t places[MOST_PLACES];  // from which the buttons have been read
 } Tick;
+
+// What lasts from one tick to the next.
+typedef struct {
+  bool has_drawn, set_up, in_pass;
+  uint32_t asked_about;  // the last place where a loop that redraws came round
+  uint32_t endless_count, endless[MOST_ENDLESS];  // the places of those that only input can end
+} Ticks;
+
+// The processor as it was at a backward jump.
+typedef struct {
+  uint32_t pc, age, patience;
+  uint16_t sp;
+  uint8_t sreg[8], registers[32];
+} Spin;
+
+// A delay() that is being skipped.
+typedef struct {
+  uint32_t pc;
+  uint16_t sp;
+  uint64_t until;
+} Delay;
 
 // An I2C transfer, as the devices see it.
 typedef struct {
@@ -98,9 +120,9 @@ struct Chip {
   enum Stop stop;
   bool by_watchdog;  // it has asked for a reset
   uint8_t seen;  // the marks of everything run since `spin` was taken
-  struct { uint32_t pc, age, patience; uint16_t sp; uint8_t sreg[8], registers[32]; } spin;
-  struct { uint32_t pc; uint16_t sp; uint64_t until; } delay;
-  bool panel_used, set_up;
+  Spin spin;
+  Delay delay;
+  Ticks ticks;
   Tick tick;
   struct { int end, alarm; } heap;  // a stack pointer below `alarm` is a new record
   struct { uint8_t depth; uint16_t highest_sp; } visits;
@@ -154,8 +176,9 @@ bool in_handler(const Chip *chip);
 // ticks.c
 void enter_loop(Chip *chip);
 bool end_pass(Chip *chip);
+bool begin_pass(Chip *chip);
 void note_wait(Chip *chip);
-void note_read(Chip *chip);
+void note_read(Chip *chip, uint32_t input);
 void note_traffic(Chip *chip);
 void reset_ticks(Chip *chip);
 

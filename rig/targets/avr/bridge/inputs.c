@@ -32,8 +32,8 @@ static uint8_t bits_wanted(const avr_t *avr) {
 }
 
 // This may end the tick, and abandon the instruction.
-static void note_input(Chip *chip, bool is_control) {
-  if (is_control) note_read(chip);
+static void note_input(Chip *chip, uint32_t input, bool is_control) {
+  if (is_control) note_read(chip, input);
   if (in_handler(chip)) return;
   note_life(chip);
   if (is_control) chip->shared.life.last_control_read = chip->avr->cycle;
@@ -46,7 +46,8 @@ uint8_t read_port(avr_t *avr, avr_io_addr_t address, void *param) {
   uint8_t wanted = bits_wanted(avr);
   if (wanted != WHOLE_PORT) pins->read[port] |= wanted;
   note_modes(chip, port, wanted);
-  if (wanted & ~chip->bus_pins[port]) note_input(chip, wanted & chip->shared.wiring.controls[port]);
+  bool is_control = wanted & chip->shared.wiring.controls[port];
+  if (wanted & ~chip->bus_pins[port]) note_input(chip, address << 8 | wanted, is_control);
   if (chip->peripherals.overridden[port]) update_timer_outputs(&chip->peripherals);
   return pins->levels[port] & ~chip->peripherals.ports.deaf[port];
 }
@@ -55,7 +56,7 @@ void on_analog_read(Peripherals *p, int channel) {
   Chip *chip = chip_of(p);
   uint32_t bit = channel >= 0 && channel < CHANNELS ? 1 << channel : 0;
   chip->shared.pins.analog_read |= bit;
-  note_input(chip, chip->shared.wiring.analog_controls & bit);
+  note_input(chip, channel, chip->shared.wiring.analog_controls & bit);
 }
 
 double analog_input(Peripherals *p, int channel) { return chip_of(p)->shared.wiring.analog[channel]; }

@@ -51,10 +51,11 @@ static bool heed(Chip *chip, unsigned marks) {
   if (marks & MOVES_HEAP) set_heap_end(chip, avr->data[shared->heap_pointer] | avr->data[shared->heap_pointer + 1] << 8);
   if (marks & MALLOC_RETURNS) note_malloc(chip);
   if (marks & (WAITS | DELAYS | COUNTS)) shared->life.last_wait = avr->cycle;
-  if (marks & (ENDS_TICK | ENDS_PASS)) shared->life.last_sign = shared->life.last_pass = avr->cycle;
+  if (marks & (ENDS_TICK | ENDS_PASS | BEGINS_PASS)) shared->life.last_sign = shared->life.last_pass = avr->cycle;
   if (marks & ENDS_TICK) end_linked_tick(chip);
   if (marks & ENTERS_LOOP) enter_loop(chip);
   if (marks & ENDS_PASS && end_pass(chip)) return true;
+  if (marks & BEGINS_PASS && begin_pass(chip)) return true;
   if (marks & WAITS) note_wait(chip);
   if (marks & COUNTS && !chip->peripherals.clock_shift) skip_count(chip);
   return marks & DELAYS && skip_delay(chip);

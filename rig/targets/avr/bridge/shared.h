@@ -14,6 +14,7 @@ enum Stop {
   LOGGED,  // the log is full, or holds something that the circuit must answer
   SENT,
   MAIN,
+  REDRAWN,  // a loop that reads a button and draws has come round: fill in `redrawing` before the next run
   TICK,
   WATCHDOG,
   RESTART,
@@ -99,6 +100,19 @@ typedef struct {
   uint32_t outermost;  // the last of them that had the least on the stack
 } Life;
 
+// What running on ahead has shown of a loop that reads a button and draws, with no wait.
+typedef struct {
+  bool looking_ahead;    // a wait then ends the run as a tick does
+  bool endless;          // only input can end it; the bridge clears this
+  uint64_t lasts_until;  // or else the cycle by which it has ended
+} Redrawing;
+
+// The number that an instruction marked DELAYS or COUNTS goes by.
+typedef struct {
+  uint8_t width, registers[4];  // low byte first
+  uint8_t period;               // cycles in each round of a loop that counts
+} Counter;
+
 typedef struct {
   // Set by Python.
   Wiring wiring;
@@ -106,6 +120,7 @@ typedef struct {
   uint32_t baud;   // the host's; 0 to follow the chip's
   bool loop_ticks, has_passes;  // whether to stop when a tick ends, and whether Arduino's loop is marked
   bool stop_at_main;
+  Redrawing redrawing;
   uint32_t boot, heap_start, heap_pointer;  // the reset address, the end of the globals, and where __brkval is
   // Set by the bridge.
   uint64_t cycle, last_traffic;
@@ -123,6 +138,7 @@ typedef struct {
   // A snapshot ends here.
   uint8_t log[LOG_BYTES], sent[SERIAL_BYTES];
   uint32_t marks[MOST_FLASH_WORDS];
+  Counter counters[MOST_FLASH_WORDS];
 } Shared;
 
 // The marks that the bridge makes and Python reads. bridge.h has the others.

@@ -1,16 +1,19 @@
 // Ordinary shapes of loop(). A0 chooses among them, and test_ticks.py reads the enum and defines the options.
 #include <Wire.h>
 
-enum Shape { PAUSE_AFTER_PRESS, DRAW_THEN_READ, DEBOUNCE, EACH_BUTTON, EARLY_RETURN, NO_WAIT, SLOW_SETUP, ANIMATION };
+enum Shape {
+  PAUSE_AFTER_PRESS, DRAW_THEN_READ, DEBOUNCE, EACH_BUTTON, EARLY_RETURN, NO_WAIT, SLOW_SETUP, ANIMATION, IN_PIECES,
+  OWN_LOOP_UNTIL_RELEASE, OWN_LOOP_REDRAWS_WHILE_HELD, OWN_LOOP_REDRAWS_FOR_EVER
+};
 
-const uint8_t PINS[] = {2, 3};
+const uint8_t PINS[] = {2, 10};  // the same bit of two ports
 uint8_t frame[1024], passes, count;
 int shape;
 
 #ifdef LINKED
 #include <RigLink.h>
 RIGLINK_SCREEN(frame, 128, 64, RIGLINK_MONO);
-RIGLINK_BUTTONS("a b", 2, 3);
+RIGLINK_BUTTONS("a b", 2, 10);
 #endif
 
 #ifdef SERIAL_EVENT
@@ -33,6 +36,17 @@ void draw() {
 }
 
 __attribute__((noinline)) bool pressed(uint8_t button) { return digitalRead(PINS[button]) == LOW; }
+
+#ifdef OWN_MAIN
+__attribute__((noinline)) void setup();
+__attribute__((noinline)) void loop();
+
+int main() {
+  init();
+  setup();
+  for (;;) loop();
+}
+#endif
 
 void setup() {
 #ifdef PRINTS
@@ -58,6 +72,14 @@ void loop() {
   if (shape == DRAW_THEN_READ) draw(), delay(5);
   if (shape == DEBOUNCE) {
     if (pressed(0) && (delay(20), pressed(0))) count++;
+  } else if (shape == IN_PIECES) {  // as with U8g2's pages
+    for (uint8_t page = 0; page < 8; page++) count += pressed(0), draw();
+  } else if (shape == OWN_LOOP_UNTIL_RELEASE) {
+    for (; pressed(0); delay(10)) count++, draw();
+  } else if (shape == OWN_LOOP_REDRAWS_WHILE_HELD) {
+    while (pressed(0)) count++, draw();
+  } else if (shape == OWN_LOOP_REDRAWS_FOR_EVER) {
+    for (;;) count += pressed(0), draw(), count += 10 * pressed(1), draw();
   } else if (shape == EACH_BUTTON) {
     for (uint8_t button = 0; button < 2; button++) {
       if (pressed(button)) count += 1 + button, delay(50);

@@ -1,0 +1,20 @@
+// The few kinds of instruction that the bridge tells apart by itself, as flash may change while the chip runs.
+// Encodings are from the AVR Instruction Set Manual; analysis/instructions.py has them all.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { ERASED = 0xFFFF, OP_CLI = 0x94F8, OP_RETI = 0x9518, OP_SLEEP = 0x9588, OP_WDR = 0x95A8, OP_SPM = 0x95E8 };
+
+static inline bool is_push(uint16_t op) { return (op & 0xFE0F) == 0x920F; }
+static inline bool is_std(uint16_t op) { return (op & 0xD200) == 0x8200; }
+static inline bool is_st_sts_or_push(uint16_t op) { return (op & 0xFE00) == 0x9200; }
+static inline bool is_out(uint16_t op) { return (op & 0xF800) == 0xB800; }
+static inline bool is_out_sreg(uint16_t op) { return (op & 0xFE0F) == 0xBE0F; }
+static inline bool is_cbi_or_sbi(uint16_t op) { return (op & 0xFD00) == 0x9800; }
+static inline bool is_rjmp_back(uint16_t op) { return (op & 0xF800) == 0xC800; }
+static inline bool is_branch_back(uint16_t op) { return (op & 0xFA00) == 0xF200; }
+static inline bool is_call(uint16_t op) { return (op & 0xFE0E) == 0x940E; }
+static inline bool is_rcall(uint16_t op) { return (op & 0xF000) == 0xD000; }
+static inline bool is_icall_or_eicall(uint16_t op) { return (op & 0xFFEF) == 0x9509; }
