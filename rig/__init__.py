@@ -7,7 +7,9 @@ if TYPE_CHECKING:
     from reference.bitmap import Bitmap as Bitmap
     from reference.font import FONT as FONT
     from reference.font import font_from_columns as font_from_columns
+    from rig.circuit import Part as Part
     from rig.core.capture import load_trace as load_trace
+    from rig.core.controls import Control as Control
     from rig.core.errors import RigError as RigError
     from rig.core.screen import Screen as Screen
     from rig.core.session import Session as Session
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from rig.core.trace import Trace as Trace
     from rig.core.verdict import Verdict as Verdict
     from rig.hunt.hunt import Hunt as Hunt
+    from rig.parts.i2c_part import I2cPart as I2cPart
     from rig.plugin.device import Device as Device
     from rig.project.games import find_project as find_project
     from rig.targets.bench import Bench as Bench
@@ -25,9 +28,12 @@ if TYPE_CHECKING:
 _HOMES = {
     "Bench": "rig.targets.bench",
     "Bitmap": "reference.bitmap",
+    "Control": "rig.core.controls",
     "Device": "rig.plugin.device",
     "FONT": "reference.font",
     "Hunt": "rig.hunt.hunt",
+    "I2cPart": "rig.parts.i2c_part",
+    "Part": "rig.circuit",
     "RigError": "rig.core.errors",
     "Screen": "rig.core.screen",
     "Session": "rig.core.session",

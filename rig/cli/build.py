@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from rig.cli.options import EXISTING, Games, game_options
+from rig.cli.options import EXISTING, Games, options_but_board
 from rig.core.errors import BadInput
 
 
@@ -11,7 +11,7 @@ from rig.core.errors import BadInput
 @click.argument("game", required=False)
 @click.option("--firmware", type=EXISTING, help="A sketch folder to build in place of the game's own.")
 @click.option("--board", "for_board", is_flag=True, help="For an ESP32 game: build for the board, not for the host.")
-@game_options
+@options_but_board
 def command(game: str | None, firmware: Path | None, for_board: bool, games: Games) -> None:
     """Build the firmware that the emulator runs, and print the binary's path last. An Uno's HEX lies beside its ELF."""
     if games.settings:

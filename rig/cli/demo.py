@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from rig.cli.options import out_option
+from rig.cli.options import suite_out_option
 from rig.core.capture import load_trace
 from rig.plugin.suite import fresh_report, run_suites
 from rig.project.games import installed_games, named_project
@@ -12,7 +12,7 @@ from rig.project.games import installed_games, named_project
 @click.command()
 @click.argument("games", metavar="[GAME]...", nargs=-1)
 @click.option("--camera/--no-camera", default=None, help="Repeat one trace through a simulated camera.")
-@out_option
+@suite_out_option
 def command(games: tuple[str, ...], camera: bool | None, out: Path) -> int:
     """Build each game's firmware, and run its suite with no hardware: the same suite as `rig hil`.
 

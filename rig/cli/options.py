@@ -15,7 +15,7 @@ from rig.core.errors import BadInput
 from rig.core.output import check_output
 from rig.core.trace import Settings, Trace
 from rig.project.games import Project, check_belongs, find_project, named_project, project_for_file
-from rig.report.results import is_page
+from rig.report.results import PAGE_NAME, is_page
 from rig.targets.bench import Bench
 
 Command = Callable[..., Any]
@@ -38,6 +38,22 @@ def _withdraw_report(_: click.Context, __: click.Parameter, page: Path | None) -
     return page
 
 
+def _withdraw_reports(_: click.Context, __: click.Parameter, folder: Path) -> Path:
+    if is_page(folder / PAGE_NAME):
+        from rig.report.files import ReportFiles
+
+        ReportFiles.in_folder(folder).withdraw()
+    return folder
+
+
+suite_out_option = click.option(
+    "--out",
+    type=FOLDER,
+    default="rig-out",
+    is_eager=True,
+    callback=_withdraw_reports,
+    help="Where the report, the JUnit file and failures go. Default: rig-out.",
+)
 report_option = click.option(
     "--report", type=FILE, is_eager=True, callback=_withdraw_report, help="Also write an HTML report."
 )
@@ -67,9 +83,10 @@ class Games:
     config: Path | None
     model: str | None
     settings: Settings
+    board: str | None = None
 
     def named(self, name: str | None) -> Project:
-        return named_project(name, config=self.config, model=self.model)
+        return named_project(name, config=self.config, model=self.model, board=self.board)
 
     def start(self, project: Project, seed: int = 0) -> Trace:
         """A trace of no ticks, with these settings."""
@@ -86,9 +103,9 @@ class Games:
     def project_of(self, trace: Trace, path: Path) -> Project:
         with fields.at(path):
             if self.config:
-                project = find_project(trace.game, config=self.config, model=self.model)
+                project = find_project(trace.game, config=self.config, model=self.model, board=self.board)
             else:
-                project = project_for_file(path, trace.game, model=self.model)
+                project = project_for_file(path, trace.game, model=self.model, board=self.board)
                 check_belongs(path, project, suite_only=True)
             project.game.check(trace)
         return project
@@ -96,13 +113,20 @@ class Games:
 
 def game_options(command: Command) -> Command:
     """Gives the command a `games` argument."""
+    board = click.option("--board", metavar="NAME", help="Use this board in place of the one in rig.toml.")
+    return board(options_but_board(command))
+
+
+def options_but_board(command: Command) -> Command:
+    """As `game_options`, for `rig build`, whose `--board` is a flag."""
 
     @click.option("--config", type=EXISTING, help="A rig.toml, or its folder. Default: the nearest one.")
     @click.option("--model", metavar="MODULE:CLASS", help="Use this model in place of the game's own.")
     @click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, help="Change one of the game's settings.")
     @functools.wraps(command)
     def wrapper(config: Path | None, model: str | None, settings: tuple[str, ...], **rest: Any) -> Any:
-        return command(games=Games(config, model, fields.named(map(_setting, settings))), **rest)
+        games = Games(config, model, fields.named(map(_setting, settings)), rest.pop("board", None))
+        return command(games=games, **rest)
 
     return wrapper
 

@@ -70,7 +70,8 @@ class Finding:
 def size(trace: Trace) -> tuple[int, int, bool]:
     """Smaller is simpler."""
     presses = sum(len(held) for _, held in trace.buttons)
-    return (trace.ticks + 1) * (len(trace.buttons) + 1) * _SETTING_COST ** len(trace.settings), presses, trace.seed != 0
+    rows = len(trace.buttons) + len(trace.values) + len(trace.serial) + len(trace.reboots)
+    return (trace.ticks + 1) * (rows + 1) * _SETTING_COST ** len(trace.settings), presses, trace.seed != 0
 
 
 def findings(game: Game, verdict: Verdict) -> list[Finding]:

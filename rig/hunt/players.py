@@ -8,6 +8,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from rig.core.controls import Control
 from rig.core.errors import BadInput
 from rig.core.game import Game, Model, hooks_of
 from rig.core.hooks import Player
@@ -51,6 +52,14 @@ class Rota:
 def any_seed(seeds: Sequence[int], random: Random) -> int:
     """Mistakes gather at the ends of a range, so those come up more often."""
     return random.choices([seeds[0], seeds[-1], random.choice(seeds)], [1, 1, 18])[0]
+
+
+def any_value(control: Control, random: Random) -> float:
+    """Mistakes gather at the ends of its range, and most of what is meant to happen near where it starts."""
+    reach = (control.high - control.low) / _about(1000, random)
+    near = min(max(control.initial + random.uniform(-reach, reach), control.low), control.high)
+    value = random.choices([control.low, control.high, near], [1, 1, 8])[0]
+    return round(value) if control.is_whole else value
 
 
 def fits(game: Game, start: Trace) -> bool:

@@ -6,6 +6,7 @@ from itertools import islice
 from random import Random
 from typing import Self
 
+from rig.core.capabilities import Settable, optional
 from rig.core.errors import BadInput, RigError
 from rig.core.game import Model, hooks_of, model_error
 from rig.core.hooks import Rule
@@ -15,7 +16,7 @@ from rig.core.target import Target
 from rig.core.trace import MAX_TICKS, NONE, Span, Trace
 from rig.core.verdict import Failure, Kind, Verdict
 from rig.hunt.failures import MODEL, Finding, findings
-from rig.hunt.players import players
+from rig.hunt.players import any_value, players
 from rig.project.games import Project
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
@@ -26,6 +27,7 @@ Drive = Callable[
 ]  # gives input; yields often, and True after each piece of work
 
 _MOST_SPANS = 20_000  # in one game, so that a player who never stops leaves the others their turn
+_MOVE_ODDS = 0.3  # that the random player moves a knob or a sensor between two presses
 _TICKS_AT_A_TIME = 64
 _WORK_OF_A_BOOT = 20
 _TICKS_PER_WORK = 30
@@ -64,7 +66,14 @@ class Runner:
                 yield frozenset(held), ticks
 
         def drive(session: Session, model: Model | None) -> Iterator[bool]:
-            return _holding(session, spans(model), limit)
+            settable: Settable | None = optional(session.target, Settable)
+            moves = player == "random" and settable and (not model or hooks_of(model).set)
+            controls = list(self.game.controls.items()) if moves else []
+            for worked in _holding(session, spans(model), limit):
+                if worked and controls and random.random() < _MOVE_ODDS:
+                    name, control = random.choice(controls)
+                    session.set(name, any_value(control, random))
+                yield worked
 
         return self._run(start, drive, going, set(spot))
 

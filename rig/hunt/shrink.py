@@ -65,6 +65,7 @@ class _Shrinker:
         for name in sorted(set(self.best.trace.settings).difference(self._keep)):
             settings = {key: value for key, value in self.best.trace.settings.items() if key != name}
             yield from self._try(replace(self.best.trace, settings=settings))
+        yield from self._drop_other_inputs()
         for count in islice(_halves(len(self.best.trace.buttons) + 1), 4):
             yield from self._sweep(edits.delete, count)
 
@@ -95,6 +96,7 @@ class _Shrinker:
         last = None
         while self.best is not last and self.going():
             last = self.best
+            yield from self._drop_other_inputs()
             for count in _halves(len(last.trace.buttons) + 1):
                 yield from self._sweep(edits.delete, count)
                 yield from self._sweep(edits.flatten, count)
@@ -107,6 +109,14 @@ class _Shrinker:
             for ticks in _halves(beat - 1):
                 yield from self._sweep(edits.shorten, ticks)
             yield from self._try(replace(self.best.trace, seed=self._runner.game.seeds[0]))
+
+    def _drop_other_inputs(self) -> Gains:
+        """Values, serial input and reboots keep their ticks, so all that can be tried is to do without them."""
+        for field in ("values", "serial", "reboots"):
+            for count in _halves(len(getattr(self.best.trace, field))):
+                for at in reversed(range(0, len(getattr(self.best.trace, field)), count)):
+                    rows = getattr(self.best.trace, field)
+                    yield from self._try(replace(self.best.trace, **{field: rows[:at] + rows[at + count :]}))
 
     def _sweep(self, edit: Edit, amount: int) -> Gains:
         """Try an edit all along the trace, staying wherever it gains."""
@@ -128,7 +138,17 @@ class _Shrinker:
             yield from self._try(replace(shorter, ticks=trace.ticks) if exact else shorter)
 
     def _try(self, trace: Trace) -> Gains:
-        key = hash((trace.seed, tuple(trace.settings), trace.buttons, trace.ticks))
+        key = hash(
+            (
+                trace.seed,
+                tuple(trace.settings),
+                trace.buttons,
+                trace.ticks,
+                trace.serial,
+                trace.reboots,
+                repr(trace.values),
+            )
+        )
         if key not in self._tried and self.going() and fits(self._runner.game, trace):
             self._tried.add(key)
             yield from self._judge(self._scout.replay(trace, self.going))

@@ -31,6 +31,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--rig-game", help="the game of tests that name none; default: that of the nearest rig.toml")
     add("--rig-config", type=Path, help="a rig.toml, or its folder")
     add("--rig-model", help="module:Class, in place of the game's model")
+    add("--rig-board", help="a board in place of the one in rig.toml")
     add("--rig-out", type=Path, default=Path("rig-out"), help="where failures and report.html go")
     add("--update-goldens", action="store_true", help="write golden screens in place of comparing with them")
 

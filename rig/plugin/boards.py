@@ -51,7 +51,11 @@ class Boards:
         option = self._config.option
         if (game, near) not in self._projects:
             found = rig.find_project(
-                game or option.rig_game, config=option.rig_config, model=option.rig_model, near=near
+                game or option.rig_game,
+                config=option.rig_config,
+                model=option.rig_model,
+                board=option.rig_board,
+                near=near,
             )
             self._projects[game, near] = found
         return self._projects[game, near]

@@ -1,25 +1,31 @@
 """What the `device` fixture gives a test."""
 
+import re
+from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 import pytest
 
 from rig.core import fields
 from rig.core.capabilities import HasEeprom, HasParts, required
-from rig.core.errors import CannotRun, CannotSee
+from rig.core.errors import BadInput, CannotRun, CannotSee
 from rig.core.screen import Screen
 from rig.core.trace import MAX_TICKS, NONE, Held, State, held_from, serial_bytes
 from rig.plugin.outcome import plain_errors
 from rig.plugin.run import DeviceRun
+from rig.plugin.waiting import await_line, run_until
+
+WAIT_SECONDS = 5
+_SLOWEST_CLICK_SECONDS = 10  # the most that an encoder's `click_ms` can be
 
 
 class Device:
-    """A target under a test's control. Any tick that differs from the model fails the test there and then.
+    """A target under a test's control, as docs/pytest.md shows.
 
-    def test_up_counts(device):
-        device.press("up")
-        device.assert_golden("one")
+    Any tick that differs from the model fails the test there and then, as does a name or a value that the project's
+    rig.toml does not know.
     """
 
     def __init__(self, item: pytest.Item, run: DeviceRun) -> None:
@@ -57,10 +63,55 @@ class Device:
         self._held = before
         self.step()
 
-    def set(self, name: str, value: float) -> None:
-        """Turn a knob, or give a sensor a value, from the next tick on."""
+    def wait(self, seconds: float) -> None:
+        """Run for this much of the board's time, rounded up to a whole tick."""
+        run_until(self._run, self._held, lambda: False, seconds)
+
+    @overload
+    def wait_for(self, what: str | re.Pattern[str], seconds: float = ...) -> str: ...
+    @overload
+    def wait_for(self, what: Screen | Callable[[], object], seconds: float = ...) -> None: ...
+    def wait_for(
+        self, what: str | re.Pattern[str] | Screen | Callable[[], object], seconds: float = WAIT_SECONDS
+    ) -> str | None:
+        """Run until `what` happens, and fail the test if that takes more than `seconds` of the board's time.
+
+        Text or a compiled pattern must be printed on the serial port, after the last such match; its whole line is
+        returned. A screen must be shown. A function must return something true.
+        """
+        if isinstance(what, str | re.Pattern):
+            return await_line(self._run, self._held, what, seconds)
+        if isinstance(what, Screen):
+            if not run_until(self._run, self._held, lambda: self._shows(what), seconds):
+                self._run.give_up(f"the screen was not shown in {seconds:g} s", what)
+        elif not run_until(self._run, self._held, what, seconds):
+            self._run.give_up(f"what the test waited for did not happen in {seconds:g} s")
+        return None
+
+    def wait_for_golden(self, name: str | Path, seconds: float = WAIT_SECONDS) -> None:
+        """Run until the panel shows this golden. A golden that is to be written is the screen after `seconds`.
+
+        With `--update-goldens`, that is one which does not exist, or which never comes.
+        """
+        golden = self._run.goldens.stored(name)
+        run_until(self._run, self._held, lambda: golden and self._shows(golden), seconds)
+        self.assert_golden(name)
+
+    def set(self, name: str, value: float | datetime) -> None:
+        """Turn a knob or give a sensor a value, from the next tick on: `set("dht.temperature", 21.5)`."""
         with self._run.driving() as session:
-            session.set(fields.name(name), value)
+            name = fields.name(name)
+            session.set(name, session.game.check_value(name, value, session.tick + 1))
+
+    def turn(self, name: str, clicks: int) -> None:
+        """Turn a rotary encoder clockwise, or back if `clicks` is negative, and run until it has got there."""
+        with self._run.driving() as session:
+            parts, name = required(session.target, HasParts, "turn a part"), fields.name(name)
+            if type(position := parts.read(name)) is not int:
+                raise BadInput(f"{name!r} is not a rotary encoder; use set({name!r}, value)")
+            goal = position + fields.typed(clicks, int, "clicks")
+            session.set(name, goal)
+        self.wait_for(lambda: parts.read(name) == goal, abs(clicks) * _SLOWEST_CLICK_SECONDS + WAIT_SECONDS)
 
     def type(self, text: str | bytes) -> None:
         """Send text to the firmware's serial port, from the next tick on. No newline is added."""
@@ -106,7 +157,7 @@ class Device:
 
     @log.setter
     def log(self, text: str) -> None:
-        self._run.log = text
+        self._run.log, self._run.log_read = text, 0
 
     @property
     def events(self) -> list[tuple[int, str]]:
@@ -125,6 +176,10 @@ class Device:
         A panel that shows nothing fails, unless `dark` says that it should; and then one that shows a picture fails.
         """
         self._run.compare_golden(name, dark=dark)
+
+    def _shows(self, screen: Screen) -> bool:
+        seen = self._run.session.seen
+        return bool(seen.screen and not seen.dark and seen.screen.shows(screen))
 
     def _buttons(self, names: tuple[str, ...]) -> Held:
         with plain_errors(self._item):

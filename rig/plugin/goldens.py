@@ -34,7 +34,7 @@ class Goldens:
         self._new: dict[Path, Screen] = {}
 
     def compare(self, name: str | Path, tick: int, seen: Sight, *, dark: bool) -> Failure | None:
-        path = self._folder / name if Path(name).suffix == ".png" else self._folder / "goldens" / f"{name}.png"
+        path = self._path(name)
         screen, reason = seen.screen, why_dark(seen)
         if reason and not dark:
             message = f"the panel is dark, which is no golden: {reason}. If that is meant, pass dark=True"
@@ -51,14 +51,21 @@ class Goldens:
                 return replace(failure, message=f"against {path.name}, {failure.message}")
         return None
 
+    def stored(self, name: str | Path) -> Screen | None:
+        """The golden as it is now, if there is one that can be read."""
+        with suppress(BadInput):
+            return load_png(self._path(name))
+        return None
+
     def write(self) -> None:
         """Write those that `--update-goldens` has changed. Call it only when the test has passed."""
         for path, screen in self._new.items():
             self._written[path] = screen
-            with suppress(BadInput):  # it is missing or damaged
-                if load_png(path) == screen:
-                    continue
-            save_png(screen, path)
+            if self.stored(path) != screen:
+                save_png(screen, path)
+
+    def _path(self, name: str | Path) -> Path:
+        return self._folder / name if Path(name).suffix.lower() == ".png" else self._folder / "goldens" / f"{name}.png"
 
     def _golden(self, path: Path, screen: Screen) -> Screen:
         """In an update, the first screen given under a name is the golden, so that two cannot share one."""

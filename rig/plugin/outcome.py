@@ -62,7 +62,12 @@ def pytest_command(item: pytest.Item) -> str:
     option, bench = item.config.option, Boards.of(item.config).bench
     test = f"{os.path.relpath(item.path, item.config.invocation_params.dir)}::{item.nodeid.partition('::')[2]}"
     values = {"on": bench.on != "emulator" and bench.on, "firmware": bench.firmware, "camera": bench.camera}
-    values |= {"game": option.rig_game, "config": option.rig_config, "model": option.rig_model}
+    values |= {
+        "game": option.rig_game,
+        "config": option.rig_config,
+        "model": option.rig_model,
+        "board": option.rig_board,
+    }
     flags = {"--rig-dumps": bench.dumps, "--update-goldens": option.update_goldens}
     words = [f"--rig-{name}={value}" for name, value in values.items() if value]
     return shell_command(["pytest", test, *words, *(flag for flag, given in flags.items() if given)])

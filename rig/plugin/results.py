@@ -17,7 +17,16 @@ from rig.report.results import PAGE_NAME, Outcome, Results, Run, is_page
 # What a test has to pass on: JSON, since it may cross from a worker. It is a run, or else only a "status" or a "note".
 RUNS = pytest.StashKey[list[str]]()
 
-_TARGET_OPTIONS = ("rig_on", "rig_camera", "rig_firmware", "rig_dumps", "rig_game", "rig_config", "rig_model")
+_TARGET_OPTIONS = (
+    "rig_on",
+    "rig_camera",
+    "rig_firmware",
+    "rig_dumps",
+    "rig_game",
+    "rig_config",
+    "rig_model",
+    "rig_board",
+)
 _RUNS_NO_TESTS = ("collectonly", "help", "markers", "showfixtures", "show_fixtures_per_test", "cacheshow")
 _ENDINGS = {
     pytest.ExitCode.INTERRUPTED: (CannotRun.status, "it was interrupted before all of its tests had run"),

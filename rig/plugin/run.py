@@ -10,6 +10,7 @@ import pytest
 
 from rig.core import fields
 from rig.core.errors import BadInput
+from rig.core.screen import Screen
 from rig.core.session import Moment, Session
 from rig.core.trace import Trace
 from rig.core.verdict import Failure, Kind, Verdict
@@ -26,7 +27,7 @@ class DeviceRun:
     """A test has one at a time. `restart` reports it, and begins the next."""
 
     def __init__(self, item: pytest.Item) -> None:
-        self._item, self._boards, self._goldens = item, Boards.of(item.config), Goldens(item)
+        self._item, self._boards, self.goldens = item, Boards.of(item.config), Goldens(item)
         with plain_errors(item):
             marked = _marked(item)
             self._project = self._boards.project(marked.pop("game", None), item.path.parent)
@@ -56,9 +57,15 @@ class DeviceRun:
     def compare_golden(self, name: str | Path, *, dark: bool) -> None:
         with self.driving() as session:
             self.examined |= dark
-            if failure := self._goldens.compare(name, session.tick, session.seen, dark=dark):
+            if failure := self.goldens.compare(name, session.tick, session.seen, dark=dark):
                 self._fail_by_test(failure)
             self._compared += 1
+
+    def give_up(self, message: str, expected: Screen | None = None) -> None:
+        """Fail the test, as what it waited for has not come."""
+        shown = self.session.seen.screen
+        self._fail_by_test(Failure(Kind.EXPECTATION, self.session.tick, message, "wait", expected or shown, shown))
+        self.check()
 
     def check(self) -> None:
         if self.session.failure:
@@ -68,7 +75,7 @@ class DeviceRun:
         """The test's own code has passed. So does the test, and its goldens are written, if the run as a whole did."""
         self._conclude()
         with plain_errors(self._item):
-            self._goldens.write()
+            self.goldens.write()
 
     def fail_because(self, error: BaseException) -> str:
         """The test has raised, as its own assertions do. Returns what there is to add to the error's message."""
@@ -87,7 +94,7 @@ class DeviceRun:
         millis: int = 0,
         values: Mapping[str, float] | None = None,
     ) -> None:
-        self.log = ""
+        self.log, self.log_read = "", 0  # all that was printed, and how much of it `wait_for` has gone past
         self.events: list[tuple[int, str]] = []
         self.examined = False  # whether the test has looked at anything but a picture
         self._timeline, self._compared = Timeline(), 0
@@ -100,7 +107,8 @@ class DeviceRun:
                 raise BadInput(f"eeprom must be bytes, as in bytes([42, 0]), not {eeprom!r:.40}")
             if fields.whole(millis, range(1 - (1 << 32), 1 << 32), "millis") < 0:  # so long before it wraps
                 millis += 1 << 32
-            moved = ((0, fields.table(values, "values")),) if values else ()
+            given = fields.table(values or {}, "values")
+            moved = ((0, {name: game.check_value(name, value, 0) for name, value in given.items()}),) if given else ()
             start = Trace(game.name, 0, seed, settings or {}, values=moved, eeprom=bytes(eeprom), millis=millis)
             target = self._boards.target(self._project)
             self.session = Session(game, target, start, observers=[self._timeline, self._hear])

@@ -47,12 +47,16 @@ class Config:
     limits: Limits = field(default_factory=Limits)
 
 
-def read_config(path: Path) -> Config:
-    """From a rig.toml, or from a Wokwi diagram, whose ticks are then those of its scenarios."""
+def read_config(path: Path, board: str | None = None) -> Config:
+    """From a rig.toml, or from a Wokwi diagram, whose ticks are then those of its scenarios.
+
+    `board` replaces the file's own.
+    """
+    chosen = {"board": board} if board else {}
     if path.suffix.lower() == ".json":
-        return parse_config(_for_scenarios(path), path.resolve().parent)
+        return parse_config(_for_scenarios(path) | chosen, path.resolve().parent)
     with fields.at(path):
-        return parse_config(fields.read_toml(path), path.resolve().parent)
+        return parse_config(fields.table(fields.read_toml(path), FILE_NAME) | chosen, path.resolve().parent)
 
 
 def _for_scenarios(diagram: Path) -> dict[str, Any]:

@@ -32,20 +32,26 @@ def installed_games() -> dict[str, str]:
 
 
 def find_project(
-    name: str | None, *, config: Path | None = None, model: str | None = None, near: Path | None = None
+    name: str | None,
+    *,
+    config: Path | None = None,
+    model: str | None = None,
+    board: str | None = None,
+    near: Path | None = None,
 ) -> Project:
     """The game of this name, which may come from an untrusted file: it is only ever looked up, never imported.
 
     `config` is a rig.toml or its folder. By default it is the nearest one to the folder `near`, or else to the current
-    folder, that is of this game. With no name, the nearest file's game is meant. `model` replaces the game's model.
+    folder, that is of this game. With no name, the nearest file's game is meant. `model` replaces the game's model,
+    and `board` its board.
 
     A rig.toml names code to import, so `near` must be a folder that the user trusts: see `project_for_file`.
     """
     path = config / FILE_NAME if config and config.is_dir() else config or _nearest_config(near or Path.cwd())
-    local = read_config(path) if path else None
+    local = read_config(path, board) if path else None
     here = _nearest_config(Path.cwd())
     if near and name and not config and path != here and (not local or local.name != name):
-        return find_project(name, model=model)
+        return find_project(name, model=model, board=board)
     installed = installed_games()
     if local and name in (None, local.name):
         found = local
@@ -54,7 +60,7 @@ def find_project(
     elif local and config:
         raise BadInput(f"{path} describes the game {local.name!r}, not {name!r}")
     elif name in installed:
-        found = _installed_config(str(name), installed[str(name)])
+        found = _installed_config(str(name), installed[str(name)], board)
     elif model:
         found = parse_config({"name": name or model.rpartition(":")[2]}, Path.cwd())
     elif name is None:
@@ -63,42 +69,44 @@ def find_project(
         error = unknown("game", name, sorted({*installed, *([local.name] if local else [])}))
         raise BadInput(f"{error}. For a game of your own, run in the folder of its {FILE_NAME}, or pass --config")
     project = project_of(replace(found, model=model) if model else found, Path.cwd() if model else found.folder)
-    options = [*(("--config", str(config)) if config else ()), *(("--model", model) if model else ())]
-    return replace(project, options=tuple(options))
+    options = {"--config": config, "--model": model, "--board": board}
+    return replace(project, options=tuple(str(word) for pair in options.items() if pair[1] for word in pair))
 
 
-def named_project(typed: str | None, *, config: Path | None = None, model: str | None = None) -> Project:
+def named_project(
+    typed: str | None, *, config: Path | None = None, model: str | None = None, board: str | None = None
+) -> Project:
     """The game that a user typed: its name, a `module:Class`, or a rig.toml or its folder."""
     if typed and typed.lower() not in installed_games():
         if Path(typed, FILE_NAME).is_file() or Path(typed).is_file():
             if config:
                 raise BadInput(f"both {typed} and --config name a {FILE_NAME}; give one of them")
-            return find_project(None, config=Path(typed), model=model)
+            return find_project(None, config=Path(typed), model=model, board=board)
         if ":" in typed:
             if model:
                 raise BadInput(f"both {typed} and --model name a model; give one of them")
-            return find_project(None, config=config, model=typed)
-    return find_project(typed and typed.lower(), config=config, model=model)
+            return find_project(None, config=config, model=typed, board=board)
+    return find_project(typed and typed.lower(), config=config, model=model, board=board)
 
 
-def project_for_file(path: Path, name: str, *, model: str | None = None) -> Project:
+def project_for_file(path: Path, name: str, *, model: str | None = None, board: str | None = None) -> Project:
     """The project of the game `name` that a trace or capture lies in, or else the one that `find_project` gives.
 
     The file may be a stranger's, and so may the rig.toml beside it. Unless the user is working in that project, it is
     taken only if it runs no code on this computer. Otherwise this raises BadInput: it never runs some other project.
     """
     beside, here = _nearest_config(path.parent), _nearest_config(Path.cwd())
-    if not beside or beside == here or (local := read_config(beside)).name != name:
-        return find_project(name, model=model)
+    if not beside or beside == here or (local := read_config(beside, board)).name != name:
+        return find_project(name, model=model, board=board)
     if _is_installed(local):  # its traces serve for anyone's copy of the game
-        return find_project(name, model=model)
+        return find_project(name, model=model, board=board)
     if code := _own_code(replace(local, model=None) if model else local):
         folder = os.path.relpath(local.folder)
         raise BadInput(
             f"it lies in the project {folder}, whose {code} would run on this computer. "
             f"If you trust that, run in its folder, or pass --config {folder}"
         )
-    return find_project(name, model=model, near=path.parent)
+    return find_project(name, model=model, board=board, near=path.parent)
 
 
 def _own_code(config: Config) -> str | None:
@@ -134,13 +142,13 @@ def _nearest_config(here: Path) -> Path | None:
     return next((folder / FILE_NAME for folder in (here, *here.parents) if (folder / FILE_NAME).is_file()), None)
 
 
-def _installed_config(name: str, entry: str) -> Config:
+def _installed_config(name: str, entry: str, board: str | None = None) -> Config:
     if ":" in entry:
         return parse_config({"name": name, "model": entry}, Path.cwd())
     spec = importlib.util.find_spec(entry)
     for folder in (spec and spec.submodule_search_locations) or ():
         if Path(folder, FILE_NAME).is_file():
-            return replace(read_config(Path(folder, FILE_NAME)), name=name)
+            return replace(read_config(Path(folder, FILE_NAME), board), name=name)
     raise BadInput(f"the game {name!r} is installed as {entry}, which is not a package with a {FILE_NAME}")
 
 

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 from collections.abc import Iterator
+from operator import itemgetter
 
 import click
 import numpy as np
@@ -16,6 +17,7 @@ from rig.core.verdict import Verdict
 from rig.report.blocks import draw, draw_mask
 from rig.report.evidence import Evidence, actual_caption
 from rig.report.figures import in_words
+from rig.report.inputs import button_changes, other_inputs
 
 _RECENT_INPUTS = 4
 _PICTURE_ROWS = 16
@@ -77,8 +79,8 @@ def _details(verdict: Verdict, evidence: Evidence | None) -> Iterator[str]:
 
 
 def _recent_inputs(trace: Trace, tick: int) -> str:
-    rows = [row for row in trace.buttons if row[0] <= tick][-_RECENT_INPUTS:]
-    return ", ".join(f"tick {at} {'+'.join(sorted(held)) or 'released'}" for at, held in rows) or "none"
+    rows = sorted((row for row in (*other_inputs(trace), *button_changes(trace)) if row[0] <= tick), key=itemgetter(0))
+    return ", ".join(f"tick {at} {words}" for at, words in rows[-_RECENT_INPUTS:]) or "none"
 
 
 def _picture(screen: Screen, colour: bool) -> list[str]:

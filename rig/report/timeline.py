@@ -13,9 +13,11 @@ from rig.core.target import Sight
 from rig.core.text import printable
 from rig.core.verdict import Verdict
 from rig.report.figures import in_words
+from rig.report.inputs import other_inputs
 from rig.report.results import Run
 
 MAX_BYTES = 32 << 20  # of one run in the page; past this, its earliest ticks are left out
+MOST_INPUTS = 50  # listed beside the buttons; the last ones
 PART_MOMENTS = 1000
 PART_BYTES = 4 << 20  # unpacked
 
@@ -80,6 +82,7 @@ class Timeline:
             "description": trace.description,
             "seed": trace.seed,
             "settings": {setting: _to_json(value) for setting, value in trace.settings.items()},
+            "inputs": other_inputs(trace)[-MOST_INPUTS:],
             "ticks": trace.ticks,
             "known_bugs": [{"tick": bug.tick, "message": bug.message} for bug in verdict.known_bugs],
             "notes": [*verdict.notes, *(left_out if self._left_out else ())],

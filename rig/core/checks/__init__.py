@@ -20,7 +20,7 @@ def checks_for(game: Game, target: Target, reference: Target | None, breaks: str
     """Those that apply, with the one whose failure says most first. The reference has been reset."""
     allow = game.limits.allow
     model = reference if isinstance(reference, ModelTarget) else None
-    checks: list[Check] = [Screens() if reference else Picture()] if game.has_screen else []
+    checks: list[Check] = [Screens()] if game.has_screen and reference else []
     if model and model.hooks.pauses_ms:
         checks.append(Waits(model))
     if model and Allowance.FLICKER not in allow:
@@ -29,4 +29,5 @@ def checks_for(game: Game, target: Target, reference: Target | None, breaks: str
         checks.append(Pace(game.declared_tick_ms))
     if model and model.hooks.rules:
         checks.append(Rules(model, breaks))
-    return [*checks, Budgets(game.limits.budget, target.origin)]
+    checks.append(Budgets(game.limits.budget, target.origin))
+    return [*checks, Picture()] if game.has_screen and not reference else checks
