@@ -48,7 +48,8 @@ class Goldens:
         views = list(seen.views.items())
         for view, actual in views[-1:] if dark else views:  # behind a dark panel, RAM may hold anything
             if failure := compare_screens(tick, golden, actual, view, photo=seen.photo):
-                return replace(failure, message=f"against {path.name}, {failure.message}")
+                twice = ", which this update has already given another screen" if self._update else ""
+                return replace(failure, message=f"against {path.name}{twice}, {failure.message}")
         return None
 
     def stored(self, name: str | Path) -> Screen | None:

@@ -158,5 +158,6 @@ def _notes(results: Results) -> Iterator[str]:
         for note in () if run["status"] else (*run["notes"], *unjudged):
             tests.setdefault(note, []).append(run["name"])
     for note, names in tests.items():
+        names = list(dict.fromkeys(names))
         more = f" and {len(names) - _TESTS_NAMED} more" if len(names) > _TESTS_NAMED else ""
         yield f"note: {note}" + (f" ({', '.join(names[:_TESTS_NAMED])}{more})" if names else "")

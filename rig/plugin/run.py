@@ -31,10 +31,15 @@ class DeviceRun:
         with plain_errors(item):
             marked = _marked(item)
             self._project = self._boards.project(marked.pop("game", None), item.path.parent)
+        self._picture_due = True  # a test must see one, in some run of its own
         self._start(**marked)
 
     def restart(self, seed: int, settings: dict[str, Any]) -> None:
-        self._conclude()
+        due = self._picture_due and _saw_no_picture(self._verdict().failure)
+        self._picture_due = False
+        if self.session.tick or self._compared or self._verdict().failure:  # or else the test only meant to begin here
+            self._conclude()
+        self._picture_due = due
         own = self._project.game.defaults  # a model's setting keeps its name
         preload = {key: settings.pop(key) for key in _PRELOAD_KEYS if key in settings and key not in own}
         self._start(seed, settings, **preload)
@@ -136,8 +141,9 @@ class DeviceRun:
             verdict = self.session.verdict()
         failure, notes = verdict.failure, [*verdict.notes, *self._notes]
         drew_alone = self.session.reference and self.session.seen.views
-        if failure and _saw_no_picture(failure) and self.examined and not drew_alone:
-            notes.append(f"{failure.message}; the test passes on its own checks alone")
+        if failure and _saw_no_picture(failure) and not drew_alone and (self.examined or not self._picture_due):
+            if not self._compared:
+                notes.append(f"{failure.message}; the test passes on its other checks alone")
             failure = None
         return replace(verdict, failure=failure, screens=verdict.screens or self._compared, notes=tuple(notes))
 
@@ -152,8 +158,8 @@ class DeviceRun:
         return self._reported[1]
 
 
-def _saw_no_picture(failure: Failure) -> bool:
-    return failure.kind is Kind.UNSEEN and (failure.subject == "dark" or failure.message == "no screen was compared")
+def _saw_no_picture(failure: Failure | None) -> bool:
+    return failure is not None and failure.kind is Kind.UNSEEN and failure.subject in ("dark", "no screen")
 
 
 def _marked(item: pytest.Item) -> dict[str, Any]:

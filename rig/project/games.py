@@ -2,7 +2,6 @@
 
 import importlib.util
 import os
-import re
 from dataclasses import dataclass, replace
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -12,7 +11,8 @@ from rig.core.errors import BadInput, unknown
 from rig.core.game import Game
 from rig.panels import PanelSpec
 from rig.project.config import FILE_NAME, Config, parse_config, read_config
-from rig.project.modules import import_from, is_in, without_packages
+from rig.project.modules import import_from, without_packages
+from rig.project.trust import own_code
 from rig.project.wiring import make_circuit
 
 ENTRY_POINTS = "tickrig.games"  # each is a `module:Class`, or a package that holds a rig.toml
@@ -100,24 +100,14 @@ def project_for_file(path: Path, name: str, *, model: str | None = None, board: 
         return find_project(name, model=model, board=board)
     if _is_installed(local):  # its traces serve for anyone's copy of the game
         return find_project(name, model=model, board=board)
-    if code := _own_code(replace(local, model=None) if model else local):
+    installed_models = {_installed_config(*entry).model for entry in installed_games().items()}
+    if code := own_code(replace(local, model=None) if model else local, installed_models):
         folder = os.path.relpath(local.folder)
         raise BadInput(
             f"it lies in the project {folder}, whose {code} would run on this computer. "
             f"If you trust that, run in its folder, or pass --config {folder}"
         )
     return find_project(name, model=model, board=board, near=path.parent)
-
-
-def _own_code(config: Config) -> str | None:
-    """What of a project runs outside the AVR emulator."""
-    bundled = {_installed_config(name, entry).model for name, entry in installed_games().items()}
-    if config.model and (config.model not in bundled or is_in(config.folder, re.split("[.:]", config.model)[0])):
-        return "model"
-    if config.board.family != "avr":
-        return "firmware"
-    folders = (config.folder, config.firmware, *config.firmware.parents)
-    return "build scripts" if any((folder / "platformio.ini").exists() for folder in folders) else None
 
 
 def check_belongs(path: Path, project: Project, *, suite_only: bool = False) -> None:

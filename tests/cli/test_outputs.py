@@ -162,3 +162,13 @@ def test_every_verdict_has_its_figures(here, root, trace_file):
     trace = trace_file(game="counter", buttons=[], ticks=5), "--config", root / "examples/counter"
     flash = json.loads(here("replay", *trace, "--json", "--report=r.html"))["measurements"]["flash_bytes"]
     assert all(f"flash {flash} bytes" in text for text in (Path("r.html").read_text(), here("replay", *trace)))
+
+
+@pytest.mark.parametrize(
+    ("file", "more"),
+    [("platformio.ini", "build_flags = -wrapper gift"), ("rig.toml", '[parts.gift]\ntype = "gift:Part"')],
+)
+def test_a_project_that_would_run_code_must_be_named(here, root, trace_file, file, more):
+    project = shutil.copytree(root / "firmware/uno", Path("download"))
+    (project / file).write_text(f"{(project / file).read_text()}\n{more}\n")
+    assert "pass --config download" in here("replay", trace_file("download/a.trace.json"), "--on=model", status=2)

@@ -83,6 +83,12 @@ def test_fails_with_no_picture(device):
 def test_passes_on_its_log(device):
     assert "boots" in device.log
 
+@pytest.mark.rig(seed=1)
+def test_passes_with_a_picture_in_one_of_its_runs(device):
+    device.reset(0)
+    device.step()
+    device.reset(1)
+
 def test_passes_waiting(device):
     device.hold("go")
     device.wait_for_golden("pressed", seconds=0.1)
@@ -99,12 +105,12 @@ def run(pytester):
 
 def test_only_what_passed_and_can_be_seen_becomes_a_golden(pytester, run):
     for result in (run("bench/test_goldens.py", "--update-goldens"), run("bench/test_goldens.py")):
-        result.assert_outcomes(passed=4, failed=9)
+        result.assert_outcomes(passed=5, failed=9)
         assert all("::test_passes" in line for line in result.outlines if line.startswith("PASSED bench"))
         assert {path.stem for path in pytester.path.glob("bench/goldens/*")} == {"asleep", "stripes", "pressed"}
         for said in ("*dark*switched off*", "*dark*charge pump*", "*no picture reached the panel*"):
             result.stdout.fnmatch_lines([said])
-        result.stdout.fnmatch_lines(["note: no picture reached the panel*own checks alone (test_passes_on_its_log)"])
+        result.stdout.fnmatch_lines(["note: no picture reached the panel*other checks alone (test_passes_on_its_log*"])
 
 
 def test_inputs_and_waits(run):

@@ -30,4 +30,4 @@ class Screens(Check):
         summary.observed, summary.screens = tuple(self._observed), self._count
         summary.notes += self._notes
         if not self._count:
-            summary.fail(Failure(Kind.UNSEEN, summary.tick, "no screen was compared"))
+            summary.fail(Failure(Kind.UNSEEN, summary.tick, "no screen was compared", "no screen"))

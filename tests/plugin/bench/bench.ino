@@ -6,6 +6,7 @@ enum Mode { RIGHT, PANEL_OFF, NO_PUMP, NO_PICTURE, BLANK, HANGS };
 
 const uint8_t BUTTON = 2, LED = 5, CLK = 3, DT = 4;
 int mode, clicks;
+volatile bool ready;
 bool clkWasHigh = true;
 
 void send(uint8_t control, uint8_t value) {
@@ -40,7 +41,7 @@ void loop() {
     show(0x33);
     if (mode == HANGS) {
       noInterrupts();
-      for (;;) {}
+      while (!ready) {}
     }
   }
   const bool clk = digitalRead(CLK);
