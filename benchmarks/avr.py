@@ -29,7 +29,7 @@ _USB_SECONDS = 0.002
 
 def measure(scratch: Path) -> Iterator[Figure]:
     project = find_project("uno")
-    sketch = shutil.copytree(project.config.firmware, scratch / "uno", ignore=shutil.ignore_patterns("src", "suite"))
+    sketch = shutil.copytree(project.config.firmware, scratch / "uno", ignore=shutil.ignore_patterns("suite"))
     build(sketch)
     main = sketch / "uno.ino"
     main.write_text(f"#define NO_RIGLINK  // {time.time()}\n{main.read_text()}")

@@ -17,7 +17,7 @@ from rig.core.target import Origin
 from rig.targets.avr.board import EmulatedBoard
 from rig.targets.avr.port import EmulatedPort
 from rig.targets.avr.program import load_program
-from rig.targets.linked import LinkedBoard
+from rig.targets.self_tapped import SelfTappedBoard
 
 RATES = (0.001, 0.001, 0.01, 0.05)  # of bad bytes
 WRONG_TICK = 45
@@ -48,7 +48,7 @@ def soak(seeds: Iterable[int], scratch: Path) -> Counter[tuple[str, str]]:
         board.power_on(0)
         board.serial.clear()
         wire = FaultyWire(EmulatedPort(board), rng, rate, disaster, rng.randrange(40))
-        target = LinkedBoard(wire, project, Origin("emulator"), dumps=rng.random() < 0.2)
+        target = SelfTappedBoard(wire, project, Origin("emulator"), dumps=rng.random() < 0.2)
         try:
             verdict = replay(project.game, _game(rng), target)
             status, tick = verdict.status, verdict.to_json()["tick"]

@@ -7,11 +7,7 @@
 #include "scene.h"
 #include "sound.h"
 
-#if __has_include("src/RigLink.h")
-#include "src/RigLink.h"
-#else
 #include <RigLink.h>
-#endif
 
 #define BUTTON_PINS 32, 27, 33, 14, 13, 12  // in the order of Button; each closes to ground
 const uint8_t PANEL_CLOCK = 18, PANEL_DATA = 23, PANEL_DC = 2, PANEL_RESET = 4;

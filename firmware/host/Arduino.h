@@ -54,8 +54,8 @@ void setup();
 void loop();
 
 void pinMode(uint8_t pin, uint8_t mode);
-void digitalWrite(uint8_t pin, uint8_t level);
-int digitalRead(uint8_t pin);
+extern "C" void digitalWrite(uint8_t pin, uint8_t level);
+extern "C" int digitalRead(uint8_t pin);
 inline uint16_t analogRead(uint8_t) { return 0; }
 
 // Libraries that drive pins through their registers. Inputs read that way are always low.
@@ -65,9 +65,9 @@ extern volatile uint32_t hostOutputs[2], hostInputs[2];
 #define portOutputRegister(port) (hostOutputs + (port))
 #define portInputRegister(port) (hostInputs + (port))
 
-unsigned long millis();
-unsigned long micros();
-void delay(uint32_t ms);
+extern "C" unsigned long millis();
+extern "C" unsigned long micros();
+extern "C" void delay(uint32_t ms);
 void delayMicroseconds(uint32_t us);
 void yield();
 
@@ -83,5 +83,7 @@ inline long map(long x, long inLow, long inHigh, long outLow, long outHigh) {
 class EspClass {
  public:
   [[noreturn]] void restart();
+  uint32_t getSketchSize() { return 0; }  // there is no flash
+  String getSketchMD5() { return String(); }
 };
 extern EspClass ESP;

@@ -8,6 +8,7 @@
 class HardwareSerial : public Stream {
  public:
   void begin(unsigned long) { open_ = true; }
+  uint32_t baudRate() { return 115200; }
   operator bool() const { return open_; }
   int available() override;
   int read() override;

@@ -6,20 +6,22 @@
 
 static const uint8_t COMMANDS = 0x00, DATA = 0x40;  // the control byte that starts each transfer
 static const uint8_t MOST_PER_TRANSFER = BUFFER_LENGTH - 1;
+static const uint16_t TIMEOUT_US = 25000;  // with none, Wire waits for ever on a line that is held low
 
 uint8_t Oled::begin() {
   delay(100);  // the panel's supply and reset circuit settle
   Wire.begin();
   Wire.setClock(400000);
-  for (uint8_t candidate = 0x3C; candidate <= 0x3D && !answering; candidate++) {
+  Wire.setWireTimeout(TIMEOUT_US, true);
+  for (uint8_t candidate = 0x3C; candidate <= 0x3D && error; candidate++) {
     address = candidate;
     Wire.beginTransmission(address);
-    answering = Wire.endTransmission() == 0;
+    error = Wire.endTransmission();
   }
-  if (!answering) return 0;
+  if (error) return 0;
 
   // A reboot leaves the panel powered, so nothing here relies on its reset values.
-  const uint8_t setUp[] = {
+  static const uint8_t SET_UP[] PROGMEM = {
       0xAE,        // display off
       0xD5, 0x80,  // clock
       0xA8, 0x3F,  // 64 rows
@@ -36,7 +38,9 @@ uint8_t Oled::begin() {
       0x2E,        // no scrolling
       0xAF,        // display on
   };
-  send(COMMANDS, setUp, sizeof setUp);
+  memcpy_P(buffer, SET_UP, sizeof SET_UP);  // RAM is short, and the framebuffer is not yet in use
+  send(COMMANDS, buffer[0], sizeof SET_UP);
+  memset(buffer, 0, sizeof SET_UP);
   return address;
 }
 
@@ -109,12 +113,12 @@ void Oled::paint(uint8_t page, uint8_t x, uint8_t rows, Ink ink) {
 }
 
 void Oled::send(uint8_t control, const uint8_t *bytes, uint8_t count) {
-  while (count) {
+  while (count && !isLineHeld()) {
     const uint8_t part = min(count, MOST_PER_TRANSFER);
     Wire.beginTransmission(address);
     Wire.write(control);
     Wire.write(bytes, part);
-    if (Wire.endTransmission() != 0) answering = false;
+    if (const uint8_t result = Wire.endTransmission()) error = result;
     bytes += part;
     count -= part;
   }

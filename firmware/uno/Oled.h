@@ -27,13 +27,16 @@ class Oled {
   void fill(Rect rect, Ink ink = LIGHT);
   void print(uint8_t x, uint8_t y, const char *text);
 
-  bool isAnswering() const { return answering; }
+  bool isAnswering() const { return !error; }
+  bool isLineHeld() const { return error == TIMED_OUT; }
   const uint8_t *frame() const { return buffer[0]; }
 
   // Whether the framebuffer has been written to since this was last asked.
   bool takeChange();
 
  private:
+  static const uint8_t NO_ANSWER = 2, TIMED_OUT = 5;  // as Wire.endTransmission() reports them
+
   uint8_t rowsOf(Rect rect, uint8_t page) const;
   void paint(uint8_t page, uint8_t x, uint8_t rows, Ink ink);
   void send(uint8_t control, const uint8_t *bytes, uint8_t count);
@@ -41,6 +44,6 @@ class Oled {
   uint8_t buffer[HEIGHT / 8][WIDTH];
   Rect clip = {0, 0, WIDTH, HEIGHT};
   uint8_t address = 0;
-  bool answering = false;
+  uint8_t error = NO_ANSWER;
   bool changed = false;
 };

@@ -38,11 +38,7 @@ bool promptIsShown, justAte;
 uint16_t ticksSinceMove;
 
 #ifndef NO_RIGLINK
-#if __has_include("src/RigLink.h")
-#include "src/RigLink.h"
-#else
 #include <RigLink.h>
-#endif
 RIGLINK_SCREEN(oled.frame(), Oled::WIDTH, Oled::HEIGHT, RIGLINK_MONO, oled.flush());
 RIGLINK_BUTTONS("left up right down", LEFT_PIN, UP_PIN, RIGHT_PIN, DOWN_PIN);
 RIGLINK_SETTINGS("columns rows cell start_length move_delay ghost_tail",
@@ -94,6 +90,7 @@ void show(Rect area) {
   oled.repaint(area, drawScene);
 #ifndef NO_RIGLINK
   if (!oled.isAnswering()) rigLink::fail(F("no panel answers at I2C address 0x3C or 0x3D; check its wiring"));
+  if (oled.isLineHeld()) rigLink::fail(F("I2C timed out, so SDA or SCL is held low; check the panel's wiring and power"));
 #endif
 }
 

@@ -40,12 +40,12 @@ def command(
     config = project.config
     options = [f"--rig-game={config.name}", *(f"--rig-camera={camera}" for camera in cameras)]
     options += [f"--rig-{name[2:]}={value}" for name, value in zip(*[iter(project.options)] * 2, strict=True)]
+    options += [f"--rig-firmware={firmware}"] if firmware else []
     if config.board.family == "browser" and ports:
         raise BadInput(f"{config.name!r} runs in a browser, which has no port")
     if cameras and not (ports := _filmed_ports(project, ports, cameras)):
         click.echo("the camera is simulated, so the suite runs on an emulated board, and no port is touched")
     if config.board.family == "browser" or (cameras and not ports):
-        options += [f"--rig-firmware={firmware}"] if firmware else []
         return run_suites(suites or [config.suite], out, options)
 
     for port in ports or [find_board(config.board.name)]:

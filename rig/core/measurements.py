@@ -30,6 +30,7 @@ class Allowance(StrEnum):
     FLICKER = "flicker"
     PACE = "pace"
     DUMP_ONLY = "dump-only"
+    ANY_BUILD = "any-build"
     MISSING_PARTS = "missing-parts"
 
 

@@ -7,10 +7,12 @@ from serial import SerialBase
 
 from rig.core.errors import CannotRun, DeviceLost
 from rig.link.frames import Frame, Splitter
+from rig.link.protocol import Kind
 
 BAUD = 115200
 READ_SECONDS = 0.05
 RETRY_SECONDS = 0.1  # under the time for which a board that plays by itself listens
+MOST_TRAFFIC_SECONDS = 30.0  # for which a board that is sending traffic is given more time
 BANNER = b"RigLink\r\n"
 
 _BYTE_SECONDS = 10 / BAUD
@@ -28,7 +30,8 @@ class Channel:
         if port.timeout != READ_SECONDS:
             port.timeout = READ_SECONDS
         self._splitter = Splitter()
-        self.take_log = self._splitter.take_log
+        self.take_log, self.replace_log = self._splitter.take_log, self._splitter.replace_log
+        self.traffic: dict[int, bytes] = {}  # what came before the last reply, by the number of its frame
         self._id = random.getrandbits(32)  # so that nothing left over from another run is taken for a reply
         self.round_trips = 0
 
@@ -43,8 +46,9 @@ class Channel:
         """Send a request until it is answered. The board acts on an id only once."""
         self._id = (self._id + 1) & 0xFFFFFFFF
         request = Frame(kind, self._id, body).encode()
-        waited = resend_at = 0.0
-        while waited < seconds:
+        waited = resend_at = extra = 0.0
+        self.traffic = {}
+        while waited < seconds + min(extra, MOST_TRAFFIC_SECONDS):
             if waited >= resend_at:
                 self._write(request)
                 resend_at = waited + RETRY_SECONDS
@@ -55,9 +59,13 @@ class Channel:
                     continue
                 if reply.kind == kind.lower():
                     return reply.body
-                if reply.kind == b"?":
+                if reply.kind == Kind.TRAFFIC:
+                    self.traffic[int.from_bytes(reply.body[:2], "little")] = reply.body[2:]
+                    extra += len(reply.body) * _BYTE_SECONDS
+                    resend_at = waited + RETRY_SECONDS
+                if reply.kind == Kind.STRANGER:
                     raise DeviceLost(f"the board rebooted{self._last_words()}")
-                if reply.kind == b"!":
+                if reply.kind == Kind.REFUSAL:
                     raise CannotRun(f"the board reports: {reply.body.decode(errors='replace').strip()}")
             if data and self._splitter.ends_with(BANNER):  # it has just booted, and listens only briefly
                 resend_at = waited

@@ -57,5 +57,8 @@ class Splitter:
         log, self._log = self._log, b""
         return log.decode(errors="replace")
 
+    def replace_log(self, log: str) -> None:
+        self._log = log.encode()
+
     def _keep(self, noise: bytes) -> None:
         self._log = (self._log + noise)[-self.MAX_LOG :]

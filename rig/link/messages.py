@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,14 +10,14 @@ import numpy as np
 
 from rig.core.errors import BadInput, CannotRun
 from rig.core.screen import Format, Screen
+from rig.core.target import Timing
 from rig.link.pattern import Colour
-
-VERSION = 1
+from rig.link.protocol import VERSION, Finding
 
 # By the code that a board sends: the format, and whether its 16-bit pixels have the low byte first.
 _FORMATS = [(Format.MONO, False), (Format.RGB332, False), (Format.RGB565, False), (Format.RGB565, True)]
-_SHAPE = struct.Struct("<xHHB")
-_STATUS = struct.Struct("<HH?II")
+_SHAPE = struct.Struct("<xHHB??")
+_STATUS = struct.Struct("<HHBII3I3HH")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Description:
     pins: dict[str, int]  # by button, in the order of the bits that stand for them
     events: tuple[str, ...]
     settings: dict[str, int]  # as built
+    pressed_high: bool = False
+    is_hooked: bool = True  # whether RigLink reaches the sketch's libraries
 
     @classmethod
     def parse(cls, body: bytes) -> "Description":
@@ -39,7 +42,7 @@ class Description:
                 "rebuild its firmware with this Tickrig's RigLink"
             )
         try:
-            width, height, code = _SHAPE.unpack_from(body)
+            width, height, code, pressed_high, is_hooked = _SHAPE.unpack_from(body)
             format, low_byte_first = _FORMATS[code]
             format.size(width, height)
             *lines, numbers = body[_SHAPE.size :].split(b"\n", 3)
@@ -51,12 +54,18 @@ class Description:
                 "the board's description of itself makes no sense: check RIGLINK_SCREEN, and that "
                 "RIGLINK_BUTTONS and RIGLINK_SETTINGS each have as many names as values"
             ) from None
-        return cls(width, height, format, low_byte_first, pins, tuple(events), dict(zip(settings, values, strict=True)))
+        built = dict(zip(settings, values, strict=True))
+        return cls(width, height, format, low_byte_first, pins, tuple(events), built, pressed_high, is_hooked)
+
+    def framebuffer(self, screen: Screen) -> bytes | None:
+        """This screen as the board would hold it, or None if it cannot."""
+        data = screen.packed(self.format) if (screen.width, screen.height) == (self.width, self.height) else None
+        return None if data is None else self._swapped(data)
 
     def checksum(self, screen: Screen) -> int | None:
         """What the board would report if its framebuffer held this screen, or None if it cannot hold it."""
-        data = screen.packed(self.format) if (screen.width, screen.height) == (self.width, self.height) else None
-        return None if data is None else zlib.crc32(self._swapped(data))
+        data = self.framebuffer(screen)
+        return None if data is None else zlib.crc32(data)
 
     def pixel(self, colour: Colour) -> bytes:
         """The bytes that stand for a colour in the framebuffer."""
@@ -72,23 +81,49 @@ class Description:
         return np.frombuffer(data, np.uint16).byteswap().tobytes() if self.low_byte_first else data
 
 
-class Status(NamedTuple):
-    """Where a board stands after its set-up, or after a run of ticks."""
+class Build(NamedTuple):
+    """What is in a board's flash."""
 
-    ticks: int
-    held: int
-    checksum: int | None  # None while it has drawn nothing
-    clock_ms: int
-    events: tuple[str, ...]
+    compiler: str  # its version
+    size: int
+    digest: bytes
 
     @classmethod
-    def parse(cls, body: bytes, board: Description) -> "Status":
+    def parse(cls, body: bytes) -> "Build":
+        compiler, _, rest = body.partition(b"\n")
+        return cls(compiler.decode(errors="replace"), int.from_bytes(rest[:4], "little"), rest[4:])
+
+
+class Status(NamedTuple):
+    """Where a board stands after its set-up, or after a run of ticks. Buttons have a bit each."""
+
+    ticks: int = 0
+    held: int = 0
+    findings: int = 0  # bits of `Finding`
+    checksum: int | None = None  # None while it has drawn nothing
+    clock_ms: int = 0
+    timing: Timing = Timing(0, 0, 0, 0)
+    read: int = 0  # the buttons that the sketch read
+    unpulled: int = 0  # those of them that had no pull-up, or no pull-down if they are pressed high
+    outputs: int = 0
+    traffic: bytes | None = b""  # packed; None if some of it was lost on the wire
+    events: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, body: bytes, board: Description, frames: Mapping[int, bytes]) -> "Status":
+        """`frames` has the traffic that came before it, by number."""
         if len(body) < _STATUS.size:
             raise CannotRun(f"the board sent a status of {len(body)} bytes, which is too short")
-        ticks, held, drawn, checksum, clock_ms = _STATUS.unpack_from(body)
+        ticks, held, findings, checksum, clock_ms, total_us, longest_us, busy_us, read, unpulled, outputs, sent = (
+            _STATUS.unpack_from(body)
+        )
+        checksum = checksum if findings & Finding.HAS_DRAWN else None
+        timing = Timing(ticks, total_us / 1000, longest_us / 1000, busy_us / 1000)
+        is_whole = frames.keys() == set(range(sent))
+        traffic = b"".join(frames[number] for number in range(sent)) if is_whole else None
         names = board.events
         events = tuple(names[index] if index < len(names) else f"event {index}" for index in body[_STATUS.size :])
-        return cls(ticks, held, checksum if drawn else None, clock_ms, events)
+        return cls(ticks, held, findings, checksum, clock_ms, timing, read, unpulled, outputs, traffic, events)
 
 
 def unpack_dump(body: bytes, framebuffer: bytearray, board: Description) -> None:

@@ -1,146 +1,141 @@
-"""Firmware with RigLink in it, at the far end of a serial port, real or emulated."""
+"""Firmware with RigLink in it, at the far end of a serial port, real or emulated. By itself, it sees only the dump."""
 
-import struct
-import zlib
 from contextlib import suppress
 
 from serial import SerialBase
 
 from rig.core.errors import CannotRun, DeviceFault, RigError
+from rig.core.measurements import Measurements
 from rig.core.screen import Screen
 from rig.core.target import Origin, Sight, Target
-from rig.core.trace import Held, Settings, Span
-from rig.link.channel import Channel, Silent
-from rig.link.messages import Description, Status, unpack_dump
+from rig.core.trace import NONE, Held, Preload, Settings, Span
+from rig.link.channel import Silent
+from rig.link.messages import Status
 from rig.link.pattern import Pattern
+from rig.link.protocol import Finding, Option
+from rig.link.remote import LYING_CHANGED, MAX_RUN, Remote
 from rig.project.games import Project
+from rig.project.wiring import make_circuit
+from rig.targets.link_checks import LinkedButtons, apply_settings, check_screen
 
-REPLY_SECONDS = 5.0  # also the longest that one tick may compute for
-WAITING_SECONDS = 20.0  # for setup(), and for a tick whose waits are kept
-FAREWELL_SECONDS = 0.5
-MAX_RUN = 0xFFFF
-
-_INT32 = range(-(1 << 31), 1 << 31)
+_CLOCK_WRAPS_AT = 1 << 32
+_STUCK = (
+    "The sketch is stuck in {}, or takes too long over it. The usual causes are a loop that waits for something other "
+    "than a button, a `for (;;);` after a failed begin(), an I2C line that is held low, and interrupts left off"
+)
 
 
 class LinkedBoard(Target):
     def __init__(self, port: SerialBase, project: Project, origin: Origin, dumps: bool = False) -> None:
-        self.origin, self.channel = origin, Channel(port)
+        self.origin, self.remote = origin, Remote(port)
+        self.channel = self.remote.channel
         self._project, self._dumps = project, dumps
-        self._board: Description | None = None
-        self._status = Status(0, 0, None, 0, ())
-        self._views: dict[str, Screen] = {}
-        self._viewed: int | None = None  # the checksum of what is in `_views`
+        self._circuit = make_circuit(project.config)
+        self._start_ms, self._status = 0, Status()
+        self._buttons: LinkedButtons | None = None
+        self._dump: Screen | None = None
+        self._dumped: int | None = None  # the checksum of `_dump`
 
-    @property
-    def board(self) -> Description:
-        assert self._board, "reset comes first"
-        return self._board
+    def preload(self, preload: Preload) -> None:
+        if preload != Preload(millis=preload.millis):
+            raise CannotRun(f"the {self.origin} cannot start from a given EEPROM or values; use the emulator")
+        self._start_ms = preload.millis
 
     def reset(self, seed: int, settings: Settings) -> None:
-        try:
-            self._board = Description.parse(self.channel.ask(b"H", seconds=REPLY_SECONDS))
-        except Silent as error:
-            if self._board:
-                raise
-            raise CannotRun(f"{error}. Is firmware with RigLink on it? `make hil` builds and flashes it") from None
-        self._check_board()
-        self._apply(settings)
-        self._views, self._viewed = {}, None
-        self._status = Status.parse(
-            self.channel.ask(b"S", struct.pack("<I", seed), seconds=WAITING_SECONDS), self.board
-        )
+        self._seed, self._settings, self._buttons = seed, settings, None
+        self._boot(NONE)
+
+    def reboot(self, held: Held) -> None:
+        self._start_ms = 0
+        self._boot(held)
 
     def advance(self, held: Held, ticks: int) -> int:
-        mask = sum(1 << bit for bit, button in enumerate(self.board.pins) if button in held) if held else 0
-        return self._run(min(ticks, MAX_RUN), mask, live=False)
+        assert self._buttons, "reset comes first"
+        return self._take(self._run(ticks, self._buttons.mask(held), Option.NONE)).ticks
 
     def follow(self) -> Span | None:
-        ticks = self._run(MAX_RUN, 0, live=True)
-        return frozenset(button for bit, button in enumerate(self.board.pins) if self._status.held >> bit & 1), ticks
+        assert self._buttons, "reset comes first"
+        status = self._take(self._run(MAX_RUN, 0, Option.LIVE))
+        return self._buttons.names(status.held), status.ticks
 
     def look(self, expected: Screen | None) -> Sight:
-        checksum = self._status.checksum
-        if checksum != self._viewed:
-            if expected is None or self._dumps or self.board.checksum(expected) != checksum:
-                expected = self._dump()
-            self._views, self._viewed = {"dump": expected}, checksum
-        return Sight(self._views, self._status.events, self.channel.take_log(), clock_ms=self._status.clock_ms)
+        status, dump = self._status, self._dumped_screen(expected)
+        return Sight(
+            {"dump": dump} if dump else {},
+            status.events,
+            self.channel.take_log(),
+            clock_ms=(status.clock_ms - self._start_ms) % _CLOCK_WRAPS_AT,
+            timing=status.timing if self._has_ticked else None,
+        )
 
     def show(self, pattern: Pattern) -> bool:
         """Have the panel show a test pattern, if the sketch can. That spoils the run, so reset afterwards."""
-        for ink, colour in enumerate(pattern.colours):
-            request = struct.pack(
-                "4B2s", pattern.seed, pattern.grain, len(pattern.colours), ink, self.board.pixel(colour)
-            )
-            if self.channel.ask(b"P", request, seconds=REPLY_SECONDS) != b"\1":
-                return False
-        self._run(0, 0, live=False)
-        if self._status.checksum != self.board.checksum(pattern.screen(self.board.width, self.board.height)):
+        if not self.remote.paint(pattern):
+            return False
+        board, self._status = self.remote.board, self.remote.run(0, 0, Option.NONE)
+        if self._status.checksum != board.checksum(pattern.screen(board.width, board.height)):
             raise CannotRun("the fifth argument of RIGLINK_SCREEN changed the framebuffer; it must only send it")
         return True
 
-    def notes(self) -> list[str]:
+    def check_run(self) -> None:
+        if self._buttons:
+            self._buttons.check_any_was_read()
+
+    def measurements(self) -> Measurements:
         with suppress(RigError):
-            free = int.from_bytes(self.channel.ask(b"M", seconds=FAREWELL_SECONDS), "little", signed=True)
-            if free >= 0:
-                return [f"least free RAM between heap and stack: {free} bytes"]
-        return []
+            if self._buttons and (memory := self.remote.memory()):
+                size, free = memory
+                return Measurements(ram_bytes=size - free, free_ram_bytes=free)
+        return Measurements()
+
+    def notes(self) -> list[str]:
+        return self._buttons.notes() if self._buttons else []
 
     def close(self) -> None:
-        """Send the board back to playing by itself."""
+        self.channel.close()
+
+    def _boot(self, held: Held) -> None:
+        self._greet()
+        check_screen(self.remote.board, self._project.game)
+        self._buttons = self._buttons or LinkedButtons(self.remote.board, self._circuit)
+        self._dump = self._dumped = None
+        self._take(self._start(self._buttons.mask(held), Option.NONE))
+        self._has_ticked = False
+
+    def _greet(self) -> None:
         try:
-            if self.origin.kind == "serial port" and self._board:
-                with suppress(RigError):
-                    self.channel.ask(b"B", seconds=4 * FAREWELL_SECONDS)
-        finally:
-            self.channel.close()
+            self.remote.hello()
+        except Silent as error:
+            if self.remote.description:
+                raise Silent(f"{error}. If the sketch is still stuck, press the board's reset button") from None
+            raise CannotRun(f"{error}. Is firmware with RigLink on it? `make hil` builds and flashes it") from None
 
-    def _run(self, ticks: int, held: int, *, live: bool) -> int:
-        request = struct.pack("<HH?", ticks, held, live)
-        reply = self.channel.ask(b"R", request, seconds=WAITING_SECONDS if live else REPLY_SECONDS)
-        self._status = Status.parse(reply, self.board)
-        if not 1 <= self._status.ticks <= max(ticks, 1):
-            raise CannotRun(f"the board ran {self._status.ticks} ticks when asked for at most {ticks}")
-        return self._status.ticks
+    def _start(self, held: int, options: Option) -> Status:
+        apply_settings(self.remote, self._project.game, self._settings)
+        panel = self._project.config.panel
+        try:
+            return self.remote.start(self._seed, self._start_ms, held, options, (panel.dc, panel.cs, panel.reset))
+        except Silent as error:
+            raise Silent(f"{error}. {_STUCK.format('setup()')}") from None
 
-    def _dump(self) -> Screen:
-        board, framebuffer = self.board, bytearray()
-        while len(framebuffer) < board.format.size(board.width, board.height):
-            reply = self.channel.ask(b"D", struct.pack("<I", len(framebuffer)), seconds=REPLY_SECONDS)
-            unpack_dump(reply, framebuffer, board)
-        if zlib.crc32(framebuffer) != self._status.checksum:
-            raise DeviceFault("the framebuffer changed between ticks, or on a tick when RIGLINK_CHANGED was false")
-        return board.screen(bytes(framebuffer))
+    def _run(self, ticks: int, held: int, options: Option) -> Status:
+        try:
+            return self.remote.run(ticks, held, options)
+        except Silent as error:
+            raise Silent(f"{error}. {_STUCK.format('loop()')}") from None
 
-    def _check_board(self) -> None:
-        board, game = self.board, self._project.game
-        if (board.width, board.height) != game.size or set(board.pins) != set(game.buttons):
-            raise CannotRun(
-                f"the board's firmware is not {game.name!r}: it has a {board.width}x{board.height} screen and the "
-                f"buttons {', '.join(board.pins)}, not {game.size[0]}x{game.size[1]} and {', '.join(game.buttons)}"
-            )
-        if analog := self._project.config.readings:
-            raise CannotRun(
-                f"RigLink cannot press {next(iter(analog))!r}, which rig.toml puts on an analog input; "
-                "test the sketch without RigLink"
-            )
-        # The link presses a button at whichever pin the sketch names, so it would never notice a wrong one.
-        for button, pin in self._project.config.buttons.items():
-            if board.pins[button] != pin:
-                raise CannotRun(f"the firmware reads {button!r} on pin {board.pins[button]}, and rig.toml says {pin}")
+    def _take(self, status: Status) -> Status:
+        assert self._buttons
+        self._status, self._has_ticked = status, True
+        self._buttons.check(status)
+        if status.findings & Finding.CHANGED_UNDECLARED:
+            raise DeviceFault(LYING_CHANGED)
+        return status
 
-    def _apply(self, settings: Settings) -> None:
-        """Only settings that the trace names are sent, so that a wrong default in the firmware cannot hide."""
-        built = self.board.settings
-        for name, default in self._project.game.defaults.items():
-            wanted, has = settings.get(name, default), built.get(name, default)
-            if has != wanted and name in settings and name in built and isinstance(wanted, int) and wanted in _INT32:
-                request = struct.pack("<Bi", list(built).index(name), wanted)
-                has = int.from_bytes(self.channel.ask(b"V", request, seconds=REPLY_SECONDS), "little", signed=True)
-            if has != wanted and name in built:
-                raise CannotRun(
-                    f"the board was built with other settings: its {name} is {has}, and the trace needs {wanted}"
-                )
-            if has != wanted:
-                raise CannotRun(f"the trace sets {name} to {wanted}, and the firmware's RIGLINK_SETTINGS has no {name}")
+    def _dumped_screen(self, *guesses: Screen | None) -> Screen | None:
+        """The framebuffer. It crosses the wire only if no guess has its checksum."""
+        board, checksum = self.remote.board, self._status.checksum
+        if checksum != self._dumped:
+            right = (guess for guess in guesses if guess and not self._dumps and board.checksum(guess) == checksum)
+            self._dump, self._dumped = next(right, None) or board.screen(self.remote.dump(checksum)), checksum
+        return self._dump

@@ -17,8 +17,8 @@ _EMULATORS = {"avr": "rig.targets.avr", "esp32": "rig.targets.host", "browser": 
 
 def open_target(project: Project, bench: Bench) -> Target:
     """Close the result, or use it in a `with` block."""
-    if bench.firmware and bench.on != "emulator":
-        raise BadInput(f"--firmware chooses what the emulator runs, so it cannot go with --on {bench.on}")
+    if bench.firmware and (bench.on == "model" or Path(bench.on).is_file()):
+        raise BadInput(f"--firmware names what an emulator or a board runs, so it cannot go with --on {bench.on}")
     if (bench.wav or bench.sanitize) and (bench.on, project.config.board.family) != ("emulator", "esp32"):
         raise BadInput("--wav and --sanitize are for a host build: an ESP32 game with --on emulator")
     target: Target

@@ -1,31 +1,83 @@
 """A board on a serial port or at a pyserial URL."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from rig.core.errors import BadInput, unknown
+from serial import SerialBase
+
+from rig.core.errors import BadInput, RigError, unknown
+from rig.core.measurements import Allowance, Measurements
 from rig.core.target import Origin, Target
+from rig.link.messages import Build
 from rig.link.ports import open_port
 from rig.project.games import Project
 from rig.targets.bench import Bench
+from rig.targets.build_check import check_build
 from rig.targets.linked import LinkedBoard
+from rig.targets.self_tapped import SelfTappedBoard
 
-# Opening the port resets an Uno, whose bootloader then listens for a second or so.
-_BOOTLOADER_SECONDS = {"uno": 2.0, "esp32": 0.0}
 _PORT = re.compile(r"/dev/.+|.*COM\d+|\w+://.*|.*/[^./]+", re.IGNORECASE)
 
 
+class DumpOnlyBoard(LinkedBoard):
+    """What a board on a port does besides running ticks: it is asked for its build, and let go at the end."""
+
+    firmware: Path  # that it should be running
+    _build: Build | None = None
+
+    def measurements(self) -> Measurements:
+        return replace(super().measurements(), flash_bytes=self._build and self._build.size)
+
+    def notes(self) -> list[str]:
+        unchecked = Allowance.ANY_BUILD in self._project.config.limits.allow
+        return super().notes() + ["the board's build was not compared with the source"] * unchecked
+
+    def close(self) -> None:
+        try:
+            if self.remote.description:
+                with suppress(RigError):
+                    self.remote.bye()
+        finally:
+            super().close()
+
+    def _greet(self) -> None:
+        super()._greet()
+        if self._build is None:
+            build, config = self.remote.identify(), self._project.config
+            if Allowance.ANY_BUILD not in config.limits.allow:
+                check_build(build, self.firmware, config)
+            self._build = build
+
+
+class SerialBoard(DumpOnlyBoard, SelfTappedBoard):
+    """The same, seen on its bus too."""
+
+
+def board_on(port: SerialBase, project: Project, bench: Bench) -> DumpOnlyBoard:
+    """The target for whatever is at the far end of an open port."""
+    origin = Origin("serial port", bench.on)
+    if Allowance.DUMP_ONLY in project.config.limits.allow:
+        target = DumpOnlyBoard(port, project, origin, bench.dumps)
+    else:
+        target = SerialBoard(port, project, origin, bench.dumps, filmed=bench.camera is not None)
+    target.firmware = bench.firmware_of(project)
+    return target
+
+
 def open_board(project: Project, bench: Bench) -> Target:
-    board = project.config.board.name
+    board = project.config.board
     if not _PORT.fullmatch(bench.on):
         if Path(bench.on).suffix:
             raise BadInput(f"{bench.on}: there is no such file")
         raise BadInput(f"{unknown('target', bench.on, ['model', 'emulator'])}, a serial port or a pyserial URL")
-    if board not in _BOOTLOADER_SECONDS:
-        raise BadInput(f"{project.game.name!r} runs in a {board}, which has no serial port; use --on emulator")
-    target = LinkedBoard(open_port(bench.on, board), project, Origin("serial port", bench.on), bench.dumps)
+    if board.family == "browser":
+        raise BadInput(f"{project.game.name!r} runs in a browser, which has no serial port; use --on emulator")
+    target = board_on(open_port(bench.on, board.name), project, bench)
     try:
-        target.channel.await_boot(_BOOTLOADER_SECONDS[board])
+        # Opening the port resets an AVR, whose bootloader then listens for a while.
+        target.channel.await_boot(max((bootloader.seconds for bootloader in board.bootloaders), default=0))
     except BaseException:
         target.close()
         raise

@@ -1,4 +1,4 @@
-"""A linked board whose display bus can be watched too, as in an emulator."""
+"""A linked board whose buses are watched from outside, as in an emulator."""
 
 from collections import deque
 from typing import Protocol
@@ -6,17 +6,19 @@ from typing import Protocol
 from serial import SerialBase
 
 from rig.core.errors import DeviceLost
-from rig.core.screen import Screen
+from rig.core.screen import Format, Screen
 from rig.core.target import Origin, Sight
-from rig.core.trace import NONE, Held, Settings, Span
+from rig.core.trace import NONE, Held, Span
 from rig.link.pattern import Pattern
 from rig.project.games import Project
 from rig.targets.linked import LinkedBoard
 
 
 class Tap(Protocol):
-    def screens(self) -> list[Screen]:
-        """What the panel showed at the end of each tick that has ended since the last call."""
+    """Its panel starts afresh at each boot, so that no picture from before can stand in for one never sent."""
+
+    def sights(self) -> list[Sight]:
+        """What the circuit showed at the end of each tick that has ended since the last call."""
 
     def notes(self) -> list[str]: ...
 
@@ -27,13 +29,10 @@ class TappedBoard(LinkedBoard):
     def __init__(self, port: SerialBase, tap: Tap, project: Project, origin: Origin, dumps: bool = False) -> None:
         super().__init__(port, project, origin, dumps)
         self.tap = tap
-        self._ahead: deque[Screen] = deque()  # the panel on ticks that have been run and not yet handed over
+        self._ahead: deque[Sight] = deque()  # of ticks that have been run and not yet handed over
         self._held = NONE
-
-    def reset(self, seed: int, settings: Settings) -> None:
-        super().reset(seed, settings)
-        self._ahead.clear()
-        self._panel = self.tap.screens()[-1]
+        width, height = project.game.size
+        self._blank = Screen(width, height, Format.MONO, bytes(Format.MONO.size(width, height)))
 
     def advance(self, held: Held, ticks: int) -> int:
         if not self._ahead:
@@ -47,24 +46,41 @@ class TappedBoard(LinkedBoard):
         return self._held, self._hand_over()
 
     def look(self, expected: Screen | None) -> Sight:
-        sight = Sight(self._views) if self._ahead else super().look(expected or self._panel)
-        return sight._replace(views={**sight.views, "bus": self._panel}) if sight.views else sight
+        outside = self._outside
+        panel = outside.views.get("bus", self._blank)
+        if self._ahead:
+            inside = Sight({"dump": self._dump} if self._dump else {})
+        else:
+            self._dumped_screen(expected, panel)
+            inside = super().look(None)
+        views = {**inside.views, "bus": panel} if inside.views else {}
+        events = inside.events + outside.events
+        return Sight(views, events, inside.log, None, inside.clock_ms, inside.timing, outside.flicker, outside.dark)
 
     def show(self, pattern: Pattern) -> bool:
         if shown := super().show(pattern):
-            self._panel = self.tap.screens()[-1]
+            self._outside = self.tap.sights()[-1]
         return shown
 
     def notes(self) -> list[str]:
-        return self.tap.notes()
+        return super().notes() + self.tap.notes()
+
+    def _boot(self, held: Held) -> None:
+        self._ahead.clear()
+        super()._boot(held)
+        self._outside = self.tap.sights()[-1]
 
     def _collect(self, ticks: int) -> None:
-        self._ahead.extend(self.tap.screens())
+        self._ahead.extend(self.tap.sights())
         if len(self._ahead) != ticks:
             raise DeviceLost(f"the board says that it ran {ticks} ticks, and {len(self._ahead)} were seen to end")
 
     def _hand_over(self) -> int:
-        before, waiting = self._panel, len(self._ahead)
-        while self._ahead and (self._panel is before or self._panel == before):
-            self._panel = self._ahead.popleft()
-        return waiting - len(self._ahead)
+        """Take ticks up to the first on which there is something new to see."""
+        ahead, waiting = self._ahead, len(self._ahead)
+        before = self._outside
+        while ahead:
+            self._outside = sight = ahead.popleft()
+            if sight.events or sight.flicker or (sight is not before and sight.views != before.views):
+                break
+        return waiting - len(ahead)

@@ -31,7 +31,6 @@ def hold(target, held, ticks):
 @pytest.fixture(scope="module")
 def plain_snake(root, tmp_path_factory):
     folder = shutil.copytree(root / "firmware/uno", tmp_path_factory.mktemp("plain") / "uno")
-    shutil.rmtree(folder / "src")
     (folder / "uno.ino").write_text("#define NO_RIGLINK\n" + (folder / "uno.ino").read_text())
     return build(folder)
 

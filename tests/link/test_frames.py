@@ -51,7 +51,7 @@ def test_a_dump_unpacks_literals_pixels_and_rows():
 @given(st.binary(max_size=30))
 def test_any_reply_parses_or_is_refused(body):
     framebuffer = bytearray()
-    for parse in (lambda: Description.parse(b"\1" + body), lambda: Status.parse(body, BOARD)):
+    for parse in (lambda: Description.parse(b"\2" + body), lambda: Status.parse(body, BOARD, {})):
         with suppress(CannotRun):
             parse()
     with suppress(CannotRun):

@@ -17,7 +17,7 @@ GROW, NOTHING = frozenset({"grow"}), frozenset()
 def minimal(root, tmp_path):
     sketch = root / "firmware/riglink/examples/Minimal"
     (tmp_path / "rig.toml").write_text(
-        f'name = "bar"\nfirmware = "{sketch}"\nmodel = "{__name__}:Bar"\n[buttons]\ngrow = 2'
+        f'name = "bar"\nfirmware = "{sketch}"\nmodel = "{__name__}:Bar"\nallow = ["dump-only"]\n[buttons]\ngrow = 2'
     )
     return find_project(None, config=tmp_path)
 
@@ -46,7 +46,7 @@ def test_the_minimal_example_over_a_real_port(minimal, emulate):
         verdict = replay(minimal.game, trace, target, observers=[moments.append])
         assert (verdict.status, verdict.screens, verdict.observed) == (0, 33, ("dump",))
         assert "ready" in moments[0].seen.log and any(moment.seen.events == ("full",) for moment in moments)
-        assert 1500 < int(verdict.notes[0].split()[-2]) < 2048
+        assert 1500 < verdict.measurements.free_ram_bytes < 2048
         with pytest.raises(CannotRun, match="built with other settings: its width is 32, and the trace needs 16"):
             target.reset(0, {"width": 16})
         with pytest.raises(CannotRun, match="has no colour"):

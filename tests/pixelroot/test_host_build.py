@@ -74,7 +74,7 @@ def test_a_sketch_that_goes_wrong_is_ended_and_can_be_run_again(monkeypatch, but
         pid = board.chip.pid
         with monkeypatch.context() as patch, pytest.raises(error, match=words):
             if button == "hang":
-                patch.setattr("rig.targets.linked.REPLY_SECONDS", 0.3)
+                patch.setattr("rig.link.remote.REPLY_SECONDS", 0.3)
             board.advance(frozenset([button]), 1)
         assert not is_running(pid)
         board.reset(1, {})

@@ -29,7 +29,7 @@ def test_our_sketch_is_built_in_a_copy_with_one_riglink(project, arguments):
     image = platformio.build(project.config.firmware)
     work = Path(arguments()[2])
     assert image.is_relative_to(work) and not work.is_relative_to(project.config.firmware)
-    assert list(work.rglob("RigLink.h")) == [work / "src" / "RigLink.h"]
+    assert list(work.rglob("RigLink.h")) == [work / "lib/RigLink/src/RigLink.h"]
 
 
 def test_a_plain_sketch_is_given_a_project_file_and_riglink(tmp_path, arguments):

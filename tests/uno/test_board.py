@@ -32,7 +32,7 @@ def wait_for_ticks(path, least):
 def test_make_hil_flashes_a_blank_board_through_its_bootloader_and_runs_the_suite(root, emulate, tmp_path):
     done = make(root, "hil", f"PORT={emulate('--blank').port}", f"HIL_OPTIONS=--out {tmp_path}")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "on: serial port" in done.stdout and "observed: dump\n" in done.stdout
+    assert "on: serial port" in done.stdout and "observed: dump, bus\n" in done.stdout
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite").attrib
     assert (int(suite["tests"]), suite["failures"]) == (len(list(root.glob("firmware/uno/suite/*.json"))), "0")
 
@@ -78,7 +78,8 @@ def test_a_recording_keeps_everything_however_it_ends(rig, spawn, emulate, tmp_p
     reached = wait_for_ticks(tmp_path / "a.capture", 30)
     (board if end == "unplug" else recording).send_signal(signal.SIGINT if end == "interrupt" else signal.SIGKILL)
     assert recording.wait(60) == {"kill": -signal.SIGKILL, "interrupt": 0, "unplug": 3}[end]
-    assert ("cut short" in rig("verify", "a.capture").stdout) == (end != "interrupt")
+    said = rig("verify", "a.capture", status=3 if end == "unplug" else 0).stdout
+    assert ("cut short" in said, "the port went away" in said) == (end == "kill", end == "unplug")
     assert load_trace(tmp_path / "a.capture").ticks >= reached
 
 

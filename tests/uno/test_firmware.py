@@ -58,11 +58,10 @@ def test_a_mismatch_is_explained_drawn_and_repeatable(rig, trace_file, edited, t
     [
         ("moveDelay = 30", "moveDelay = 29", "built with other settings: its move_delay is 29"),
         ("LEFT_PIN = 4", "LEFT_PIN = 6", "reads 'left' on pin 6"),
-        (LAST_WAIT, on_tick("while (tick == 100) {}"), "last good tick: 94"),
         (LAST_WAIT, on_tick("if (tick == 100) { wdt_enable(WDTO_15MS); for (;;) {} }"), "the board rebooted"),
         (LAST_WAIT, on_tick("wdt_enable(WDTO_250MS); if (tick == 100) delay(400);"), "the board rebooted"),
     ],
-    ids=["other settings", "other pin", "silent", "reboot", "a wait that trips the watchdog"],
+    ids=["other settings", "other pin", "reboot", "a wait that trips the watchdog"],
 )
 def test_trouble_that_is_not_a_wrong_screen_exits_3(rig, trace_file, edited, old, new, said):
     done = rig("replay", trace_file(), "--firmware", edited(old, new), status=3)
@@ -96,6 +95,6 @@ def test_stored_captures_and_bug_traces_replay_on_the_firmware(rig, root):
 
 def test_the_screens_before_a_hang_are_kept(rig, trace_file, edited, tmp_path):
     hangs = edited(LAST_WAIT, on_tick("while (tick == 100) {}"))
-    assert "did not answer" in rig("frames", trace_file(), "--firmware", hangs, "--gif", "a.gif", status=3).stderr
+    assert "is stuck" in rig("frames", trace_file(), "--firmware", hangs, "--gif", "a.gif", status=1).stderr
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 4

@@ -6,7 +6,7 @@
 //   millis(), micros()    are 0 at the end of setup(). A pass of loop() with no delay() takes 1 ms
 //   analogRead(A0)        gives the seed, if setup() reads it; otherwise randomSeed() is given it
 //
-// Files that include neither header, such as display drivers, keep true time.
+// Files that include neither header, such as libraries, have the same buttons and clock, but their delay() truly waits.
 #pragma once
 
 #include "riglink/Calls.h"

@@ -18,7 +18,6 @@ def open_emulator(project: Project, bench: Bench) -> Target:
         from rig.targets.avr.unchanged import UnchangedFirmware
 
         return UnchangedFirmware(board, project, Origin("emulator", f"{detail}, by its pins"))
-    from rig.targets.avr.port import EmulatedPort
-    from rig.targets.tapped import TappedBoard
+    from rig.targets.avr.linked import LinkedFirmware
 
-    return TappedBoard(EmulatedPort(board), board, project, Origin("emulator", detail), dumps=bench.dumps)
+    return LinkedFirmware(board, project, Origin("emulator", detail), dumps=bench.dumps)

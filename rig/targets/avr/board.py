@@ -5,7 +5,6 @@ import random
 from rig.circuit import Circuit
 from rig.core.errors import BadInput, CannotRun
 from rig.core.measurements import Measurements
-from rig.core.screen import Screen
 from rig.core.target import Sight
 from rig.core.trace import Held, Preload
 from rig.project.config import Config
@@ -116,9 +115,6 @@ class EmulatedBoard:
         if sights:
             self.check()
         return sights
-
-    def screens(self) -> list[Screen]:
-        return [sight.screen or self.circuit.screen() for sight in self.sights()]
 
     def eeprom(self) -> bytes:
         return bytes(self.chip.eeprom)

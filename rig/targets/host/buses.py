@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rig.core.errors import BadInput, CannotSee, DeviceFault
 from rig.core.screen import Screen
+from rig.core.target import Sight
 from rig.panels import make_panel
 from rig.project.config import Config
 from rig.targets.host.chip import Chip
@@ -48,14 +49,14 @@ class Buses:
             elif kind == b"B":
                 self._boot()
 
-    def screens(self) -> list[Screen]:
+    def sights(self) -> list[Sight]:
         self.pump()
         screens, self._screens = self._screens, []
         if self.panel.unmodelled:
             raise CannotSee("; ".join(self.panel.unmodelled))
         if not self._pins_checked:
             self._check_pins()
-        return screens
+        return [Sight({"bus": screen}) for screen in screens]
 
     def notes(self) -> list[str]:
         notes = [f"the panel is dark: {reason}"] if (reason := self.panel.why_dark()) else []

@@ -28,11 +28,11 @@ void loop() {
     show();
   }
   if (held(14)) abort();
-  while (held(15)) show();
+  if (held(15)) for (;;) show();
   if (held(16)) canvas[past] = 1;
   if (held(17)) big = big + 1;
   if (held(18)) ESP.restart();
-  while (held(19)) big = 0;
+  if (held(19)) for (;;) big = 0;
   delay(20);
 }
 

@@ -19,11 +19,15 @@ void pace(unsigned long ms);
 
 // These stand in for Arduino's calls: see RigLinkCalls.h.
 int readDigital(uint8_t pin);
-int readAnalog(uint8_t pin);
-void seedRandom(unsigned long value);
 void wait(unsigned long ms);
 unsigned long nowMs();
 unsigned long nowUs();
+
+// These two are inline, so that a sketch which never calls them does not link the core's driver for them.
+bool readsSeed(uint8_t pin);
+bool seedWasRead();
+inline int readAnalog(uint8_t pin) { return readsSeed(pin) ? seed(0) : analogRead(pin); }
+inline void seedRandom(unsigned long value) { randomSeed(seedWasRead() ? value : seed(value)); }
 
 #ifdef __AVR__
 // Stands in for Serial, whose buffers take 157 bytes of RAM. It prints at the link's baud rate, and reads nothing.

@@ -6,7 +6,7 @@
 namespace rigLink {
 namespace crc {
 
-const uint32_t START = 0xFFFFFFFF;
+const uint32_t FIRST_SUM = 0xFFFFFFFF;
 
 constexpr uint32_t entry(uint32_t value, uint8_t bits = 8) {
   return bits ? entry(value >> 1 ^ (value & 1 ? 0xEDB88320 : 0), bits - 1) : value;
@@ -23,7 +23,7 @@ __attribute__((noinline)) inline uint32_t add(uint32_t sum, const uint8_t *bytes
   return sum;
 }
 
-inline uint32_t of(const uint8_t *bytes, size_t count) { return ~add(START, bytes, count); }
+inline uint32_t of(const uint8_t *bytes, size_t count) { return ~add(FIRST_SUM, bytes, count); }
 
 }  // namespace crc
 }  // namespace rigLink

@@ -26,20 +26,20 @@ inline bool copyStartsAt(const Screen &screen, size_t at) {
          repeats(screen, at, screen.rowBytes(), SHORTEST_COPY) == SHORTEST_COPY;
 }
 
-inline void put(Reply &reply, const Screen &screen, size_t at) {
+inline void put(const Screen &screen, size_t at) {
   for (size_t sent = 0, count; at < screen.size() && sent < REPLY_BYTES; at += count) {
     if (copyStartsAt(screen, at)) {
       const size_t ofPixel = repeats(screen, at, screen.pixelBytes(), LONGEST_COPY);
       const size_t ofRow = repeats(screen, at, screen.rowBytes(), LONGEST_COPY);
       count = ofRow > ofPixel ? ofRow : ofPixel;
-      reply.put<uint8_t>((ofRow > ofPixel ? COPY_ROW : COPY_PIXEL) | count >> 8);
-      reply.put<uint8_t>(count);
+      frame::put<uint8_t>((ofRow > ofPixel ? COPY_ROW : COPY_PIXEL) | count >> 8);
+      frame::put<uint8_t>(count);
       sent += 2;
     } else {
       count = 1;
       while (count < LONGEST_LITERAL && at + count < screen.size() && !copyStartsAt(screen, at + count)) count++;
-      reply.put<uint8_t>(count);
-      reply.put(screen.bytes + at, count);
+      frame::put<uint8_t>(count);
+      frame::putBytes(screen.bytes + at, count);
       sent += 1 + count;
     }
   }

@@ -23,19 +23,6 @@ struct Buttons {
   uint8_t heldLevel;
 };
 
-namespace sketch {
-Screen screen();
-bool canSend();
-void send();
-Buttons buttons();
-const __FlashStringHelper *buttonNames();
-// These are null unless their macro is used.
-const __FlashStringHelper *settingNames() __attribute__((weak));
-const __FlashStringHelper *eventNames() __attribute__((weak));
-bool setting(uint8_t index, int32_t &value, bool write) __attribute__((weak));
-bool screenChanged() __attribute__((weak));
-}  // namespace sketch
-
 template <typename T> void assign(T &variable, int32_t value) { variable = value; }
 template <typename T> void assign(const T &, int32_t) {}
 
@@ -50,3 +37,15 @@ bool exchange(uint8_t index, int32_t &value, bool write, First &&first, Rest &&.
 }
 
 }  // namespace rigLink
+
+// These lie outside the namespace, so that a name in a macro's arguments is always the sketch's own.
+rigLink::Screen rigLinkSketchScreen();
+bool rigLinkSketchCanSend();
+void rigLinkSketchSend();
+rigLink::Buttons rigLinkSketchButtons();
+const __FlashStringHelper *rigLinkSketchButtonNames();
+// These are null unless their macro is used.
+const __FlashStringHelper *rigLinkSketchSettingNames() __attribute__((weak));
+const __FlashStringHelper *rigLinkSketchEventNames() __attribute__((weak));
+bool rigLinkSketchSetting(uint8_t index, int32_t &value, bool write) __attribute__((weak));
+bool rigLinkSketchScreenChanged() __attribute__((weak));

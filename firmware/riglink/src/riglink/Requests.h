@@ -1,0 +1,122 @@
+// Answers the rig's requests. docs/protocol.md is the specification.
+#pragma once
+
+#include "Dump.h"
+#include "Pattern.h"
+#include "Run.h"
+
+namespace rigLink {
+
+const uint32_t HOLD_AT_BOOT = 0x48474952;
+static RIGLINK_SURVIVES_REBOOT uint32_t bootOrder;
+
+#ifdef RIGLINK_HOOKED
+const bool IS_HOOKED = true;
+#else
+const bool IS_HOOKED = false;
+#endif
+
+inline void describe() {
+  const Screen screen = rigLinkSketchScreen();
+  const Buttons all = rigLinkSketchButtons();
+  Reply reply(replyTo(Kind::Hello), lastId);
+  frame::put(PROTOCOL_VERSION);
+  frame::put(screen.width);
+  frame::put(screen.height);
+  frame::put((uint8_t)screen.format);
+  frame::put(all.heldLevel);
+  frame::put((uint8_t)IS_HOOKED);
+  frame::putLine(rigLinkSketchButtonNames());
+  frame::putLine(rigLinkSketchEventNames ? rigLinkSketchEventNames() : nullptr);
+  frame::putLine(rigLinkSketchSettingNames ? rigLinkSketchSettingNames() : nullptr);
+  frame::putBytes(all.pins, all.count);
+  int32_t value;
+  for (uint8_t i = 0; rigLinkSketchSetting && rigLinkSketchSetting(i, value, false); i++) frame::put((uint32_t)value);
+}
+
+inline void hello(uint32_t id, bool fresh) {
+  const bool repeated = world.phase == Phase::Held && id == lastId;
+  lastId = id;
+  if (!fresh && !repeated) {
+    bootOrder = HOLD_AT_BOOT;
+    port::reboot();  // the answer comes from the next boot
+  }
+  world.phase = Phase::Held;
+  describe();
+}
+
+inline void start(const Request &request) {
+  world.seed = request.body<uint32_t>(0);
+  rigClock::ms = request.body<uint32_t>(4);
+  const uint8_t FIRST_PIN = 11;
+  for (uint8_t i = 0; i < PANEL_PINS; i++) tap::pins[i].choose(request.body<uint8_t>(FIRST_PIN + i));
+  tap::resetPin = request.body<uint8_t>(FIRST_PIN + RESET_SLOT);
+  run::begin(0, request.body<uint16_t>(8), request.body<uint8_t>(10));
+  world.phase = Phase::Setup;
+}
+
+// Acts on a request within a run, and says whether the sketch should now go on.
+// A repeated request has the id of the last one. It is answered again, and moves nothing.
+inline bool obey(const Request &request) {
+  const bool repeated = request.id() == lastId;
+  if (world.phase == Phase::Free || !(repeated || request.id() == lastId + 1)) {
+    Reply(Kind::Stranger, request.id());
+    return false;
+  }
+  lastId = request.id();
+  const Kind kind = request.kind();
+  const uint8_t size = request.bodySize();
+  const bool held = world.phase == Phase::Held;
+  int32_t value = 0;
+
+  if ((kind == Kind::Start || kind == Kind::Run) && repeated) {
+    run::report(kind);
+  } else if (kind == Kind::Start && size == 14 && held) {
+    start(request);
+    return true;
+  } else if (kind == Kind::Run && size == 5 && !held) {
+    run::begin(request.body<uint16_t>(0), request.body<uint16_t>(2), request.body<uint8_t>(4));
+    return true;
+  } else if (kind == Kind::Identify) {
+    Reply reply(replyTo(kind), lastId);
+    frame::putLine(F(__VERSION__));
+    port::identify(frame::putBytes);
+  } else if (kind == Kind::Value && size == 5 && held && rigLinkSketchSetting &&
+             rigLinkSketchSetting(request.body<uint8_t>(0), value = request.body<int32_t>(1), true)) {
+    Reply reply(replyTo(kind), lastId);
+    frame::put((uint32_t)value);
+  } else if (kind == Kind::Dump && size == 4 && (run::findings & HAS_DRAWN) &&
+             request.body<uint32_t>(0) < rigLinkSketchScreen().size()) {
+    Reply reply(replyTo(kind), lastId);
+    dump::put(rigLinkSketchScreen(), request.body<uint32_t>(0));
+  } else if (kind == Kind::Paint && size == sizeof(Pattern) && !held && request.body<Pattern>(0).grain < 16) {
+    const bool able = rigLinkSketchCanSend() && rigLinkSketchScreen().bytes;
+    if (able && !repeated) request.body<Pattern>(0).paint(rigLinkSketchScreen());
+    Reply reply(replyTo(kind), lastId);
+    frame::put((uint8_t)able);
+  } else if (kind == Kind::Memory && !held) {
+    Reply reply(replyTo(kind), lastId);
+    port::measureRam(frame::putBytes);
+  } else {
+    Reply reply(Kind::Refusal, lastId);
+    frame::putLine(F("bad request"));
+  }
+  return false;
+}
+
+// Answers requests until the sketch should go on. With no rig in control, it listens for `listenMs` at most.
+__attribute__((noinline)) inline void serve(uint16_t listenMs, bool fresh) {
+  Request request;
+  while (request.receive(world.phase == Phase::Free ? listenMs : 0)) {
+    if (request.kind() == Kind::Hello) {
+      hello(request.id(), fresh && world.phase == Phase::Free);
+    } else if (request.kind() == Kind::Bye) {
+      Reply(replyTo(Kind::Bye), request.id());
+      if (world.phase != Phase::Free) port::reboot();
+    } else if (obey(request)) {
+      return;
+    }
+  }
+}
+
+}  // namespace rigLink

@@ -1,0 +1,117 @@
+// Compresses bus traffic straight onto the wire, in numbered frames. docs/protocol.md has the format.
+#pragma once
+
+#include "Stopwatch.h"
+#include "World.h"
+
+namespace rigLink {
+namespace traffic {
+
+const uint8_t FRAME_BYTES = 200;  // so that the rig hears from a board that has much to send
+const uint8_t SHORTEST_REPEAT = 3;
+
+static uint16_t frames;    // begun in this run
+static uint8_t frameSize;  // 0 if no frame is open
+static uint8_t older, newer;  // the last two bytes that were not copies
+static uint8_t repeats;       // bytes not yet sent, each equal to the one two before it
+static struct {
+  bool possible;
+  uint16_t sent, end;  // the framebuffer has gone out on the bus from its start to `end`, and the rig knows of `sent`
+  uint32_t sum;        // of those bytes, as they were then
+} copy;
+
+inline void closeFrame() {
+  if (frameSize) frame::end();
+  frameSize = 0;
+}
+
+__attribute__((noinline)) inline void put(uint8_t byte) {
+  if (!frameSize) {
+    frame::begin(Kind::Traffic, lastId);
+    frame::put(frames++);
+  }
+  frame::put(byte);
+  stopwatch::discountLap();
+  if (++frameSize == FRAME_BYTES) closeFrame();
+}
+
+inline void putWord(uint16_t word) {
+  put(word);
+  put(word >> 8);
+}
+
+inline void putLiteral(uint8_t byte) {
+  put(byte);
+  if (byte == TOKEN_MARK) put((uint8_t)Token::Mark);
+}
+
+// Sends whatever was held back in the hope of more like it.
+__attribute__((noinline)) inline void flush() {
+  if (repeats >= SHORTEST_REPEAT) {
+    put(TOKEN_MARK);
+    put(repeats);
+  } else if (repeats) {
+    if (repeats == 2) putLiteral(older);
+    putLiteral(newer);
+  } else if (copy.sent != copy.end) {
+    put(TOKEN_MARK);
+    put((uint8_t)Token::Copy);
+    putWord(copy.end - copy.sent);
+    copy.sent = copy.end;
+  }
+  repeats = 0;
+}
+
+inline void putToken(Token token) {
+  flush();
+  put(TOKEN_MARK);
+  put((uint8_t)token);
+}
+
+// Most drivers send the whole framebuffer, in order. The rig can often guess that, so it need not cross the wire.
+inline bool tryCopy(const uint8_t *bytes, size_t count) {
+  const Screen screen = rigLinkSketchScreen();
+  copy.possible = screen.format == Format::Mono && screen.bytes && count <= screen.size() - copy.end &&
+                  !memcmp(bytes, screen.bytes + copy.end, count);
+  if (!copy.possible) return false;
+  if (repeats) flush();
+  copy.end += count;
+  copy.sum = crc::add(copy.sum, bytes, count);
+  return true;
+}
+
+inline void putBytes(const uint8_t *bytes, size_t count, bool arePixels) {
+  if (copy.possible && arePixels && tryCopy(bytes, count)) return;
+  if (copy.sent != copy.end) flush();
+  while (count--) {
+    const uint8_t byte = *bytes++;
+    const bool isRepeat = byte == older;
+    if (!isRepeat || repeats == LONGEST_REPEAT) flush();
+    if (isRepeat) {
+      repeats++;
+    } else {
+      putLiteral(byte);
+    }
+    older = newer;
+    newer = byte;
+  }
+}
+
+inline void beginRun() {
+  frames = 0;
+  older = newer = 0;
+  copy = {bool(world.options & RUN_QUICK), 0, 0, crc::FIRST_SUM};
+}
+
+inline void endRun() {
+  flush();
+  if (copy.end) {
+    putToken(Token::Check);
+    putWord(~copy.sum);
+    putWord(~copy.sum >> 16);
+  }
+  closeFrame();
+}
+
+}  // namespace traffic
+}  // namespace rigLink

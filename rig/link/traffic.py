@@ -1,0 +1,141 @@
+"""Unpacks what a board says that it wrote to its buses during one tick."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rig.core.errors import CannotRun
+from rig.link.protocol import LONGEST_REPEAT, MARK, Answer, Token
+
+_SECONDS_A_COUNT = 1024e-6  # of a TIME token
+_SPI_PIECE = 256  # bytes that are given one time
+_ARGUMENTS = {
+    Token.I2C: struct.Struct("<BBHB"),
+    Token.PINS: struct.Struct("<B"),
+    Token.COPY: struct.Struct("<H"),
+    Token.CHECK: struct.Struct("<I"),
+    Token.TIME: struct.Struct("<H"),
+}
+
+
+class I2cWrite(NamedTuple):
+    address: int
+    answer: int  # an `Answer`
+    data: bytes
+
+
+class SpiWrite(NamedTuple):
+    """With no data, it only tells of the pins."""
+
+    low: int  # bits of `Low`
+    data: bytes
+
+
+Write = I2cWrite | SpiWrite
+
+
+class Timed(NamedTuple):
+    """A write, and the seconds into its tick at which it began and ended."""
+
+    start: float
+    end: float
+    write: Write
+
+
+@dataclass
+class _Stretch:
+    """The writes between two TIME tokens."""
+
+    start: float
+    writes: list[Write] = field(default_factory=list)
+
+
+class Traffic:
+    """Raises CannotRun if it makes no sense. Part of it may be given as a copy of the framebuffer's first bytes."""
+
+    def __init__(self, packed: bytes) -> None:
+        try:
+            self._items = list(_items(packed))
+        except (struct.error, IndexError, KeyError):
+            raise CannotRun("the board sent traffic that does not unpack") from None
+        self.copied = sum(item[1] for item in self._items if isinstance(item, tuple) and item[0] == Token.COPY)
+
+    def fits(self, framebuffer: bytes) -> bool:
+        """Whether the bytes that were copied are still these."""
+        check = Token.CHECK, zlib.crc32(framebuffer[: self.copied])
+        return not self.copied or check in self._items
+
+    def writes(self, framebuffer: bytes = b"") -> Iterator[Timed]:
+        """In order. Between two of the times that the board gave, the pace is taken to be even."""
+        stretches = self._stretches(framebuffer)
+        for stretch, following in zip(stretches, [*stretches[1:], stretches[-1]], strict=True):
+            start = stretch.start
+            byte_seconds = (following.start - start) / (sum(len(write.data) for write in stretch.writes) or 1)
+            for write in stretch.writes:
+                end = start + byte_seconds * len(write.data)
+                yield Timed(start, end, write)
+                start = end
+
+    def _stretches(self, framebuffer: bytes) -> list[_Stretch]:
+        stretches, copied = [_Stretch(0)], 0
+        heading: tuple[int, ...] = ()
+        data = bytearray()
+        for item in [*self._items, (Token.CHECK, 0)]:
+            if isinstance(item, bytes):
+                data += item
+            elif item[0] == Token.COPY:
+                data += framebuffer[copied : copied + item[1]]
+                copied += item[1]
+            else:
+                stretches[-1].writes += _cut(heading, bytes(data))
+                data.clear()
+                if item[0] == Token.TIME:
+                    stretches.append(_Stretch(max(item[1] * _SECONDS_A_COUNT, stretches[-1].start)))
+                elif item[0] != Token.CHECK:
+                    heading = item
+                    stretches[-1].writes += _announced(heading)
+        return stretches
+
+
+def _items(packed: bytes) -> Iterator[bytes | tuple[int, ...]]:
+    """Plain bytes, with repeats spelt out, and tokens with their arguments."""
+    at, last_two = 0, bytes(2)
+    while at < len(packed):
+        if packed[at] != MARK:
+            end = packed.find(MARK, at) % (len(packed) + 1)  # or the end, if there is none
+            data, at = packed[at:end], end
+        elif (code := packed[at + 1]) <= LONGEST_REPEAT:
+            data = bytes([MARK]) if code == Token.MARK else (last_two * (code // 2 + 1))[:code]
+            at += 2
+        else:
+            arguments = _ARGUMENTS[code]  # type: ignore[index]
+            yield code, *arguments.unpack_from(packed, at + 2)
+            at += 2 + arguments.size
+            continue
+        last_two = (last_two + data[-2:])[-2:]
+        yield data
+
+
+def _announced(heading: tuple[int, ...]) -> list[Write]:
+    """The write that a heading is by itself, if no bytes need follow it."""
+    if heading[0] == Token.PINS:
+        return [SpiWrite(heading[1], b"")]
+    _, address, answer, length, first = heading
+    return [I2cWrite(address, answer, bytes([first] * length))] if length < 2 else []
+
+
+def _cut(heading: tuple[int, ...], data: bytes) -> list[Write]:
+    """The writes that these bytes make up under their heading."""
+    if not data:
+        return []
+    if heading and heading[0] == Token.PINS:
+        return [SpiWrite(heading[1], data[at : at + _SPI_PIECE]) for at in range(0, len(data), _SPI_PIECE)]
+    _, address, _, length, first = heading or (0,) * 5
+    if length < 2 or len(data) % (length - 1):
+        raise CannotRun("the board sent traffic that is not a whole number of writes")
+    return [
+        I2cWrite(address, Answer.ACKNOWLEDGED, bytes([first]) + data[at : at + length - 1])
+        for at in range(0, len(data), length - 1)
+    ]

@@ -1,0 +1,133 @@
+"""A linked board that reports its own bus traffic, which is how a real one is seen."""
+
+from serial import SerialBase
+
+from rig.core.errors import CannotRun, CannotSee, DeviceLost
+from rig.core.screen import Screen
+from rig.core.target import Origin, Sight
+from rig.core.trace import Held
+from rig.link.messages import Status
+from rig.link.monitor import BusMonitor
+from rig.link.protocol import Finding, Option
+from rig.link.traffic import Traffic
+from rig.project.games import Project
+from rig.targets.linked import LinkedBoard
+
+MOST_REPLAYS = 30  # for one tick's traffic; on a line that spoils 1 byte in 1,000, about half of a boot's come whole
+
+_REMEDY = 'To judge the framebuffer alone, say allow = ["dump-only"] in rig.toml; or add a camera'
+_NOT_HOOKED = (
+    "RigLink cannot see this build's Wire and SPI, since its `src` folder was not on the libraries' include path. "
+    f"docs/riglink.md says how to build it. {_REMEDY}"
+)
+_NOTHING_SEEN = (
+    "the firmware has a picture, and RigLink saw nothing go to the panel. Either the sketch never sends it, [panel] in "
+    "rig.toml is wrong, or its driver uses neither Wire nor the SPI hardware, and so cannot be tapped. In the Arduino "
+    f"IDE, a library may also be left from a build without RigLink: restart the IDE. {_REMEDY}"
+)
+
+
+class SelfTappedBoard(LinkedBoard):
+    """The board keeps no traffic. What was lost on the wire, or guessed wrongly, is had by playing the run again.
+
+    `filmed` says that a camera sees the panel, so that a driver which cannot be tapped is no reason to stop.
+    """
+
+    def __init__(
+        self, port: SerialBase, project: Project, origin: Origin, dumps: bool = False, *, filmed: bool = False
+    ) -> None:
+        super().__init__(port, project, origin, dumps)
+        self._filmed = filmed
+        self._is_foreseen = False  # the last framebuffer was the expected one, so a guess is likely to be right
+        self._may_guess = not dumps  # until a guess has cost a replay
+        self._monitor: BusMonitor | None = None
+        self._history: list[tuple[int, int]] = []  # the buttons and ticks of each run since the boot
+        self._unseen: Status | None = None  # the last run, until its traffic has been through the monitor
+        self._outside = Sight({})
+
+    def look(self, expected: Screen | None) -> Sight:
+        self._catch_up(expected)
+        outside = self._outside
+        panel = outside.views.get("bus")
+        dump = self._dumped_screen(expected, panel)
+        self._is_foreseen = expected is not None and (dump is expected or dump == expected)
+        inside = super().look(None)
+        if dump and panel:
+            return inside._replace(views={"dump": dump, "bus": panel}, flicker=outside.flicker, dark=outside.dark)
+        if dump and any(dump.data):
+            self._require_traffic()
+        return inside
+
+    def check_run(self) -> None:
+        super().check_run()
+        if self._dump and not self._outside.views:
+            self._require_traffic()
+
+    def notes(self) -> list[str]:
+        return super().notes() + (self._monitor.notes() if self._monitor else [])
+
+    def _require_traffic(self) -> None:
+        if self._monitor and (refusal := self._monitor.refusal()):
+            raise refusal
+        if not self._filmed:
+            raise CannotSee(_NOTHING_SEEN if self.remote.board.is_hooked else _NOT_HOOKED)
+
+    def _boot(self, held: Held) -> None:
+        self._monitor = BusMonitor(self._circuit, self._project.config.panel)
+        self._history, self._unseen, self._outside = [], None, Sight({})
+        super()._boot(held)
+
+    def _start(self, held: int, options: Option) -> Status:
+        self._held_at_boot = held
+        self._unseen = super()._start(held, options | Option.TAPPED)
+        return self._unseen
+
+    def _run(self, ticks: int, held: int, options: Option) -> Status:
+        self._catch_up(None)
+        is_quick = self._is_foreseen and self._may_guess and not options & Option.LIVE
+        status = super()._run(ticks, held, options | Option.TAPPED | (Option.QUICK if is_quick else Option.NONE))
+        if status.findings & Finding.CHANGED_UNSENT:  # on which tick, only a run that checks each can tell
+            self._may_guess = False
+            self._replay(self._history, self._status)
+            status = super()._run(ticks, held, Option.TAPPED)
+        self._history.append((status.held, status.ticks))
+        self._unseen = status
+        return status
+
+    def _catch_up(self, expected: Screen | None) -> None:
+        """Put the last run's traffic through the monitor."""
+        if (status := self._unseen) is None:
+            return
+        assert self._monitor
+        self._unseen, framebuffer = None, b""
+        traffic = None if status.traffic is None else Traffic(status.traffic)
+        if traffic and traffic.copied:
+            dump = self._dumped_screen(expected)
+            framebuffer = (dump and self.remote.board.framebuffer(dump)) or b""
+            if not traffic.fits(framebuffer):
+                self._may_guess, traffic = False, None
+        traffic = traffic or self._traffic_again(status)
+        self._outside = self._monitor.end_tick(traffic.writes(framebuffer), status.timing.total_ms / 1000)
+
+    def _traffic_again(self, status: Status) -> Traffic:
+        for _ in range(MOST_REPLAYS):
+            if (packed := self._replay(self._history, status, tap_last=True).traffic) is not None:
+                return Traffic(packed)
+        raise CannotRun("the line loses too much of what the board sends: try another cable or port")
+
+    def _replay(self, runs: list[tuple[int, int]], end: Status, *, tap_last: bool = False) -> Status:
+        """Boot again, and play these runs, which must end as they did before."""
+        log = self.channel.take_log()
+        self._greet()
+        status = super()._start(self._held_at_boot, Option.TAPPED if tap_last and not runs else Option.NONE)
+        for number, (held, ticks) in enumerate(runs, 1):
+            while ticks:
+                status = super()._run(ticks, held, Option.TAPPED if tap_last and number == len(runs) else Option.QUICK)
+                ticks -= status.ticks
+        self.channel.replace_log(log)
+        if (status.checksum, status.clock_ms) != (end.checksum, end.clock_ms):
+            raise DeviceLost(
+                "the run had to be played again to see all that went to the panel, and it went otherwise. With "
+                "--dumps and a sound cable, nothing is played twice"
+            )
+        return status
