@@ -7,27 +7,28 @@ from itertools import chain, islice
 from math import inf
 from pathlib import Path
 
+from rig.bus.feed import Feed
 from rig.bus.protocols import Kind, Transfer
 from rig.bus.sigrok import read_sigrok
 from rig.bus.table import read_csv
 from rig.bus.vcd import read_vcd
 from rig.bus.wiring import decode, find_wiring, given_wiring
 from rig.core import fields
-from rig.core.errors import CannotSee
+from rig.core.errors import BadInput, CannotSee
 from rig.core.screen import Screen
-from rig.panels import Framer, Panel, PanelSpec, make_panel
-from rig.panels.panel import Receiver
+from rig.panels import PanelSpec, make_panel
+from rig.panels.framer import PAUSE
+from rig.panels.panel import Framing, commands_in
 
 READERS = {".sr": read_sigrok, ".vcd": read_vcd, ".csv": read_csv, ".tsv": read_csv}
 _SET_UP_WITHIN = 100  # transfers
-_SIGNS_OF_32_ROWS = (b"\xa8\x1f", b"\xda\x02")
 
 
 class BusCapture:
     """A logic analyser's capture of one panel's bus. Iterate over it once, for each distinct screen.
 
-    `channels` names the channels of some or all lines, as in {"scl": "D0"}. With `guess_size`, an OLED that is set up
-    as 128x32 is taken to be one.
+    `channels` names the channels of some or all lines, as in {"scl": "D0"}. With `guess_size`, the glass is taken
+    to be the one that the capture sets up.
 
     `notes` then says how it was read, and `doubts` says why its screens may not be what the panel showed.
     """
@@ -38,7 +39,9 @@ class BusCapture:
         self.notes: list[str] = []
         self.doubts: list[str] = []
         self._path, self._panel = path, make_panel(spec)
-        self._guess_size = guess_size and spec.type != "st7789"
+        self._guess_size = guess_size
+        if spec.bus == "parallel":
+            raise BadInput(f"{path}: a capture is read from I2C or SPI, and this panel's bus is parallel")
         with fields.at(path):
             self._waves = waves = READERS[path.suffix.lower()](path)
             self._wiring = wiring = find_wiring(waves, spec, given_wiring(channels or {}, waves.names))
@@ -69,31 +72,34 @@ class BusCapture:
             if transfer.address == address or transfer.kind in (Kind.END, Kind.OPEN_END)
         )
         opening = list(islice(transfers, _SET_UP_WITHIN))
-        panel = self._join(opening)
+        feed = self._join(opening)
+        panel, framer = feed.part.panel, feed.framer
         ended: deque[Screen] = deque()
-        framer = Framer(panel, ended.append)
-        busy_until, damaged, unanswered = opening[0].start, 0, 0
+        self._panel, framer.on_screen = panel, ended.append
+        busy_until, damaged, unanswered, animated = opening[0].start, 0, 0, False
         in_parts = False  # whether the last screen was ended by a pause, rather than by filling the glass
         for transfer in chain(opening, transfers):
             framer.idle(transfer.start - busy_until)
             busy_until, paused = transfer.end, len(ended)
-            _deliver(transfer, framer)
+            feed.take(transfer)
+            animated = animated or panel.animated
             if ended:
                 in_parts = len(ended) == paused
             unanswered += bool(transfer.data) and not transfer.answered
             if transfer.kind is Kind.DAMAGED:
                 damaged += 1
-                panel.lose_track()
             elif transfer.kind is Kind.END:
                 framer.finish()
             elif transfer.kind is Kind.OPEN_END:
                 # A short pause ends any screen but a half-done sweep, from firmware that always fills the glass.
-                framer.idle(inf if in_parts else framer.pause)
+                framer.idle(inf if in_parts else PAUSE)
                 framer.finish()
             self.doubts += [report for report in panel.unmodelled if report not in self.doubts]
             while ended:
                 yield ended.popleft()
 
+        if animated:
+            self.doubts.append("the panel scrolls or blinks by its own clock, which a capture does not show")
         if damaged:
             self.doubts.append(f"{damaged} of the transfers lost or gained clock edges; sample faster")
         if unanswered:
@@ -101,43 +107,26 @@ class BusCapture:
         if framer.unfinished and panel.screen() != framer.screen:
             self.notes.append("the capture ends in the middle of a screen, which is left out")
 
-    def _join(self, opening: list[Transfer]) -> Panel:
+    def _join(self, opening: list[Transfer]) -> Feed:
         """The panel as it must have been when the capture began."""
-        heard = _Commands()
+        panel = self._panel
+        spec = replace(panel.spec, bus="i2c" if "scl" in self._wiring else "spi")
+        if (framing := panel.buses.get(spec.bus)) is None:
+            raise BadInput(f"the {panel.name} has no {spec.bus.upper()} bus, so --channels names the wrong lines")
+        if self._guess_size and framing is Framing.LATCH:
+            words = max(len(transfer.data) for transfer in opening) // 2
+            spec = PanelSpec.parse({"type": spec.type, "turn": spec.turn, "chain": max(words, 1)})
+        probe = Feed(spec, framing)
         for transfer in opening:
-            _deliver(transfer, heard)
-        if self._guess_size and all(sign in heard.commands for sign in _SIGNS_OF_32_ROWS):
-            self._panel = make_panel(replace(self._panel.spec, height=32))
-            self.notes.append("the panel is set up as 128x32, so it is taken to be that size")
-        from_power_on = bool(self._panel.set_up.search(heard.commands))
-        self._panel.join(set_up=not from_power_on)
+            probe.take(transfer)
+        if self._guess_size and (told := panel.recognise(probe.part.heard)):
+            given = {"type": spec.type, "bus": spec.bus, "turn": spec.turn, **spec.options}
+            spec = PanelSpec.parse(told | given)
+        if (spec.width, spec.height) != (panel.spec.width, panel.spec.height):
+            self.notes.append(f"the panel is set up as {spec.width}x{spec.height}, so it is taken to be that size")
+        feed = Feed(spec, framing)
+        from_power_on = bool(panel.set_up.search(commands_in(probe.part.heard)))
+        feed.part.join(set_up=not from_power_on)
         if not from_power_on:
             self.notes.append("the panel's set-up is not in the capture, so the usual one is assumed")
-        return self._panel
-
-
-class _Commands(Receiver):
-    """Keeps only the commands."""
-
-    commands = b""
-
-    def command(self, data: bytes) -> None:
-        self.commands += data
-
-    def data(self, data: bytes) -> None:
-        pass
-
-    def reset(self) -> None:
-        pass
-
-
-def _deliver(transfer: Transfer, receiver: Receiver) -> None:
-    match transfer.kind:
-        case Kind.I2C:
-            receiver.i2c(transfer.data)
-        case Kind.COMMAND:
-            receiver.command(transfer.data)
-        case Kind.DATA:
-            receiver.data(transfer.data)
-        case Kind.RESET:
-            receiver.reset()
+        return feed

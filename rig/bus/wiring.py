@@ -12,10 +12,13 @@ from rig.bus.waves import Chunk, Waves
 from rig.core import fields
 from rig.core.errors import BadInput, CannotSee, unknown
 from rig.panels import PANELS, PanelSpec
+from rig.panels.max7219 import is_latched
+from rig.panels.panel import Framing
 
 Wiring = dict[str, int]  # the channel of each line and, for I2C, the panel's "address"
 
 I2C_LINES, SPI_LINES = ("scl", "sda"), ("clk", "mosi", "dc", "cs", "reset")
+_LATCH_LINES = ("clk", "mosi", "cs")
 # What people and modules call each line. Many SPI modules borrow the names of I2C.
 _NAMES = {
     "scl": "scl|sck|clk|clock",
@@ -23,14 +26,15 @@ _NAMES = {
     "clk": "clk|sclk?|sck|clock",
     "mosi": "mosi|copi|sd[ai]|si|din|data",
     "dc": "dc|cd|rs",
-    "cs": "n?cs[nb]?|n?ss|ce|enable",
+    "cs": "n?cs[nb]?|n?ss|ce|sce|enable|load",
     "reset": "n?(reset|res|rst)[nb]?",
 }
-_OLED_ADDRESSES = (0x3C, 0x3D)
+_WITH_DC = {kind: panel for kind, panel in PANELS.items() if panel.buses.get("spi") is Framing.DATA_COMMAND_PIN}
 _WINDOW = 50_000  # rows looked at in one go
 _MAX_EFFORT = 2000  # windows and wirings tried, before giving up
 _COMMANDS_KEPT = 40  # enough for a whole set-up
 _LEAST_CLOCK_EDGES = 64
+_LEAST_LATCHES = 4
 _BUSIEST = 12  # channels tried in a window
 
 
@@ -54,22 +58,28 @@ def given_wiring(lines: Mapping[str, str], names: Sequence[str]) -> Wiring:
 def decode(chunks: Iterable[Chunk], wiring: Wiring) -> Iterator[Transfer]:
     if "scl" in wiring:
         return decode_i2c(chunks, wiring["scl"], wiring["sda"])
+    if "dc" not in wiring:  # a chain of shift registers: each move of LOAD ends a run, as one of D/C would
+        return decode_spi(chunks, wiring["clk"], wiring["mosi"], wiring["cs"])
     return decode_spi(chunks, **wiring)
 
 
 def find_wiring(waves: Waves, spec: PanelSpec, given: Wiring) -> Wiring:
     """The wiring under which the capture first addresses this panel. Names are tried first, but must prove right."""
-    if given.keys() >= set(SPI_LINES[:3]):
+    buses = PANELS[spec.type].buses
+    latches = buses.get("spi") is Framing.LATCH
+    if given.keys() == set(_LATCH_LINES) if latches else given.keys() >= set(SPI_LINES[:3]):
         return given
     named = {line: at for line in _NAMES for at, name in enumerate(waves.names) if _is_called(line, name)}
     named = {line: at for line, at in named.items() if at not in given.values()} | given
-    i2c = spec.type != "st7789" and given.keys() <= set(I2C_LINES)
+    i2c = "i2c" in buses and given.keys() <= set(I2C_LINES)
     others: Counter[int] = Counter()
     other_panel = None
     effort = 0
     for window in _windows(waves):
         for fixed in (named, given) if named != given else (given,):
             if i2c and (wiring := window.i2c(fixed, spec, others)):
+                return wiring
+            if latches and (wiring := window.latch(fixed)):
                 return wiring
             if given.keys() <= set(SPI_LINES) and (found := window.spi(fixed, spec)):
                 if found[0] == spec.type:
@@ -111,7 +121,8 @@ class _Window:
 
     def i2c(self, fixed: Wiring, spec: PanelSpec, others: Counter[int]) -> Wiring | None:
         """`others` gathers the addresses that answered and are not the panel's."""
-        addresses = (spec.address, *_OLED_ADDRESSES) if spec.address in _OLED_ADDRESSES else (spec.address,)
+        usual = PANELS[spec.type].addresses
+        addresses = (spec.address, *usual) if spec.address in usual else (spec.address,)
         for scl, sda in permutations(self._edges, 2):
             if (fixed.get("scl", scl), fixed.get("sda", sda)) != (scl, sda):
                 continue
@@ -140,6 +151,20 @@ class _Window:
                     best, found = rank, (kind, wiring)
         return found
 
+    def latch(self, fixed: Wiring) -> Wiring | None:
+        """The first wiring under which most runs are words for a chain of MAX7219s."""
+        for clk in self._edges:
+            for mosi, cs in product(self._edges, self._framing(clk)):
+                wiring = {"clk": clk, "mosi": mosi, "cs": cs}
+                if len({clk, mosi, cs}) == len(wiring) and all(
+                    fixed.get(at, wiring[at]) == wiring[at] for at in wiring
+                ):
+                    self.tried += 1
+                    runs = [is_latched(transfer.data) for transfer in decode([self._chunk], wiring)]
+                    if sum(runs) > max(_LEAST_LATCHES, len(runs) / 2):
+                        return wiring
+        return None
+
     def _spi_wirings(self, fixed: Wiring) -> Iterator[Wiring]:
         def tried(line: str, channels: Iterable[int | None]) -> Iterable[int | None]:
             return [fixed[line]] if line in fixed else channels
@@ -167,13 +192,13 @@ class _Window:
 
     def _sense(self, wiring: Wiring) -> dict[str, tuple[int, int]]:
         """For each type of panel: how often it is addressed, less the garbled runs; and how much data follows."""
-        addressed: dict[str, list[int]] = {kind: [] for kind in PANELS}
+        addressed: dict[str, list[int]] = {kind: [] for kind in _WITH_DC}
         commands, garbled = b"", 0
         for transfer, following in pairwise(decode_spi([self._chunk], **wiring)):
             garbled += transfer.kind is Kind.DAMAGED
             if transfer.kind is Kind.COMMAND:
                 commands = (commands + transfer.data)[-_COMMANDS_KEPT:]
-                for kind, panel in PANELS.items():
+                for kind, panel in _WITH_DC.items():
                     if following.kind is Kind.DATA and panel.addressing.search(commands):
                         addressed[kind].append(len(following.data))
         return {kind: (len(lengths) - garbled, sum(lengths)) for kind, lengths in addressed.items()}

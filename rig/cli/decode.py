@@ -12,7 +12,7 @@ from rig.core.pictures import ScreenFolder, load_png
 from rig.core.screen import Screen
 from rig.core.text import printable
 from rig.core.trace import Trace
-from rig.panels import PanelSpec
+from rig.panels import PANELS, PanelSpec
 from rig.project.games import Project, find_project, installed_games, named_project
 from rig.recordings.source import Corners, first_screens, is_bus_capture, open_recording
 from rig.report.progress import Progress
@@ -30,13 +30,20 @@ _ONLY_GAMES = "only the installed games' screens were looked for; for any other 
 @click.command()
 @click.argument("path", metavar="FILE", type=SOURCE)
 @click.option("--out", type=FOLDER, required=True, help="Write 000001.png and so on here.")
-@click.option("--panel", metavar="TYPE", help="ssd1306 (the default), sh1106 or st7789.")
-@click.option("--size", metavar="WxH", help="The glass, if it is not the usual size for its type.")
+@click.option("--panel", metavar="TYPE", help=f"One of {', '.join(PANELS)}. Default: ssd1306.")
+@click.option(
+    "--size", metavar="WxH", help="The glass, if it is not the usual size. A character LCD's is in characters."
+)
+@click.option(
+    "--turn", type=int, help="Bus capture: 90, 180 or 270, if the picture lies turned clockwise on the glass."
+)
 @click.option("--game", help="Take the panel, and screens to find it by, from this game or rig.toml.")
 @corners_option
 @click.option("--like", type=SOURCE, help="Photo or video: a screen that the panel shows, to find it by.")
 @channels_option
-@click.option("--address", metavar="HEX", help="Bus capture: the panel's I2C address. Default: 3C or 3D.")
+@click.option(
+    "--address", metavar="HEX", help="Bus capture: the panel's I2C address. Default: those usual for its type."
+)
 @click.option("--column-offset", type=int, help="Bus capture: the RAM column at the glass's left edge.")
 @force_option
 def command(
@@ -44,6 +51,7 @@ def command(
     out: Path,
     panel: str | None,
     size: str | None,
+    turn: int | None,
     game: str | None,
     corners: str | None,
     like: Path | None,
@@ -56,18 +64,18 @@ def command(
 
     Pixels that could not be read are grey.
     """
-    if game and (panel or size or address or column_offset is not None):
+    if game and (panel or size or turn or address or column_offset is not None):
         raise click.UsageError("--game describes the panel, so it cannot go with other options that do")
     for given in filter(None, () if force else (path, like)):
         if given.resolve().parent == out.resolve() and given.stem.isdigit() and given.suffix == ".png":
             raise BadInput(f"{given} is in the way of the screens; choose another folder")
-    if (address or column_offset is not None) and not is_bus_capture(path):
-        raise BadInput("--address and --column-offset are for a bus capture, not for a photo or video")
+    if (turn or address or column_offset is not None) and not is_bus_capture(path):
+        raise BadInput("--turn, --address and --column-offset are for a bus capture, not for a photo or video")
     if like and is_bus_capture(path):
         raise BadInput("--like is for photos and videos, not for a bus capture")
     hints = [load_png(like)] if like else []
     project = named_project(game) if game else None
-    spec = project.config.panel if project else _panel(panel, size, address, column_offset)
+    spec = project.config.panel if project else _panel(panel, size, turn, address, column_offset)
     if hints and not (size or game) and hints[0].width <= spec.width and hints[0].height <= spec.height:
         spec = replace(spec, width=hints[0].width, height=hints[0].height)
     where, lines = parse_corners(corners), parse_channels(channels)
@@ -117,13 +125,16 @@ def parse_channels(text: str | None) -> dict[str, str]:
     return fields.named((line, name) for line, _, name in pairs)
 
 
-def _panel(kind: str | None, size: str | None, address: str | None, column_offset: int | None) -> PanelSpec:
-    table: dict[str, object] = {"type": kind or "ssd1306", "column_offset": column_offset}
+def _panel(
+    kind: str | None, size: str | None, turn: int | None, address: str | None, column_offset: int | None
+) -> PanelSpec:
+    table: dict[str, object] = {"type": kind or "ssd1306", "turn": turn, "column_offset": column_offset}
     if size:
         found = re.fullmatch(r"(\d{1,9}) *x *(\d{1,9})", size.strip().lower())
         if not found:
             raise BadInput(f"--size is written as 128x32, not {size!r}")
-        table.update(width=int(found[1]), height=int(found[2]))
+        keys = ("columns", "rows") if fields.name(table["type"]) == "hd44780" else ("width", "height")
+        table.update(zip(keys, map(int, found.groups()), strict=True))
     if address:
         if not re.fullmatch("(0x)?[0-9a-f]{1,2}", address.strip().lower()):
             raise BadInput(f"--address is written as 3C or 0x3C, not {address!r}")

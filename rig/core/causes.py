@@ -5,6 +5,9 @@ import numpy as np
 from rig.core.screen import Screen
 
 _LEAST_DEAD = 4  # fewer dark pixels than this in one line say nothing about the line
+_IF_MOUNTED_SO = "if the module is mounted so, add {} to `turn` under [panel] in rig.toml"
+_ELSE = "if not, check segment remap and scan direction, or MADCTL"
+QUARTER_TURN = _IF_MOUNTED_SO.format("90 or 270")
 
 
 def likely_cause(expected: Screen, actual: Screen) -> str | None:
@@ -18,14 +21,20 @@ def likely_cause(expected: Screen, actual: Screen) -> str | None:
         return "a dark panel: check its power, its address and its set-up commands"
     inside = np.s_[:, 2:-2]  # a shifted picture has stale RAM in the columns at its edge
     for picture, region, cause in (
-        (want[::-1, ::-1], np.s_[:], "a picture turned upside down: check segment remap and scan direction"),
+        (want[::-1, ::-1], np.s_[:], f"a picture turned upside down: {_IF_MOUNTED_SO.format(180)}; {_ELSE}"),
+        (np.rot90(want, -1), np.s_[:], f"a picture turned clockwise: {_IF_MOUNTED_SO.format(90)}"),
+        (np.rot90(want), np.s_[:], f"a picture turned anticlockwise: {_IF_MOUNTED_SO.format(270)}"),
         (want[:, ::-1], np.s_[:], "a picture flipped left to right: check segment remap"),
         (want[::-1], np.s_[:], "a picture flipped top to bottom: check scan direction"),
         (255 - want, np.s_[:], "an inverted picture"),
         (np.roll(want, -2, axis=1), inside, "a two-column shift: an SH1106 driven as an SSD1306"),
         (np.roll(want, 2, axis=1), inside, "a two-column shift: an SSD1306 driven as an SH1106"),
     ):
-        if differs[region].any() and ((picture == got).all(axis=2) | unread)[region].all():
+        if (
+            picture.shape == got.shape
+            and differs[region].any()
+            and ((picture == got).all(axis=2) | unread)[region].all()
+        ):
             return cause
     for axis, line in ((1, "row"), (0, "column")):
         wrong = np.flatnonzero(differs.any(axis))

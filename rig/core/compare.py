@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rig.core.causes import likely_cause
+from rig.core.causes import QUARTER_TURN, likely_cause
+from rig.core.lcd_text import text_difference
 from rig.core.screen import Screen
 from rig.core.target import VIEWS, Sight
 from rig.core.verdict import Failure, Kind
@@ -48,6 +49,8 @@ def compare_screens(
 
     if (expected.width, expected.height) != (actual.width, actual.height):
         sizes = f"{actual.width}x{actual.height}, not {expected.width}x{expected.height}"
+        if (expected.width, expected.height) == (actual.height, actual.width):
+            sizes += f"; {QUARTER_TURN}"
         return failure(Kind.MISMATCH, f"{VIEWS[view]} is {sizes}")
     rows, columns = np.nonzero(expected.differences(actual))
     if len(rows):
@@ -58,7 +61,7 @@ def compare_screens(
             message += f"; {VIEWS[right]} is right, so the fault lies in {blamed}"
         if view in ("bus", "glass") and (cause := likely_cause(expected, actual)):
             message += f"; this looks like {cause}"
-        return failure(Kind.MISMATCH, message)
+        return failure(Kind.MISMATCH, message + text_difference(expected, actual))
     for screen in (actual, expected):
         if screen.unreadable is not None:
             return failure(Kind.UNSEEN, f"{screen.unreadable.sum()} pixels could not be read in {VIEWS[view]}")

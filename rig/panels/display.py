@@ -1,72 +1,89 @@
-"""A panel as a part of the circuit."""
+"""A panel as a part of the circuit. Each transport is a subclass, which turns what is on its wires into signals."""
 
-from rig.circuit import Display, Keys, Pins, Wires, mask
-from rig.core.errors import BadInput, CannotSee
+from rig.circuit import Display, Keys, Wires
+from rig.core.errors import CannotSee
 from rig.core.screen import Screen
-from rig.panels import Framer, make_panel
-from rig.panels.spec import PanelSpec
+from rig.panels.flicker import FlickerWatch
+from rig.panels.framer import Framer
+from rig.panels.panel import Signal, commands_in
+from rig.panels.spec import PanelSpec, make_panel
 
-_MORE_CONTROL = 0x80  # the Co bit of an I2C control byte
-_SET_UP_BYTES = 128  # more than a panel's set-up commands
+_HEARD = 256  # signals after power-on that are kept, to tell whether they were meant for this panel
 
 
 class PanelPart(Display):
-    def __init__(self, name: str, spec: PanelSpec, wires: Wires) -> None:
+    def __init__(self, spec: PanelSpec, wires: Wires) -> None:
         self.spec = spec
-        table = {key: pin for key in ("cs", "dc", "reset", "clock", "data") if (pin := getattr(spec, key)) is not None}
-        super().__init__(name, Keys(table, wires.board), wires)
-
-    def connect(self, keys: Keys) -> None:
-        self.watched = mask([keys.optional_pin("reset")])
-        if self.spec.bus == "i2c":
-            self.bus, self.address = keys.bus("i2c"), self.spec.address
-        elif self.spec.dc is None:
-            raise BadInput("a panel on SPI needs its D/C pin: add `dc` to [panel] in rig.toml")
-        else:
-            self.bus, self.selects = keys.bus("spi"), mask([keys.pin("dc"), keys.optional_pin("cs")])
+        keys = Keys(spec.pins, wires.board)
+        super().__init__(spec.name, keys, wires)
+        keys.check_all_known()
 
     def power_on(self) -> None:
         self.panel = make_panel(self.spec)
-        self._framer = Framer(self.panel, self._note_screen) if self.sliced else None
+        self.panel.advance(self.wires.now)
+        self.framer = Framer(self.panel, self._note_screen) if self.sliced else None
+        self._flicker_watch = FlickerWatch(self.panel, erasures_only=self.sliced)
         self.has_traffic = self._has_drawn = False
-        self._bytes, self._last_time, self._last_write = 0, self.wires.now, b""
+        self.flicker = None
+        self.quiet_since = self.wires.sent_until = self.wires.now
+        self.heard: list[tuple[Signal, bytes]] = []
+        self._was_lit = False
 
-    def pins_changed(self, changed: Pins) -> None:
-        if self.wires.is_low(self.spec.reset):
-            (self._framer or self.panel).reset()
+    def send(self, signal: Signal, data: bytes = b"") -> None:
+        """Hand something to the controller."""
+        now, panel, framer = self.wires.now, self.panel, self.framer
+        if framer:
+            framer.idle(now - self.quiet_since)
+        self.quiet_since = max(now, self.wires.sent_until)
+        if len(self.heard) < _HEARD and data:
+            self.heard.append((signal, data))
+            self.has_traffic = True
+        panel.advance(now)
+        self._flicker_watch.note(now, signal, data)
+        (framer or panel).take(signal, data)
 
-    def answers(self) -> bool:
-        return not self.wires.is_low(self.spec.reset)
+    def join(self, *, set_up: bool) -> None:
+        """Stand for a real panel that we listen in on. With `set_up`, it was set up before we began to."""
+        self.panel.join(set_up=set_up)
+        if set_up:
+            self.lose_track()
+        if self.framer:
+            self.framer.screen = self.panel.screen()
 
-    def i2c_write(self, data: bytes, more: bool) -> None:
-        self._last_write = _control_in_force(self._last_write) + data if more else data
-        self._note_traffic(data)
-        (self._framer or self.panel).i2c(self._last_write)
-
-    def spi_write(self, data: bytes) -> None:
-        if self.answers() and not self.wires.is_high(self.spec.cs):
-            self._note_traffic(data)
-            receiver = self._framer or self.panel
-            (receiver.data if self.wires.is_high(self.spec.dc) else receiver.command)(data)
+    def lose_track(self) -> None:
+        """Some of the traffic on its wires was missed."""
+        self.panel.lose_track()
 
     def screen(self) -> Screen:
+        self.panel.advance(self.wires.now)
         return self.panel.screen()
 
     def end_tick(self) -> Screen:
-        if not self._framer:
+        self.panel.advance(self.wires.now)
+        self.flicker = self._flicker_watch.end_tick()
+        if not self.framer:
             return self.panel.screen()
-        self._framer.idle(self.wires.now - self._last_time)
-        return self._framer.screen
+        self.framer.idle(self.wires.now - self.quiet_since)
+        return self.framer.look()
+
+    def text(self) -> list[str] | None:
+        return self.panel.text()
 
     def has_drawn(self) -> bool:
-        if not self._framer:
+        if not self._has_drawn and self.framer:
+            self.framer.idle(self.wires.now - self.quiet_since)
+            self.panel.advance(self.wires.now)
+            self.framer.look()
+        elif not self._has_drawn:
             self._note_screen(self.panel.screen())
         return self._has_drawn
 
     def why_dark(self) -> str | None:
         reason = self.panel.why_dark()
-        if not reason and self._bytes <= _SET_UP_BYTES:
-            return "no picture has been sent yet, so the panel shows the noise that it has at power-on"
+        if reason is None:
+            self._was_lit = True
+        elif self.has_traffic and not self._was_lit and not self._is_set_up():
+            return f"{reason}; nothing that it was sent sets up the {self.panel.name}, so is [panel] type right?"
         return reason
 
     def check(self) -> None:
@@ -76,19 +93,9 @@ class PanelPart(Display):
     def notes(self) -> list[str]:
         return [f"the panel is dark: {reason}"] if self.has_traffic and (reason := self.why_dark()) else []
 
-    def _note_traffic(self, data: bytes) -> None:
-        if self._framer:
-            self._framer.idle(self.wires.now - self._last_time)
-        self._bytes += len(data)
-        self._last_time, self.has_traffic = self.wires.now, self._bytes > 0
+    def _is_set_up(self) -> bool:
+        return bool(self.panel.set_up.search(commands_in(self.heard)))
 
     def _note_screen(self, screen: Screen) -> None:
-        self._has_drawn = self._has_drawn or (self._bytes > _SET_UP_BYTES and any(screen.data))
-
-
-def _control_in_force(write: bytes) -> bytes:
-    """The control byte, if any, that applies to what comes next in an I2C write that has got this far."""
-    at = 0
-    while at + 1 < len(write) and write[at] & _MORE_CONTROL:
-        at += 2
-    return write[at : at + 1]
+        if not self._has_drawn:
+            self._has_drawn = not self.panel.why_dark() and screen.data.count(0) < len(screen.data)

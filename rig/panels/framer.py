@@ -2,95 +2,145 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from rig.core.screen import Screen
-from rig.panels.panel import Panel, Receiver
+from rig.panels.panel import COMMAND, DATA, Cursor, Panel, Signal
+from rig.panels.ram import FRESH
 
 PAUSE = 0.005  # seconds of silence that end a screen
 _SWEEP_PAUSE = 0.1  # the same while the glass is being filled row by row, as U8g2 draws between pages
+_STALE = 0.1  # seconds of drawing with no end, after which a person has long seen what is there
 _LARGE = 1 / 4  # of the glass
 _ERASURES = 2  # how often a small area may be rewritten in one burst before that counts as a loop
+_CORNER = (0, 0)
 
 
-class Framer(Receiver):
+class Framer:
     """Stands in front of a panel. Give it the traffic, and tell it of silences with `idle`.
 
-    A screen ends when all of the glass has been written, when the bus falls silent, or when writing goes back to where
-    the screen began. `screen` is the last one that ended, and `on_screen` is called whenever that changes.
+    A screen ends when all of the glass has been written, when the bus falls silent, or when writing keeps going back
+    to one place. `screen` is the last one that ended, and `on_screen` is called whenever that changes.
     """
 
-    def __init__(self, panel: Panel, on_screen: Callable[[Screen], None] | None = None, pause: float = PAUSE) -> None:
-        self.panel, self.pause = panel, pause
+    def __init__(self, panel: Panel, on_screen: Callable[[Screen], None] | None = None) -> None:
+        self.panel, self.on_screen = panel, on_screen
         self.screen = panel.screen()
         self.unfinished = False  # whether anything was sent since the last screen ended
-        self._on_screen = on_screen
-        self._origin: tuple[int, int] | None = None  # the earliest cell that this screen wrote
+        self._began = 0.0  # when that was
+        self._origin: Cursor | None = None  # the earliest cell that this screen wrote
         self._cells = panel.fresh().size
         self._sent = 0  # bytes since the origin; while they are fewer than the cells, the glass cannot be full
-        self._laps = 0
+        self._laps = 0  # returns to the origin with no pause
+        self._returns: dict[Cursor, int] = {}  # to other cells of this screen
+        self._fills = 0  # how often all of the glass has been written, with no pause since
         self._held: list[Screen] = []  # screens at pauses in a sweep, which count only if it is never completed
 
-    def command(self, data: bytes) -> None:
-        self.panel.command(data)
-        self.unfinished = True
-
-    def reset(self) -> None:
-        self.panel.reset()
-        self.unfinished = True
-
-    def data(self, data: bytes) -> None:
-        panel, at = self.panel, 0
-        while at < len(data):
-            cursor = panel.cursor()
-            if cursor is not None and (self._origin is None or cursor <= self._origin):
-                self._begin(cursor)
-            end = at + panel.room()
-            panel.data(data[at:end])
-            self._sent += min(end, len(data)) - at
-            at, self.unfinished = end, True
-            if self._sent >= self._cells and self._origin is not None and panel.fresh().all():
-                self._held.clear()
-                self._end()
+    def take(self, signal: Signal, data: bytes = b"") -> None:
+        if signal is DATA:
+            return self._write(data)
+        if self._origin is not None and signal is COMMAND and self.panel.wipes(data):
+            self._end()
+        self._note_traffic()
+        self.panel.take(signal, data)
 
     def idle(self, seconds: float) -> None:
         """Nothing has been on its way to the panel for this long. It may be told of one silence many times."""
-        if seconds < self.pause:
+        if seconds < PAUSE:
             return
-        self._laps = 0
+        self._laps = self._fills = 0
         if seconds < _SWEEP_PAUSE and self._origin is not None and self._sweeping():
             self._held.append(self.panel.screen())
         elif self.unfinished:
             self._end()
+
+    def look(self) -> Screen:
+        """What a person sees now: `screen`, unless the panel's clock or drawing that never ends has left it behind."""
+        panel = self.panel
+        if not self.unfinished or (panel.now - self._began >= _STALE and not self._filling()):
+            self._held.clear()
+            self._show(panel.screen())
+        return self.screen
 
     def finish(self) -> None:
         """The traffic is cut off here. A large window that was just filled is a screen; anything less is not."""
         if self._origin is not None and self.panel.cursor() == self._origin and self._sent >= _LARGE * self._cells:
             self._end()
 
-    def _begin(self, cursor: tuple[int, int]) -> None:
+    def _note_traffic(self) -> None:
+        if not self.unfinished:
+            self.unfinished, self._began = True, self.panel.now
+
+    def _write(self, data: bytes) -> None:
+        panel, at = self.panel, 0
+        while at < len(data):
+            if (cursor := panel.cursor()) is not None:
+                if self._origin is None or cursor <= self._origin:
+                    self._begin(cursor)
+                elif (cell := panel.cursor_cell()) is not None and panel.ram.stamps[cell] & FRESH:
+                    self._return_to(cursor)
+            self._note_traffic()
+            piece = data[at : at + panel.room()]
+            panel.data(piece)
+            at += len(piece)
+            self._sent += len(piece)
+            if self._sent >= self._cells and self._origin is not None and self._is_full():
+                self._held.clear()
+                self._end()
+                self._fills += 1
+
+    def _begin(self, cursor: Cursor) -> None:
         """Writing starts at, or goes back before, the earliest cell of this screen."""
         if cursor == self._origin:
             self._laps += 1
             if self._laps > _ERASURES or self.panel.fresh().mean() >= _LARGE:
                 self._end()
+        if self._origin is not None and cursor <= _CORNER and self._fills > 1:
+            self._end()  # what a loop draws between one clearing of the glass and the next
+        if self._origin is None or cursor <= _CORNER:
+            self._began = self.panel.now
         self._release()
-        self.panel.age()
+        self.panel.ram.unstamp(FRESH)
         self._origin, self._sent = cursor, 0
+
+    def _return_to(self, cursor: Cursor) -> None:
+        """Writing goes back to a later cell. If it keeps doing so, a loop has begun that leaves out the origin."""
+        self._returns[cursor] = returns = self._returns.get(cursor, 0) + 1
+        if returns > _ERASURES:
+            self._end()
+            self._begin(cursor)
+            self._laps = returns
+
+    def _is_full(self) -> bool:
+        ram = self.panel.ram
+        return ram.count(FRESH) == self._cells if len(ram.stamps) == self._cells else bool(self.panel.fresh().all())
 
     def _sweeping(self) -> bool:
         fresh = self.panel.fresh()
         whole_rows = fresh.all(axis=1).sum()
         return bool(whole_rows and fresh.any(axis=1).sum() <= whole_rows + 1)
 
+    def _filling(self) -> bool:
+        """Whether what is new is a block from one side of the glass to the other, as in a full update."""
+        fresh = self.panel.fresh()
+        if self._origin is None or not (fresh.all(axis=0).any() or fresh.all(axis=1).any()):
+            return False
+        rows, columns = np.flatnonzero(fresh.any(axis=1)), np.flatnonzero(fresh.any(axis=0))
+        return bool(fresh[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].mean() > 1 / 2)
+
     def _end(self) -> None:
-        self._held.append(self.panel.screen())
         self._release()
-        self.panel.age()
+        self._show(self.panel.screen())
         self._origin, self.unfinished = None, False
+        self._returns.clear()
 
     def _release(self) -> None:
         for screen in self._held:
-            if screen != self.screen:
-                self.screen = screen
-                if self._on_screen:
-                    self._on_screen(screen)
+            self._show(screen)
         self._held.clear()
+
+    def _show(self, screen: Screen) -> None:
+        if screen is not self.screen and screen != self.screen:
+            self.screen = screen
+            if self.on_screen:
+                self.on_screen(screen)

@@ -7,7 +7,7 @@ from rig.circuit import Circuit, Keys, Part, Wires
 from rig.core import fields
 from rig.core.errors import BadInput, RigError
 from rig.core.measurements import Allowance
-from rig.panels.display import PanelPart
+from rig.panels import make_display
 from rig.parts import PARTS
 from rig.parts.button import Button
 from rig.parts.ladder import Ladder
@@ -18,7 +18,7 @@ from rig.project.modules import import_from
 def make_circuit(config: Config, seed: int = 0) -> Circuit:
     """New parts, just switched on. Raises BadInput for wiring that could not work."""
     wires = Wires(config.board, seed)
-    parts: list[Part] = [PanelPart("panel", config.panel, wires)]
+    parts: list[Part] = [make_display(config.panel, wires)]
     for name, kind, table in _tables(config):
         with fields.at(f"the part {name!r}"):
             keys = Keys(table, config.board)

@@ -4,6 +4,7 @@ import pytest
 
 from rig.bus.simulate import OLED_SET_UP
 from rig.panels import Framer, PanelSpec, make_panel
+from rig.panels.panel import COMMAND, DATA
 
 FRAMES = [Random(seed).randbytes(1024) for seed in range(3)]
 
@@ -13,6 +14,12 @@ class Oled(Framer):
         self.ended = []
         super().__init__(make_panel(PanelSpec()), lambda screen: self.ended.append(screen.data))
         self.command(OLED_SET_UP)
+
+    def command(self, data):
+        self.take(COMMAND, data)
+
+    def data(self, data):
+        self.take(DATA, data)
 
     def span(self, page, column, data):
         self.command(bytes([0xB0 | page, column & 15, 0x10 | column >> 4]))

@@ -13,7 +13,7 @@ DATA = Screen.from_lit(LIT).data
 
 
 def oled(commands=SET_UP, data=DATA, **spec):
-    panel = make_panel(PanelSpec(**spec))
+    panel = make_panel(PanelSpec.parse(spec))
     panel.command(bytes.fromhex(commands))
     panel.data(data)
     return panel
@@ -109,12 +109,6 @@ def test_the_sh1106_shows_columns_2_to_129():
     assert not shows(oled(type="sh1106"), LIT)  # it has no horizontal addressing
 
 
-def test_both_kinds_of_control_byte():
-    panel = make_panel(PanelSpec())
-    panel.i2c(b"".join(bytes([0x80, code]) for code in bytes.fromhex(SET_UP)) + bytes([0xC0, DATA[0], 0x40]) + DATA[1:])
-    assert shows(panel, LIT)
-
-
 def test_reset_darkens_the_glass_and_keeps_ram():
     panel = oled()
     panel.reset()
@@ -131,7 +125,7 @@ def test_an_unchanged_picture_is_the_same_object():
     assert panel.screen() is before
 
 
-@pytest.mark.parametrize(("commands", "word"), [("26 00 00 00 07 00 FF 2F", "scroll"), ("D6 01", "zoom"), ("FD", "FD")])
+@pytest.mark.parametrize(("commands", "word"), [("23 20", "fading"), ("FD", "FD")])
 def test_what_is_not_modelled_is_reported_once(commands, word):
     (report,) = oled(f"{SET_UP} {commands} {commands}").unmodelled
     assert word in report

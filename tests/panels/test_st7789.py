@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rig.panels import Framer, PanelSpec, make_panel
+from rig.panels.panel import COMMAND, DATA
 
 TFT_ESPI = "11, 13, 36 08, B6 0A 82, B0 00 E0, 3A 55, C0 0C, 21, 29"
 ADAFRUIT = "01, 11, 3A 55, 36 00, 21, 13, 29"
@@ -95,8 +96,8 @@ ARGUMENTS = st.binary(max_size=40) | st.lists(st.sampled_from([0, 0, 1, 3, 5, 6,
 def test_any_traffic_gives_one_picture_however_it_is_cut_up(traffic):
     whole, cut = Framer(lcd()), lcd()
     for code, data in traffic:
-        whole.command(bytes([code]))
-        whole.data(data)
+        whole.take(COMMAND, bytes([code]))
+        whole.take(DATA, data)
         cut.command(bytes([code]))
         for byte in data:
             cut.data(bytes([byte]))

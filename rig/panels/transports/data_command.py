@@ -1,0 +1,20 @@
+"""4-wire SPI, where a D/C pin is low for commands and high for data."""
+
+from rig.circuit import Keys, mask
+from rig.core.errors import BadInput
+from rig.panels.panel import COMMAND, DATA
+from rig.panels.transports.resettable import Resettable
+
+
+class DataCommandPin(Resettable):
+    def connect(self, keys: Keys) -> None:
+        super().connect(keys)
+        if (dc := keys.optional_pin("dc")) is None:
+            raise BadInput("a panel on SPI needs its D/C pin: add `dc` to [panel] in rig.toml")
+        self._dc, self._cs = mask([dc]), mask([keys.optional_pin("cs")])
+        self.bus, self.selects = keys.bus("spi"), self._dc | self._cs
+
+    def spi_write(self, data: bytes) -> None:
+        levels = self.wires.levels
+        if not levels & self._cs and self.answers():
+            self.send(DATA if levels & self._dc else COMMAND, data)
