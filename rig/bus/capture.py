@@ -99,7 +99,7 @@ class BusCapture:
                 yield ended.popleft()
 
         if animated:
-            self.doubts.append("the panel scrolls or blinks by its own clock, which a capture does not show")
+            self.doubts.append("the panel is scrolling or blinking by its own clock, which a capture does not show")
         if damaged:
             self.doubts.append(f"{damaged} of the transfers lost or gained clock edges; sample faster")
         if unanswered:

@@ -103,7 +103,7 @@ def test_decode_takes_the_height_from_the_set_up_unless_it_is_given(rig, tmp_pat
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--panel", "ssd1360"], "Did you mean 'ssd1306'"),
+        (["--panel", "sdd1306"], "Did you mean 'ssd1306'"),
         (["--corners", "1,2,3"], "eight numbers"),
         (["--channels", "scl"], "LINE=NAME"),
         (["--channels", "scl=D7"], "Valid: D0, D1"),
