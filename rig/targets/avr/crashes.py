@@ -24,7 +24,7 @@ def crash(stop: Stop, chip: EmulatedChip, program: Program) -> RigError:
     place = program.place(shared.pc if stop in (Stop.BAD_OPCODE, Stop.BAD_ADDRESS, Stop.WATCHDOG) else shared.came_from)
     if stop is Stop.NOT_MODELLED:
         what = chip.ffi.string(shared.not_modelled).decode()
-        return CannotSee(f"the firmware uses {what} {place}, which the emulator does not model")
+        return CannotSee(f"the firmware uses {what}, which the emulator does not model; it was stopped {place}")
     if stop is Stop.STACK:
         return DeviceFault(f"the stack met the heap or the globals {place}: the firmware has run out of RAM")
     if stop is Stop.WATCHDOG:

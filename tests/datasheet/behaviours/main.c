@@ -26,7 +26,8 @@ void __vector_any(void) __attribute__((signal, used));
 void __vector_any(void) { enter(GPIOR0); }
 #define HANDLER(n) \
   ISR(_VECTOR(n), ISR_NAKED) { \
-    asm volatile("push r16\n ldi r16, " #n "\n out %0, r16\n pop r16\n %~jmp __vector_any" ::"I"(_SFR_IO_ADDR(GPIOR0))); \
+    asm volatile("push r16\n ldi r16, " #n "\n out %0, r16\n pop r16\n %~jmp __vector_any" \
+                 ::"I"(_SFR_IO_ADDR(GPIOR0))); \
   }
 #define TEN_HANDLERS(tens) \
   HANDLER(tens##0) HANDLER(tens##1) HANDLER(tens##2) HANDLER(tens##3) HANDLER(tens##4) \

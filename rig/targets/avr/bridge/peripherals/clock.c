@@ -19,6 +19,14 @@ static avr_cycle_count_t pll_locked(avr_t *avr, avr_cycle_count_t when, void *pa
   return 0;
 }
 
+static void follow_pll(Peripherals *p) {
+  if (!is_set(p, p->clock.pll_enable)) {
+    set_bit(p, p->clock.pll_locked, false);
+  } else if (!avr_cycle_timer_status(p->avr, pll_locked, p)) {
+    avr_cycle_timer_register(p->avr, cycles_in(p, LOCK_US), pll_locked, p);
+  }
+}
+
 // The divider changes only within four cycles of a write of CLKPCE alone.
 static void write_prescaler(Peripherals *p, uint8_t value) {
   const SystemClock *clock = &p->clock;
@@ -34,8 +42,7 @@ static void write_prescaler(Peripherals *p, uint8_t value) {
 void clock_written(Peripherals *p, int address, uint8_t value) {
   const SystemClock *clock = &p->clock;
   if (address == clock->prescaler_address) write_prescaler(p, value);
-  else if (!is_set(p, clock->pll_enable)) set_bit(p, clock->pll_locked, false);
-  else if (!avr_cycle_timer_status(p->avr, pll_locked, p)) avr_cycle_timer_register(p->avr, cycles_in(p, LOCK_US), pll_locked, p);
+  else follow_pll(p);
   retime_timers(p);
 }
 

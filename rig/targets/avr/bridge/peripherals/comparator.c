@@ -1,4 +1,5 @@
-// The analog comparator. AIN0 and AIN1 are at the supply or at ground, as their pins are; an ADC channel can be between.
+// The analog comparator. AIN0 and AIN1 are at the supply or at ground, as their pins are. An ADC channel can be
+// anywhere between.
 #include "internal.h"
 
 enum { BAND_GAP_MILLIVOLTS = 1100, SENSE_TOGGLE = 0, CHANNEL_BITS = 0x27 };  // MUX5 and MUX2:0

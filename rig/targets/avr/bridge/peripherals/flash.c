@@ -59,8 +59,12 @@ void flash_written(Peripherals *p, int address, uint8_t value) {
 static void program_page(Peripherals *p, uint32_t page, bool erase) {
   SelfProgramming *flash = &p->flash;
   avr_t *avr = p->avr;
-  for (int i = 0; i < flash->page_bytes; i++) avr->flash[page + i] = erase ? ERASED : avr->flash[page + i] & flash->page[i];
-  if (!erase) memset(flash->page, ERASED, sizeof flash->page);
+  if (erase) {
+    memset(avr->flash + page, ERASED, flash->page_bytes);
+  } else {
+    for (int i = 0; i < flash->page_bytes; i++) avr->flash[page + i] &= flash->page[i];
+    memset(flash->page, ERASED, sizeof flash->page);
+  }
   on_flash_written(p, page, flash->page_bytes);
   flash->busy = true;
   avr_cycle_timer_register(avr, cycles_in(p, PROGRAMMING_US), follow_command, p);

@@ -49,7 +49,7 @@ void update_timer_outputs(Peripherals *p);
 void analog_changed(Peripherals *p);
 
 // The rest of the bridge supplies these.
-void on_outputs_changed(Peripherals *p, int port);  // p->overridden[port] or p->override_levels[port] has changed, or PUD
+void on_outputs_changed(Peripherals *p, int port);  // a timer's output on this port has changed, or PUD
 double analog_input(Peripherals *p, int channel);  // as a fraction of the supply
 void on_analog_read(Peripherals *p, int channel);  // nothing has changed yet, so the instruction may be abandoned
 void on_unsteady_read(Peripherals *p);  // what was read changes with no event, so this loop must not be skipped

@@ -126,7 +126,8 @@ void attach_peripherals(Peripherals *p, avr_t *avr, const char *facts) {
   for (int address = FIRST_IO; address < IO_SPACE; address++) {
     int bits = fact(p, "bits.%d", address);
     int initial = fact(p, "initial.%d", address);
-    p->registers[address] = (IoRegister){.writable = bits, .initial = initial == ABSENT ? 0 : initial, .frozen_by = ABSENT};
+    p->registers[address] = (IoRegister){.writable = bits, .frozen_by = ABSENT};
+    if (initial != ABSENT) p->registers[address].initial = initial;
     if (bits == ABSENT) continue;
     avr->io[AVR_DATA_TO_IO(address)].w.c = write_register;
     avr->io[AVR_DATA_TO_IO(address)].w.param = p;

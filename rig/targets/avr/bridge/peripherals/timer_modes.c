@@ -44,8 +44,12 @@ static const int DIVIDER_BITS[8] = {ABSENT, 0, 3, 6, 8, 10, ABSENT, ABSENT};
 static const int FINE_DIVIDER_BITS[8] = {ABSENT, 0, 3, 5, 6, 7, 8, 10};
 enum { CLOCK_ON_FALLING = 6, CLOCK_ON_RISING = 7 };
 enum { WGM_DUAL_SLOPE = 1, WGM_PWM6 = 2, LEAST_TEN_BIT_TOP = 3 };
-enum { COM_OFF, COM_TOGGLE, COM_CLEAR, COM_SET };
 enum { SETTLING_US = 1000 };
+
+// The tables "Compare Output Mode", by COM.
+enum { COM_TOGGLE = 1 };
+static const OutputAction MATCH_ACTIONS[4] = {OUTPUT_OFF, OUTPUT_TOGGLE, OUTPUT_CLEAR, OUTPUT_SET};
+static const OutputAction PWM_ACTIONS[4] = {OUTPUT_OFF, OUTPUT_PWM, OUTPUT_PWM, OUTPUT_INVERTED_PWM};
 
 static void configure_ordinary(Peripherals *p, IoTimer *timer) {
   TimerCounter *counter = &timer->counter;
@@ -58,9 +62,9 @@ static void configure_ordinary(Peripherals *p, IoTimer *timer) {
   for (int i = 0; counter->channels >> i; i++) {
     int com = field_value(p, &timer->channels[i].output_mode);
     counter->buffer[i] = timer->channels[i].written;
-    if (mode->waveform == COUNT_NORMAL || com == COM_OFF) counter->actions[i] = (OutputAction)com;
+    if (mode->waveform == COUNT_NORMAL) counter->actions[i] = MATCH_ACTIONS[com];
     else if (com == COM_TOGGLE) counter->actions[i] = i == CHANNEL_A && mode->toggles_a ? OUTPUT_TOGGLE : OUTPUT_OFF;
-    else counter->actions[i] = com == COM_CLEAR ? OUTPUT_PWM : OUTPUT_INVERTED_PWM;
+    else counter->actions[i] = PWM_ACTIONS[com];
   }
 }
 
@@ -74,7 +78,7 @@ static void configure_high_speed(Peripherals *p, IoTimer *timer) {
     bool pwm = is_set(p, channel->pwm);
     any_pwm |= pwm;
     counter->buffer[i] = channel->written >> (i != CHANNEL_C && is_set(p, timer->enhanced));
-    counter->actions[i] = !pwm || com == COM_OFF ? (OutputAction)com : com == COM_SET ? OUTPUT_INVERTED_PWM : OUTPUT_PWM;
+    counter->actions[i] = (pwm ? PWM_ACTIONS : MATCH_ACTIONS)[com];
     channel->drives_inverse = pwm && com == COM_TOGGLE;
     if (channel->drives_inverse && p->avr->data[channel->dead_time] && edges_matter(p, channel->inverse_pin))
       timer->unmodelled = "a timer's dead time generator";
@@ -103,7 +107,8 @@ void configure_waveform(Peripherals *p, IoTimer *timer) {
 
 static avr_cycle_count_t refuse_if_unchanged(avr_t *avr, avr_cycle_count_t when, void *param) {
   IoTimer *timer = param;
-  if (timer->unmodelled && field_value(timer->owner, &timer->clock_select)) on_not_modelled(timer->owner, timer->unmodelled);
+  Peripherals *p = timer->owner;
+  if (timer->unmodelled && field_value(p, &timer->clock_select)) on_not_modelled(p, timer->unmodelled);
   return 0;
 }
 

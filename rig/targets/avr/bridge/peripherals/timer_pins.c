@@ -73,8 +73,8 @@ void capture_edge(Peripherals *p, IoTimer *timer, bool level) {
 void timer_pins_changed(Peripherals *p, int port, uint8_t changed) {
   for (IoTimer *timer = p->timers; timer < p->timers + IO_TIMERS; timer++) {
     if (!exists(timer)) continue;
-    bool clocked = is_among(timer->clock_pin, port, changed) && timer->clock_edge == has_pin(p->levels, timer->clock_pin);
-    if (clocked && !p->sleep.clock_stopped) count_timer(p, timer, 1);
+    bool clocked = is_among(timer->clock_pin, port, changed) && !p->sleep.clock_stopped;
+    if (clocked && timer->clock_edge == has_pin(p->levels, timer->clock_pin)) count_timer(p, timer, 1);
     bool from_comparator = timer == &p->timers[COMPARATOR_TIMER] && is_set(p, p->comparator.capture);
     if (is_among(timer->capture_pin, port, changed) && !from_comparator)
       capture_edge(p, timer, has_pin(p->levels, timer->capture_pin));

@@ -45,7 +45,8 @@ static bool write_value(Peripherals *p, IoTimer *timer, int address, uint8_t low
   }
   for (int i = 0; counter->channels >> i; i++) {
     if (address != timer->channels[i].address) continue;
-    write_compare(p, timer, &timer->channels[i], i == CHANNEL_C || !is_set(p, timer->enhanced) ? value & counter->max : value);
+    bool has_extra_bit = i != CHANNEL_C && is_set(p, timer->enhanced);
+    write_compare(p, timer, &timer->channels[i], has_extra_bit ? value : value & counter->max);
     return true;
   }
   return false;
