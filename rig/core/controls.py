@@ -13,10 +13,11 @@ class Control(NamedTuple):
     low: float
     high: float
     initial: float
+    travels: bool = False  # it passes through every value on its way, as an encoder does, so a far one is slow
 
     @property
     def is_whole(self) -> bool:
-        return all(type(number) is int for number in self)
+        return all(type(number) is int for number in (self.low, self.high, self.initial))
 
     def check(self, value: object) -> float:
         """The value, or BadInput if this control cannot take it. A date and time stands for its Unix time."""

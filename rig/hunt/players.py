@@ -16,9 +16,8 @@ from rig.core.trace import NONE, Settings, Span, Trace
 
 GENERAL = ("random", "curious")  # their games have no natural end, so they may be cut anywhere
 
-_HEAD_START = (
-    100  # work that each player does before the next one joins in, so that a slow board sees short games first
-)
+_HEAD_START = 100  # work that each player does before the next joins in, so that a slow board sees short games first
+_TRAVEL = 30  # the most clicks that an encoder is turned from where it starts
 
 
 def players(game: Game, model: Model | None) -> Mapping[str, Player]:
@@ -56,6 +55,10 @@ def any_seed(seeds: Sequence[int], random: Random) -> int:
 
 def any_value(control: Control, random: Random) -> float:
     """Mistakes gather at the ends of its range, and most of what is meant to happen near where it starts."""
+    if control.travels:
+        control = control._replace(
+            low=max(control.low, control.initial - _TRAVEL), high=min(control.high, control.initial + _TRAVEL)
+        )
     reach = (control.high - control.low) / _about(1000, random)
     near = min(max(control.initial + random.uniform(-reach, reach), control.low), control.high)
     value = random.choices([control.low, control.high, near], [1, 1, 8])[0]

@@ -12,7 +12,7 @@ _FARTHEST = 10_000  # clicks from where it starts
 class Encoder(Button):
     """Each click is a whole cycle: turning clockwise, `clk` closes, `dt` closes, `clk` opens, and `dt` opens."""
 
-    controls: ClassVar[Controls] = {"position": Control(-_FARTHEST, _FARTHEST, 0)}
+    controls: ClassVar[Controls] = {"position": Control(-_FARTHEST, _FARTHEST, 0, travels=True)}
 
     def connect(self, keys: Keys) -> None:
         self._clk, self._dt = keys.pin("clk"), keys.pin("dt")

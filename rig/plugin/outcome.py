@@ -24,6 +24,8 @@ from rig.targets.bench import Bench
 class RigFailure(pytest.fail.Exception):  # type: ignore[misc,name-defined]
     """A test was failed by the rig, and not by its own code."""
 
+    __module__ = "builtins"  # as pytest's own, so that a summary line has room for the message
+
 
 def report_run(
     item: pytest.Item,

@@ -16,7 +16,8 @@ from rig.core.target import Origin, Sight
 from rig.core.trace import NONE, Trace
 from rig.core.verdict import Failure, Kind, Verdict
 from rig.report import timeline as timeline_module
-from rig.report.html import Timeline, write_report
+from rig.report.html import Timeline, page_html, write_report
+from rig.report.results import Outcome, Results
 from rig.targets.browser.chromium import find_chromium
 
 PASS = Verdict(Trace("uno", 40, 7), Origin("emulator", "simavr"), ("dump", "bus"), 3)
@@ -218,3 +219,16 @@ def test_the_trace_can_be_saved_from_the_page(show):
     with page.expect_download() as saving:
         page.click(".save")
     assert (saving.value.suggested_filename, saving.value.path().read_text()) == ("meal.trace.json", PASS.trace.text())
+
+
+def test_a_test_that_made_no_run_has_its_place(show, failing, tmp_path):
+    page = show()
+    results = Results([Outcome("test_plain", 2, "<b>cannot start</b>"), Outcome.of_run(failing)], ["a note"])
+    (tmp_path / "new/r.html").write_text(page_html(results), encoding="utf-8")
+    page.reload()
+    for text in ("<b>cannot start</b>", "Note: a note", "2 of 2 failed"):
+        expect(page.get_by_text(text)).to_be_visible()
+    expect(page.locator("#player")).to_be_hidden()
+    page.keyboard.press("End")
+    page.keyboard.press("j")
+    expect(page.locator("#player")).to_have_attribute("data-shown", "run-2:40")

@@ -30,4 +30,6 @@ class Screens(Check):
         summary.observed, summary.screens = tuple(self._observed), self._count
         summary.notes += self._notes
         if not self._count:
-            summary.fail(Failure(Kind.UNSEEN, summary.tick, "no screen was compared", "no screen"))
+            summary.fail(
+                Failure(Kind.UNSEEN, summary.tick, "no screen was compared, as the reference drew none", "no screen")
+            )

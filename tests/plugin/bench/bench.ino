@@ -2,7 +2,7 @@
 #include <EEPROM.h>
 #include <Wire.h>
 
-enum Mode { RIGHT, PANEL_OFF, NO_PUMP, NO_PICTURE, BLANK, HANGS };
+enum Mode { RIGHT, PANEL_OFF, NO_PUMP, NO_PICTURE, BLANK, HANGS, CRASHES };
 
 const uint8_t BUTTON = 2, LED = 5, CLK = 3, DT = 4;
 int mode, clicks;
@@ -48,6 +48,7 @@ void loop() {
   if (clkWasHigh && !clk) clicks += digitalRead(DT) ? 1 : -1;
   clkWasHigh = clk;
   digitalWrite(LED, analogRead(A1) > 512);
+  if (mode == CRASHES && analogRead(A1) > 1000) ((void (*)())0)();
   switch (Serial.read()) {
     case 'c':
       Serial.print("clicks ");
