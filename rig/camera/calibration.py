@@ -26,6 +26,7 @@ from rig.camera.threads import one_thread
 from rig.camera.tracking import Surroundings
 from rig.core import fields
 from rig.core.errors import BadInput, CannotSee
+from rig.core.output import write_output
 from rig.core.screen import Format, Screen
 from rig.panels import PanelSpec
 
@@ -97,7 +98,7 @@ class Calibration:
         elif isinstance(reader, ColourReader) and reader.seen is not None:
             saved |= {"palette": reader.palette.tolist(), "seen": reader.seen.tolist(), "spread": reader.spread}
             saved["cell"] = reader.cell
-        path.write_text(json.dumps(saved))
+        write_output(path, json.dumps(saved), force=True)
 
     @classmethod
     def load(cls, path: Path) -> Calibration:

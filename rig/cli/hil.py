@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from rig.cli.options import EXISTING, Games, game_options, out_option
+from rig.cli.options import EXISTING, Games, game_options, suite_out_option
 from rig.core.errors import BadInput
 from rig.link.ports import find_board, open_port
-from rig.plugin.suite import run_suites
+from rig.plugin.suite import fresh_report, run_suites
 from rig.project.games import Project
 
 _FLASHERS = {"avr": "rig.build.avrdude", "esp32": "rig.build.platformio"}
@@ -22,7 +22,7 @@ _FLASHERS = {"avr": "rig.build.avrdude", "esp32": "rig.build.platformio"}
 @click.option("--flash/--no-flash", default=True, help="With --no-flash, test what is on the board already.")
 @click.option("--suite", "suites", type=EXISTING, multiple=True, help="Run these tests in place of the game's suite.")
 @game_options
-@out_option
+@suite_out_option
 def command(
     game: str | None,
     ports: tuple[str, ...],
@@ -34,6 +34,20 @@ def command(
     out: Path,
 ) -> int:
     """Build a game's firmware, flash it to a connected board, and run its suite. A browser game runs in Chromium."""
+    with fresh_report(out):
+        return _flash_and_test(game, ports, cameras, firmware, flash, suites, games, out)
+
+
+def _flash_and_test(
+    game: str | None,
+    ports: tuple[str, ...],
+    cameras: tuple[str, ...],
+    firmware: Path | None,
+    flash: bool,
+    suites: tuple[Path, ...],
+    games: Games,
+    out: Path,
+) -> int:
     if games.settings:
         raise BadInput("each trace of a suite has its own settings, so --set does not apply")
     project = games.named(game)

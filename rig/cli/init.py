@@ -8,6 +8,7 @@ import click
 
 from rig.cli.options import EXISTING, FOLDER
 from rig.core.errors import BadInput
+from rig.core.output import write_output
 from rig.core.text import printable
 from rig.project.config import FILE_NAME
 
@@ -60,11 +61,9 @@ def command(folder: Path, firmware: Path | None) -> None:
     where = Path(os.path.relpath((firmware or _firmware_in(folder)).resolve(), folder.resolve())).as_posix()
     name = folder.resolve().name.strip().lower() or "game"
     path = folder / FILE_NAME
-    try:
-        with path.open("x", encoding="utf-8", errors="replace") as file:
-            file.write(_TEMPLATE.format(name=_quoted(name), firmware=_quoted(where)))
-    except FileExistsError:
-        raise BadInput(f"{path} exists, and is left as it is") from None
+    if path.exists():
+        raise BadInput(f"{path} exists, and is left as it is")
+    write_output(path, _TEMPLATE.format(name=_quoted(name), firmware=_quoted(where)).encode(errors="replace"))
     click.echo(printable(f"Wrote {path}. Check its [panel], and list your buttons under [buttons]."))
 
 

@@ -172,3 +172,14 @@ def test_a_project_that_would_run_code_must_be_named(here, root, trace_file, fil
     project = shutil.copytree(root / "firmware/uno", Path("download"))
     (project / file).write_text(f"{(project / file).read_text()}\n{more}\n")
     assert "pass --config download" in here("replay", trace_file("download/a.trace.json"), "--on=model", status=2)
+
+
+def test_a_board_that_cannot_be_tested_leaves_a_red_page_and_junit_file(here, trace_file):
+    here("replay", trace_file(), "--on=model", "--report=rig-out/report.html")
+    here("hil", "uno", "--port=./no-such-port", status=3)
+    for name, count in (("report.html", "1 of 1 failed"), ("junit.xml", 'failures="1"')):
+        assert all(text in Path("rig-out", name).read_text() for text in (count, "no-such-port"))
+
+
+def test_another_board_is_named_in_the_replay_command(here, trace_file):
+    assert "--board mega" in here("replay", trace_file(**UNMET), "--on=model", "--board=mega", status=1)

@@ -232,3 +232,10 @@ def test_a_test_that_made_no_run_has_its_place(show, failing, tmp_path):
     page.keyboard.press("End")
     page.keyboard.press("j")
     expect(page.locator("#player")).to_have_attribute("data-shown", "run-2:40")
+
+
+def test_a_flicker_shows_what_the_panel_had_meanwhile(show):
+    failure = Failure(Kind.FAULT, 1, "the panel flickers", "flicker", dots((3, 3)), dots((9, 9)))
+    page = show(run_of([moment(0, dots()), moment(1, dots((3, 3)))._replace(failure=failure)], "flickers"))
+    at(page, 1)
+    assert np.array_equal(pixels(page, "flicker", 1), dots((9, 9)).rgb())

@@ -89,6 +89,7 @@ class Playback {
       if (changes) this.views = patched(this.views, changes);
     }
     const { state } = this.frames[mark.row];
-    return { mark, views: { ...this.views, ...(mark.wrong ? {} : own) }, state, before: this.frames[mark.row - 1]?.state };
+    const more = mark.wrong && !own.flicker ? {} : own;  // a flicker's picture is in no frame
+    return { mark, views: { ...this.views, ...more }, state, before: this.frames[mark.row - 1]?.state };
   }
 }

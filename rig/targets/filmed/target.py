@@ -1,6 +1,5 @@
 """A board with a camera pointed at its panel."""
 
-import os
 import random
 from contextlib import suppress
 from pathlib import Path
@@ -42,9 +41,7 @@ class FilmedTarget(Target):
         colours = game_colours(self._project, self.board)
         self.board.reset(self._project.game.seeds[0], {})
         self._eye = calibrate(self.camera, self._show, self._project.config.panel, colours, turn)
-        self.saved.parent.mkdir(parents=True, exist_ok=True)
-        self._eye.calibration.save(partial := self.saved.with_suffix(f".{os.getpid()}"))
-        partial.replace(self.saved)
+        self._eye.calibration.save(self.saved)
         return self._eye
 
     def reset(self, seed: int, settings: Settings) -> None:

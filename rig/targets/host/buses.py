@@ -2,9 +2,11 @@
 
 import struct
 import wave
+from contextlib import ExitStack
 from pathlib import Path
 
-from rig.core.errors import BadInput, CannotSee, DeviceFault
+from rig.core.errors import CannotSee, DeviceFault
+from rig.core.output import open_output
 from rig.core.screen import Screen
 from rig.core.target import Sight
 from rig.panels import make_panel
@@ -21,6 +23,7 @@ class Buses:
     def __init__(self, chip: Chip, config: Config, wav: Path | None) -> None:
         self._chip, self._config, self._wav = chip, config, wav
         self._writer: wave.Wave_write | None = None
+        self._files = ExitStack()
         self._screens: list[Screen] = []
         self._boot()
 
@@ -65,8 +68,7 @@ class Buses:
         return notes
 
     def close(self) -> None:
-        if self._writer:
-            self._writer.close()
+        self._files.close()
         self._writer = None
 
     def _boot(self) -> None:
@@ -79,12 +81,8 @@ class Buses:
 
     def _write_sound(self) -> None:
         if self._wav and not self._writer:
-            try:
-                self._wav.parent.mkdir(parents=True, exist_ok=True)
-                self._wav.touch()
-            except OSError as error:
-                raise BadInput(f"{self._wav} cannot be written: {error.strerror}") from None
-            self._writer = wave.open(str(self._wav), "wb")  # noqa: SIM115
+            file = self._files.enter_context(open_output(self._wav, force=True))  # the command has checked the name
+            self._writer = self._files.enter_context(wave.open(file, "wb"))  # noqa: SIM115
             channels, sample_bytes, rate = self._sound_format
             self._writer.setparams((channels, sample_bytes, rate, 0, "NONE", ""))
         if self._writer:
