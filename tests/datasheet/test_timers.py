@@ -98,3 +98,9 @@ def test_what_is_not_modelled_is_named_once_it_is_used(start, name, harmless, us
     assert start(name, harmless).said() == []
     with pytest.raises(CannotSee, match=words):
         start(name, used).said()
+
+
+@pytest.mark.parametrize(("board", "pin"), [("uno", 6), ("leonardo", 11), ("mega", 13), ("attiny85", 0)])
+def test_a_part_hears_a_compare_output(start, board, pin):
+    behaviour = start("square_wave", 124, board, parts={"speaker": {"type": "buzzer", "pin": f"D{pin}"}})
+    assert behaviour.run(0.1).board.read("speaker") == pytest.approx(BOARDS[board].hz / 128 / 125, abs=1)

@@ -182,3 +182,15 @@ BEHAVIOUR(tiny_timer1) {
   count_for_ever();
 }
 #endif
+
+// A square wave of F_CPU / 128 / (argument + 1) on OC0A, which is PB0, PB7 or PD6.
+BEHAVIOUR(square_wave) {
+  DDRB = _BV(0) | _BV(7);
+#ifdef DDRD
+  DDRD = _BV(6);
+#endif
+  OCR0A = argument;
+  TCCR0A = _BV(COM0A0) | _BV(WGM01);
+  TCCR0B = BY_64;
+  for (;;) {}
+}
