@@ -1,3 +1,5 @@
+import re
+
 from rig.core.session import replay
 from rig.core.trace import read_trace
 from rig.core.verdict import Kind
@@ -17,5 +19,5 @@ def test_a_crash_is_named_and_spoils_no_later_run(edited, trace_file):
     with open_target(project, Bench(firmware=firmware)) as target:
         crashed, short = (replay(project.game, played, target) for played in (trace, trace.cut(50)))
     assert crashed.failure.kind is Kind.LOST
-    assert "crashed in main" in crashed.failure.message
+    assert re.search(r"crashed in (main|advance)", crashed.failure.message)  # as the compiler inlines it, or not
     assert short.failure is None

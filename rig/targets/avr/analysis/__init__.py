@@ -54,7 +54,7 @@ def study(flash: bytes, symbols: Mapping[str, int], hz: int) -> Analysis:
     heap, clock, waits = find_heap(code, symbols), find_clock(code, symbols), list(find_waits(code, hz))
     marks: dict[int, Mark] = defaultdict(lambda: Mark(0))
     for address, mark in (
-        *find_loop(code, symbols, arduino=clock.millis is not None),
+        *find_loop(code, symbols, clock.millis),
         *heap_marks(code, heap),
         *((wait.address, wait.mark) for wait in waits),
         (code.start_up.main, Mark.ENTERS_MAIN),

@@ -23,8 +23,8 @@ _LEAST_SHARE = 1 / 4  # of the size of main()'s largest loop, for another to be 
 _UCSR0B, _UDIEN = 0xC1, 0xE2
 
 
-def find_loop(code: Code, symbols: Mapping[str, int], *, arduino: bool) -> Iterator[tuple[int, Mark]]:
-    """Nothing for other firmware, or if loop() never returns. `arduino` says that the binary has Arduino's clock."""
+def find_loop(code: Code, symbols: Mapping[str, int], millis: int | None) -> Iterator[tuple[int, Mark]]:
+    """Nothing for other firmware, or if loop() never returns. `millis` is where Arduino's clock is, if it has one."""
     if code.start_up.main is None:
         return
     main = code.function(code.start_up.main)
@@ -36,9 +36,9 @@ def find_loop(code: Code, symbols: Mapping[str, int], *, arduino: bool) -> Itera
         yield from ((at, Mark.ENDS_PASS) for at in ends)
         # setup() may leap into the middle of the first pass, so every way in is marked.
         yield from ((at, Mark.ENTERS_LOOP) for at in _ways_in(code, main, loop))
-    elif (head := _call_of_loop(code, main, symbols, arduino=arduino)) is not None:
+    elif (head := _call_of_loop(code, main, symbols, arduino=bool(millis))) is not None:
         yield head, Mark.ENTERS_LOOP | Mark.BEGINS_PASS
-    elif arduino and (not _has_stock_main(code) or _has_serial_event(code)):
+    elif millis and (not _has_stock_core(code, millis) or _has_serial_event(code)):
         heads = _ways_in(code, main, _last_loop(code, main))
         if len(heads) == 1:
             yield heads[0], Mark.ENTERS_LOOP | Mark.BEGINS_PASS
@@ -141,10 +141,13 @@ def _call_of_loop(code: Code, main: list[Instruction], symbols: Mapping[str, int
     return next(repeated, None)
 
 
-def _has_stock_main(code: Code) -> bool:
+def _has_stock_core(code: Code, millis: int) -> bool:
     """If it has, and the test of serialEventRun is gone, the compiler saw that loop() never returns."""
-    stores = {(step.k, step.rr == ZERO_REGISTER) for step in code if step.mnemonic == "sts"}
-    return (_UCSR0B, True) in stores or (_UDIEN, False) in stores
+    stores = [step for step in code if step.mnemonic == "sts"]
+    if not any(step.k == millis for step in stores):  # the Arduboy's own core keeps time in assembly, through Z
+        return False
+    registers = {(step.k, step.rr == ZERO_REGISTER) for step in stores if step.k < (code.start_up.globals_start or 0)}
+    return (_UCSR0B, True) in registers or (_UDIEN, False) in registers
 
 
 def _last_loop(code: Code, main: list[Instruction]) -> set[int]:

@@ -24,6 +24,7 @@ class StartUp:
     exit: int | None = None
     unhandled: int | None = None  # where the vectors that have no handler lead
     constructors: int | None = None  # where their table starts
+    globals_start: int | None = None
     globals_end: int | None = None
     data: range = range(0)  # the globals that have first values
     data_in_flash: int | None = None  # where those values are, which is just after the code
@@ -73,6 +74,7 @@ def _follow(flash: bytes, found: StartUp) -> None:
         elif before.mnemonic == "st" and (now.mnemonic, now.rd, after.mnemonic) == ("cpi", X, "cpc"):
             # The loop that fills .data or .bss asks whether X has reached the end.
             end = loaded.get(after.rr, 0) << 8 | now.k
+            found.globals_start = min(_pair(loaded, X), found.globals_start or end)
             found.globals_end = max(end, found.globals_end or 0)
             if copying and found.data_in_flash is None:
                 found.data = range(_pair(loaded, X), end)
