@@ -32,6 +32,7 @@ class Allowance(StrEnum):
     DUMP_ONLY = "dump-only"
     ANY_BUILD = "any-build"
     MISSING_PARTS = "missing-parts"
+    STRAY_WRITES = "stray-writes"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import random
 
 from rig.circuit import Circuit
 from rig.core.errors import BadInput, CannotRun
-from rig.core.measurements import Measurements
+from rig.core.measurements import Allowance, Measurements
 from rig.core.target import Sight
 from rig.core.trace import Held, Preload
 from rig.project.config import Config
@@ -30,6 +30,7 @@ class EmulatedBoard:
         self.serial = bytearray()  # what its serial port has sent; the reader takes from it
         self._shared, self._preload = self.chip.shared, Preload()
         self._shared.boot = boot
+        self._shared.allows_stray_writes = Allowance.STRAY_WRITES in config.limits.allow
         self.power_on()
 
     @property
@@ -54,6 +55,7 @@ class EmulatedBoard:
         self.chip.load(self.program)
         self.chip.eeprom[:] = self._preload.eeprom.ljust(len(self.chip.eeprom), BLANK)
         self._noise = random.Random(seed)
+        self._shared.stray_read = self._shared.stray_write = 0
         self._shared.cycle, self._least_free = 0, len(self.chip.record.ram)
         self._shared.least_free = self._least_free
         self._first_boot, self._restarted_at, self._writes_before = True, 0, self.chip.eeprom_writes()
@@ -105,7 +107,7 @@ class EmulatedBoard:
     def check(self) -> None:
         """Raise if what the parts show, or the buttons do, would not be so on a real board."""
         self.circuit.check()
-        if self._shared.modes_changed:
+        if self._shared.modes_changed and (self.circuit.has_traffic or not self.circuit.displays):
             self.circuit.check_pins(self._harness.modes())
             self._shared.modes_changed = False
 
@@ -136,6 +138,9 @@ class EmulatedBoard:
         notes = self.circuit.notes()
         if self._restarted_at:
             notes.append(f"the firmware filled its EEPROM and restarted {self.program.place(self._restarted_at)}")
+        for did, address in (("read", self._shared.stray_read), ("wrote to", self._shared.stray_write)):
+            if address:
+                notes.append(f"the firmware {did} an address outside RAM {self.program.place(address)}")
         if self._shared.stack_switched:
             notes.append("the firmware switches between stacks, so its RAM is not measured and no overflow is caught")
         return notes

@@ -10,13 +10,18 @@ _CAUSES = {
     Stop.WILD_JUMP: "it jumped out of the program",
     Stop.RESTART: f"it jumped to address 0, as a null function pointer does. {_ON_PURPOSE}",
     Stop.BAD_OPCODE: "it ran into something that is not an instruction",
-    Stop.BAD_ADDRESS: "it used an address outside RAM",
+    Stop.BAD_ADDRESS: "it wrote to an address outside RAM",
 }
 
 
 def is_unhandled_interrupt(program: Program, came_from: int) -> bool:
     """Whether a jump from here to address 0 is avr-libc's answer to an interrupt that has no handler."""
     return came_from == read_start_up(program.flash).unhandled
+
+
+def is_exit(program: Program, address: int) -> bool:
+    """Whether this is the loop in which exit() ends, which the linker puts last of all the code."""
+    return address + 2 == (read_start_up(program.flash).data_in_flash or program.size)
 
 
 def crash(stop: Stop, chip: EmulatedChip, program: Program) -> RigError:

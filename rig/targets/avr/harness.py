@@ -37,7 +37,7 @@ class Harness:
         self._switches, self._analog = set(circuit.switches), dict(circuit.analog)
         wiring.switches = [[pinout.numbers[pin] for pin in pair] for pair in sorted(self._switches)]
         wiring.switch_count = len(self._switches)
-        wiring.analog = [self._analog.get(channel, 0) for channel in range(len(wiring.analog))]
+        wiring.analog = [self._analog.get(channel, -1) for channel in range(len(wiring.analog))]
 
     def pass_on(self) -> None:
         """Empty the chip's log into the circuit."""
@@ -79,8 +79,10 @@ class Harness:
             self.pass_on()
 
     def modes(self) -> PinModes:
-        pins = self._shared.pins
-        return PinModes(*map(self._pinout.on_board, (pins.used, pins.used_as_outputs, pins.used_pulled_up)))
+        """A pin is wrong only if it was so when last used and still is, as a port may be read before it is set up."""
+        pins, on_board = self._shared.pins, self._pinout.on_board
+        outputs = on_board(pins.used_as_outputs) & on_board(pins.outputs)
+        return PinModes(on_board(pins.used), outputs, on_board(pins.used_pulled_up) | on_board(pins.pulled_up))
 
     def _connect(self) -> None:
         circuit, wiring, pinout = self._circuit, self._wiring, self._pinout
@@ -96,6 +98,8 @@ class Harness:
         wiring.watched, wiring.urgent = pinout.by_port(circuit.watched), pinout.by_port(circuit.urgent)
         wiring.controls = pinout.by_port(circuit.controls)
         channels = circuit.wires.board.analog
+        pins = {channel: pinout.numbers[pin] for pin, channel in channels.items() if pin in pinout.numbers}
+        wiring.analog_pins = [pins.get(channel, self._chip.lib.NO_PIN) for channel in range(len(wiring.analog))]
         pressed = (pin for part in circuit.parts if part.buttons for pin in part.pins.values())
         wiring.analog_controls = mask(channels.get(pin) for pin in pressed if not circuit.controls >> pin & 1)
         wiring.has_controls = bool(circuit.controls or wiring.analog_controls)

@@ -6,6 +6,7 @@ When the firmware has given no sign of life for a while, the chip is run on ahea
 from rig.circuit.circuit import PANEL_ADDRESSES
 from rig.core.errors import CannotRun, DeviceFault, RigError
 from rig.targets.avr.board import EmulatedBoard
+from rig.targets.avr.crashes import is_exit
 from rig.targets.avr.lookahead import Lookahead
 
 # All in seconds of board time.
@@ -19,6 +20,7 @@ _SMALL_LOOP_BUSY, _LARGE_LOOP_BUSY = 4.0, 30.0  # or for how much work
 _SMALL_LOOP = 64  # instructions
 _SCAN = 8  # firmware that calls on more I2C addresses than this is listing them
 _RETRIES = 3
+_RESULT, _ABORTED = slice(24, 26), b"\x01\x00"  # the registers that hold exit()'s argument, and what abort() passes
 _QUOTED = 200  # characters
 
 
@@ -90,10 +92,13 @@ class Liveness:
             )
         if trouble and (halted or retrying or spinning or ahead.is_in_endless_loop()):
             raise self._stuck(trouble)
+        exited = halted and is_exit(self._board.program, self._life.outermost)
+        if exited and self._board.chip.data[_RESULT] == _ABORTED:
+            raise self._stuck("it has called abort() or exit(1), as a failed assert() does")
+        if deaf and not (halted and (exited or self._shared.asleep)):
+            raise self._stuck("it waits with interrupts off, and Wire, delay() and millis() need them")
         if halted:
             self._conclude_halt()
-        elif deaf:
-            raise self._stuck("it waits with interrupts off, and Wire, delay() and millis() need them")
         elif spinning:
             raise self._stuck("it goes round a loop that reads no input and draws nothing, and that does not end")
 

@@ -19,6 +19,7 @@ from rig.targets.avr.redrawing import judge_redrawing
 LONGEST_PASS = 30
 LONGEST_BOOT = 10
 IDLE_TICK = 0.01  # of firmware that has no passes to go by, since it has finished or waits for input
+_BOOT_SLICE = 0.001
 _STRIDE = 0.25  # between chances for Ctrl-C, and looks for signs of life
 
 
@@ -77,7 +78,7 @@ class UnchangedFirmware(Target):
         for ran in range(ticks):
             start, waited = shared.cycle, shared.waited
             try:
-                self._tick()
+                self._tick(self._slice)
             except RigError as error:
                 if not ran:
                     raise
@@ -131,11 +132,13 @@ class UnchangedFirmware(Target):
         self._decoder.reset()
         self._due = self._shared.cycle
         give_up = board.seconds + LONGEST_BOOT
-        self._tick()
+        # On a board that sends frames from the start, ticks are counted from the first frame, not from its slice's end.
+        length = round(_BOOT_SLICE * board.hz) if self._slice and board.config.board.starts_blank else self._slice
+        self._tick(length)
         events = self._sight.events
         awaits_picture = bool(circuit.displays) and board.config.awaits_picture
         while self._slice and awaits_picture and board.seconds < give_up and not self._has_started():
-            self._tick()
+            self._tick(length)
             events += self._sight.events
         if events:
             self._sight = self._sight._replace(events=events)
@@ -149,10 +152,10 @@ class UnchangedFirmware(Target):
             return True
         return self.board.config.board.starts_blank and circuit.has_traffic and not self._sight.dark
 
-    def _tick(self) -> None:
+    def _tick(self, length: int | None) -> None:
         board, shared, liveness = self.board, self._shared, self._liveness
         start = shared.cycle
-        self._due = self._due + self._slice if self._slice else start + LONGEST_PASS * board.hz
+        self._due = self._due + length if length else start + LONGEST_PASS * board.hz
         stop = Stop.TIME
         while stop is not Stop.TICK:
             idling = liveness.idle and not self._slice

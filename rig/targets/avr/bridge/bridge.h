@@ -126,6 +126,7 @@ struct Chip {
   Tick tick;
   struct { int end, alarm; } heap;  // a stack pointer below `alarm` is a new record
   struct { uint8_t depth; uint16_t highest_sp; } visits;
+  struct { uint16_t address, wrapped; uint8_t byte; } stray;
   int port_base[PORTS];
   bool updating_ports;
   uint16_t ports_to_update;
@@ -164,6 +165,7 @@ void note_drawing(Chip *chip);
 
 // memory.c
 void measure_ram(Chip *chip);
+void stray_write(Chip *chip, uint16_t address);
 void set_heap_end(Chip *chip, int end);
 uint32_t return_address(const avr_t *avr, int at);
 

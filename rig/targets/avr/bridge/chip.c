@@ -5,13 +5,19 @@
 
 #include "bridge.h"
 
-enum { LPM_REACH = 0x10000, FLASH_SLACK = 0x100 };
+enum { LPM_REACH = 0x10000, DATA_REACH = 0x10000, FLASH_SLACK = 0x100 };
+enum { ARGUMENTS_BEFORE_ADDRESS = 3 };  // in simavr's message: the program counter, the stack pointer and the opcode
 
-// simavr tells of these faults only in its log, and would go on to touch the host's memory.
+// simavr tells of these faults only in its log.
 static void on_message(avr_t *avr, const int level, const char *format, va_list arguments) {
   if (!avr || level > LOG_WARNING) return;
-  if (strstr(format, "Invalid Opcode")) stop_before(avr->custom.data, BAD_OPCODE);
-  if (strstr(format, "Invalid ") || strstr(format, "Wrapping ")) stop_before(avr->custom.data, BAD_ADDRESS);
+  Chip *chip = avr->custom.data;
+  if (strstr(format, "Invalid Opcode")) stop_before(chip, BAD_OPCODE);
+  if (strstr(format, " read address")) chip->shared.stray_read = avr->pc;
+  if (strstr(format, " write address")) {
+    for (int i = 0; i < ARGUMENTS_BEFORE_ADDRESS; i++) va_arg(arguments, int);
+    stray_write(chip, va_arg(arguments, int));
+  }
 }
 
 void on_write(Chip *chip, int address, avr_io_write_t handler) {
@@ -91,6 +97,8 @@ Chip *chip_new(const Spec *spec) {
   avr->vcc = spec->millivolts;
   free(avr->flash);
   avr->flash = calloc(1, (spec->flash_bytes > LPM_REACH ? spec->flash_bytes : LPM_REACH) + FLASH_SLACK);
+  free(avr->data);
+  avr->data = calloc(1, DATA_REACH);
   attach_peripherals(&chip->peripherals, avr, spec->facts);
   attach_pins(chip);
   attach_twi(chip);

@@ -54,9 +54,15 @@ uint8_t read_port(avr_t *avr, avr_io_addr_t address, void *param) {
 
 void on_analog_read(Peripherals *p, int channel) {
   Chip *chip = chip_of(p);
-  uint32_t bit = channel >= 0 && channel < CHANNELS ? 1 << channel : 0;
-  chip->shared.pins.analog_read |= bit;
-  note_input(chip, channel, chip->shared.wiring.analog_controls & bit);
+  const Wiring *wiring = &chip->shared.wiring;
+  int pin = wiring->analog_pins[channel];
+  chip->shared.pins.analog_read |= 1 << channel;
+  note_input(chip, channel, wiring->analog_controls >> channel & 1 || (pin != NO_PIN && has_pin(wiring->controls, pin)));
 }
 
-double analog_input(Peripherals *p, int channel) { return chip_of(p)->shared.wiring.analog[channel]; }
+double analog_input(Peripherals *p, int channel) {
+  const Chip *chip = chip_of(p);
+  const Wiring *wiring = &chip->shared.wiring;
+  if (wiring->analog[channel] >= 0) return wiring->analog[channel];
+  return wiring->analog_pins[channel] != NO_PIN && level_of(chip, wiring->analog_pins[channel]);
+}

@@ -1,4 +1,4 @@
-// Watches the room between the heap and the stack.
+// Watches the room between the heap and the stack, and writes that miss RAM.
 #include "bridge.h"
 
 enum { OUT_MASK = 0xFE0F, OUT_SPL = 0xBE0D, IN_SPL = 0xB60D };
@@ -42,6 +42,26 @@ void measure_ram(Chip *chip) {
 void set_heap_end(Chip *chip, int end) {
   chip->heap.end = end ? end : (int)chip->shared.heap_start;
   chip->heap.alarm = chip->shared.stack_switched ? NEVER : ALWAYS;
+}
+
+static avr_cycle_count_t undo_stray_write(avr_t *avr, avr_cycle_count_t when, void *param) {
+  Chip *chip = param;
+  avr->data[chip->stray.address] = 0;
+  avr->data[chip->stray.wrapped] = chip->stray.byte;
+  return 0;
+}
+
+// The current instruction writes outside RAM. If that is allowed it does nothing, though simavr 1.8 wraps it round.
+void stray_write(Chip *chip, uint16_t address) {
+  avr_t *avr = chip->avr;
+  int start = chip->spec.ram_start;
+  bool is_push = stack_pointer(avr) > avr->ramend;
+  if (!chip->shared.allows_stray_writes || is_push) stop_before(chip, BAD_ADDRESS);
+  chip->shared.stray_write = avr->pc;
+  chip->stray.address = address;
+  chip->stray.wrapped = start + (address - start) % (avr->ramend + 1 - start);
+  chip->stray.byte = avr->data[chip->stray.wrapped];
+  avr_cycle_timer_register(avr, 0, undo_stray_write, chip);
 }
 
 // The address in flash that a return would go to, if these bytes of the stack were a return address.

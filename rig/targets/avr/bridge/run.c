@@ -45,6 +45,7 @@ static bool heed(Chip *chip, unsigned marks) {
     if (avr->pc) stop_before(chip, WILD_JUMP);
     if (shared->came_from && !shared->boot) stop_before(chip, RESTART);
     set_heap_end(chip, 0);
+    reset_ticks(chip);
     avr->interrupts.running_ptr = 0;
   }
   if (marks & ENTERS_MAIN && shared->stop_at_main) stop_before(chip, MAIN);
@@ -71,7 +72,8 @@ static void run_until_stopped(Chip *chip) {
     if (unlikely(pc >= flash_bytes)) stop_before(chip, WILD_JUMP);
     unsigned marks = chip->shared.marks[pc / 2];
     if (unlikely(avr->state != cpu_Running)) {
-      skip_sleep(chip);
+      if (avr->state == cpu_Crashed) avr->state = cpu_Running;  // simavr's answer to an address outside RAM
+      else skip_sleep(chip);
     } else if (likely(marks < LOOPS) || !heed(chip, marks)) {
       uint64_t before = avr->cycle;
       chip->seen |= marks;

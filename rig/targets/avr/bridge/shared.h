@@ -74,7 +74,8 @@ typedef struct {
   Bus buses[MOST_BUSES];
   uint8_t switches[MOST_SWITCHES][2];  // pairs of pins that are joined
   uint8_t listeners[ADDRESSES];
-  double analog[CHANNELS];  // fractions of the supply
+  double analog[CHANNELS];  // fractions of the supply, or below 0 where the channel has just its pin's level
+  uint8_t analog_pins[CHANNELS];
   bool has_display, has_controls;
 } Wiring;
 
@@ -119,13 +120,14 @@ typedef struct {
   uint8_t answer;  // to an I2C read
   uint32_t baud;   // the host's; 0 to follow the chip's
   bool loop_ticks, has_passes;  // whether to stop when a tick ends, and whether Arduino's loop is marked
-  bool stop_at_main;
+  bool stop_at_main, allows_stray_writes;
   Redrawing redrawing;
   uint32_t boot, heap_start, heap_pointer;  // the reset address, the end of the globals, and where __brkval is
   // Set by the bridge.
   uint64_t cycle, last_traffic;
   uint64_t skipped, waited;  // cycles that were not run, and those of them that were not spent on a peripheral's work
   uint32_t pc, came_from;
+  uint32_t stray_read, stray_write;  // the last instructions that reached outside RAM, or 0; Python clears them
   uint8_t handler;  // the vector whose handler is running, or 0
   bool has_usb, interrupts_on, asleep;
   bool stack_switched;  // the firmware has several stacks, so least_free is no longer kept
