@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from elftools.elf.elffile import ELFFile
 
-from rig.targets.avr import analysis
 from rig.targets.avr.analysis import Mark, analyse, read_start_up
 from rig.targets.avr.analysis.flow import Code
+from rig.targets.avr.analysis.study import study
 
 LANDMARKS = Path(__file__).with_name("landmarks") / "landmarks.ino"
 # Flash, the end of RAM and the number of vectors, from each datasheet.
@@ -106,6 +106,11 @@ def test_a_delay_whose_yield_has_work_is_a_wait_but_is_not_skipped(build_with, f
     assert (len(binary.marked(Mark.WAITS)), binary.marked(Mark.DELAYS)) == (4, [])
 
 
+def test_an_unoptimised_delay_is_known_by_its_symbol(build_with):
+    binary = Binary(build_with(LANDMARKS, "-O0", "attiny85"), "attiny85")
+    assert analyse(binary.flash, binary.symbols).marks[binary.symbols["delay"]] == Mark.WAITS
+
+
 def test_a_sketchs_own_endless_loop_is_not_taken_for_arduinos(build_with):
     assert not Binary(build_with(LANDMARKS, "-O2 -flto", option="NEVER_RETURNS")).found.has_loop
 
@@ -118,8 +123,8 @@ def test_a_wait_is_a_millisecond_at_the_boards_own_clock(build_with):
 
 def test_a_second_look_comes_from_the_cache(build_with, monkeypatch):
     binary = Binary(build_with(LANDMARKS, "-Os"))
-    assert analysis.study(binary.flash, {}, 16_000_000) == binary.found
-    monkeypatch.delattr(analysis, "study")
+    assert study(binary.flash, {}, 16_000_000) == binary.found
+    monkeypatch.delattr("rig.targets.avr.analysis.study.study")
     assert analyse(binary.flash) == binary.found
 
 
@@ -128,7 +133,7 @@ def test_damaged_code_does_not_break_the_analysis(build_with, seed):
     chance, flash = random.Random(seed), bytearray(Binary(build_with(LANDMARKS, "-Os")).flash)
     for _ in range(4**seed // 2):
         flash[chance.randrange(3000)] = chance.randrange(256)
-    assert all(0 <= at < len(flash) for at in analysis.study(bytes(flash), {}, 16_000_000).marks)
+    assert all(0 <= at < len(flash) for at in study(bytes(flash), {}, 16_000_000).marks)
 
 
 START_UP = "0c940200 0e940800 0c940002 0c940000"  # one vector; then main(), exit() and __bad_interrupt

@@ -5,7 +5,6 @@ instructions.py decodes, flow.py follows control flow and constants, and the fin
 
 import hashlib
 import json
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict
 from functools import cache
@@ -14,16 +13,12 @@ from types import MappingProxyType
 
 from rig.build.cache import cached, digest
 from rig.targets.avr.analysis.findings import Analysis, Counter, Mark
-from rig.targets.avr.analysis.flow import Code
-from rig.targets.avr.analysis.loop_finder import find_loop
 from rig.targets.avr.analysis.start_up import StartUp, read_start_up
-from rig.targets.avr.analysis.variables import find_clock, find_heap, heap_marks
-from rig.targets.avr.analysis.waits import find_waits
 
 __all__ = ["SYMBOLS", "Analysis", "Counter", "Mark", "StartUp", "analyse", "read_start_up"]
 
 SYMBOLS = (
-    *("loop", "_Z14serialEventRunv", "rigLinkTickEnded"),
+    *("loop", "delay", "_Z14serialEventRunv", "rigLinkTickEnded"),
     *("malloc", "__brkval", "__heap_start", "timer0_millis", "timer0_overflow_count"),
 )
 
@@ -39,6 +34,8 @@ def analyse(flash: bytes, symbols: Mapping[str, int] = MappingProxyType({}), hz:
     used = {name: symbols[name] for name in SYMBOLS if name in symbols}
 
     def save(folder: Path) -> None:
+        from rig.targets.avr.analysis.study import study  # a cache hit need not import the finders
+
         (folder / "analysis.json").write_text(json.dumps(asdict(study(flash, used, hz))))
 
     key = digest(_version(), hashlib.sha256(flash).digest(), used, hz)
@@ -46,24 +43,6 @@ def analyse(flash: bytes, symbols: Mapping[str, int] = MappingProxyType({}), hz:
     marks = {int(at): Mark(mark) for at, mark in fields.pop("marks").items()}
     counters = {int(at): Counter(tuple(digits), period) for at, (digits, period) in fields.pop("counters").items()}
     return Analysis(marks, counters, **fields)
-
-
-def study(flash: bytes, symbols: Mapping[str, int], hz: int) -> Analysis:
-    """`analyse` without the cache."""
-    code = Code(flash)
-    heap, clock, waits = find_heap(code, symbols), find_clock(code, symbols), list(find_waits(code, hz))
-    marks: dict[int, Mark] = defaultdict(lambda: Mark(0))
-    for address, mark in (
-        *find_loop(code, symbols, clock.millis),
-        *heap_marks(code, heap),
-        *((wait.address, wait.mark) for wait in waits),
-        (code.start_up.main, Mark.ENTERS_MAIN),
-        (symbols.get("rigLinkTickEnded"), Mark.ENDS_TICK),
-    ):
-        if address is not None:
-            marks[address % len(flash)] |= mark
-    counters = {wait.address: wait.counter for wait in waits if wait.counter}
-    return Analysis(dict(marks), counters, code.start_up.main, heap.malloc, heap.start, heap.pointer, *clock)
 
 
 @cache

@@ -1,6 +1,6 @@
 """Finds the loops in which a program only lets time pass: Arduino's delay(), and those that count down to nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from rig.targets.avr.analysis.findings import Counter, Mark
@@ -24,12 +24,17 @@ class Wait(NamedTuple):
     counter: Counter | None = None
 
 
-def find_waits(code: Code, hz: int) -> Iterator[Wait]:
+def find_waits(code: Code, symbols: Mapping[str, int], hz: int) -> list[Wait]:
+    countdowns: list[Wait] = []
+    delays: list[Wait] = []
     for step in code:
         if step.flow is Flow.BRANCH and step.bit == ZERO and step.mnemonic == "brbc":
-            yield from _countdown(code, step, hz)
+            countdowns += _countdown(code, step, hz)
         elif step.mnemonic in ("cp", "cpi", "subi") and _operand(code, step) == _US_PER_MS & 0xFF:
-            yield from _delay(code, step)
+            delays += _delay(code, step)
+    if not delays and "delay" in symbols:  # as at -O0, or in a core that has another
+        delays.append(Wait(symbols["delay"], Mark.WAITS))
+    return countdowns + delays
 
 
 def _countdown(code: Code, branch: Instruction, hz: int) -> Iterator[Wait]:
