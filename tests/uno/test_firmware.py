@@ -94,7 +94,7 @@ def test_stored_captures_and_bug_traces_replay_on_the_firmware(rig, root):
 
 
 def test_the_screens_before_a_hang_are_kept(rig, trace_file, edited, tmp_path):
-    hangs = edited(LAST_WAIT, on_tick("while (tick == 100) {}"))
+    hangs = edited(LAST_WAIT, on_tick('while (tick == 100) asm("");'))  # a newer gcc drops an empty loop
     assert "is stuck" in rig("frames", trace_file(), "--firmware", hangs, "--gif", "a.gif", status=1).stderr
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 4
