@@ -11,8 +11,9 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm]
+        debian: [12, 13]  # avr-gcc 5.4 and 14.2
     runs-on: ${{ matrix.os }}
-    container: debian:12
+    container: debian:${{ matrix.debian }}
     timeout-minutes: 20
     steps:
       - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends git ca-certificates
