@@ -7,8 +7,8 @@ BIN := .venv/bin
 demo: setup  ## the suites of all three games, with no hardware
 	$(BIN)/rig demo uno pixelroot canvas --camera
 
-hil: setup  ## [GAME=…] [PORT=…] [CAMERA=…]: build, flash and test a board; PORT and CAMERA may list several
-	@PATH="$(CURDIR)/$(BIN):$$PATH" rig hil "$(GAME)" $(PORT:%=--port "%") $(CAMERA:%=--camera "%") $(HIL_OPTIONS)
+hil: setup  ## [GAME=…] [BOARD=…] [PORT=…] [CAMERA=…]: build, flash and test a board; PORT and CAMERA may list several
+	@PATH="$(CURDIR)/$(BIN):$$PATH" rig hil "$(GAME)" $(BOARD:%=--board "%") $(PORT:%=--port "%") $(CAMERA:%=--camera "%") $(HIL_OPTIONS)
 
 test: setup  ## the rig's own tests, and the stored captures
 	$(BIN)/pytest -q -n auto

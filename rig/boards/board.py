@@ -21,6 +21,7 @@ class Bootloader(NamedTuple):
     protocol: str  # as avrdude calls it
     baud: int
     seconds: float  # for which it listens after a reset, at most
+    file: str = ""  # its HEX or source among the Arduino core's bootloaders, if `rig emulate` can run it
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ def _ids(vendor: int, *products: int) -> frozenset[tuple[int, int]]:
 
 
 _ARDUINO, _ARDUINO_ORG = 0x2341, 0x2A03  # USB vendors
-_OPTIBOOT = Bootloader("optiboot", "arduino", 115200, 2.0)
+_OPTIBOOT = Bootloader("optiboot", "arduino", 115200, 2.0, "optiboot/optiboot.c")
 
 UNO = Board(
     name="uno",
@@ -42,7 +42,7 @@ NANO = replace(
     fqbn="arduino:avr:nano:cpu=atmega328",
     platformio=("nanoatmega328new", "nanoatmega328"),
     wokwi=("wokwi-arduino-nano",),
-    bootloaders=(_OPTIBOOT, Bootloader("old", "arduino", 57600, 2.0)),
+    bootloaders=(_OPTIBOOT, Bootloader("old", "arduino", 57600, 2.0, "atmega/ATmegaBOOT_168_atmega328.hex")),
     usb_ids=frozenset(),  # it has a plain serial adapter
 )
 
@@ -63,7 +63,7 @@ MEGA = Board(
     fqbn="arduino:avr:mega:cpu=atmega2560",
     platformio=("megaatmega2560", "ATmega2560", "megaADK"),
     wokwi=("wokwi-arduino-mega",),
-    bootloaders=(Bootloader("stk500v2", "wiring", 115200, 2.0),),
+    bootloaders=(Bootloader("stk500v2", "wiring", 115200, 2.0, "stk500v2/stk500boot_v2_mega2560.hex"),),
     usb_ids=_ids(_ARDUINO, 0x0010, 0x0042, 0x0210, 0x0242) | _ids(_ARDUINO_ORG, 0x0010, 0x0042),
 )
 

@@ -62,16 +62,13 @@ def _flash_and_test(
     if config.board.family == "browser" or (cameras and not ports):
         return run_suites(suites or [config.suite], out, options)
 
-    for port in ports or [find_board(config.board.name)]:
+    firmware, board = firmware or config.firmware, config.board
+    for port in ports or [find_board(board.name)]:
         options.append(f"--rig-on={port}")
-        open_port(
-            port, config.board.name
-        ).close()  # says why a port is missing, forbidden or busy better than a flasher
+        open_port(port, board.name).close()  # says why a port is missing, forbidden or busy better than a flasher
         if flash:
-            click.echo(f"building {firmware or config.firmware}, and flashing it to {port}")
-            import_module(_FLASHERS[config.board.family]).flash(
-                firmware or config.firmware, port, config.board, config.environment
-            )
+            click.echo(f"building {firmware}, and flashing it to {port}")
+            import_module(_FLASHERS[board.family]).flash(firmware, port, board, config.environment)
     return run_suites(suites or [config.suite], out, options)
 
 

@@ -21,6 +21,7 @@ class SerialServer(ABC):
 
     name: str  # what the user opens
     in_use = False
+    baud = 0  # the rate that the user has set, if this kind of port has one
 
     @abstractmethod
     def receive(self, seconds: float) -> bytes:
@@ -32,10 +33,16 @@ class SerialServer(ABC):
 
 class PtyServer(SerialServer):
     def __init__(self) -> None:
-        import tty  # which Windows lacks
+        import termios  # which Windows lacks
+        import tty
 
         self._master, slave = os.openpty()
         tty.setraw(slave)
+        settings = termios.tcgetattr(slave)
+        settings[tty.ISPEED] = settings[tty.OSPEED] = termios.B0  # until a user sets a rate, any will do
+        termios.tcsetattr(slave, termios.TCSANOW, settings)
+        rates = {getattr(termios, f"B{baud}", None): baud for baud in serial.Serial.BAUDRATES}
+        self._rate = lambda: rates.get(termios.tcgetattr(self._master)[tty.OSPEED], 0)
         self.name = os.ttyname(slave)
         os.close(slave)  # from now on, reading the master fails whenever nobody has the port open
         os.set_blocking(self._master, False)
@@ -47,6 +54,7 @@ class PtyServer(SerialServer):
             self.in_use = bool(data)
         except OSError as error:
             data, self.in_use = b"", isinstance(error, BlockingIOError)
+        self.baud = self._rate()
         if not self.in_use:
             time.sleep(seconds)
         return data

@@ -1,15 +1,16 @@
-"""Keeps an emulated Uno running for other programs, as if it were plugged in."""
+"""Keeps an emulated board running for other programs, as if it were plugged in."""
 
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NoReturn
 
+from rig.boards import Bootloader
 from rig.core.errors import RigError
 from rig.core.screen import Screen
 from rig.project.config import Config
 from rig.targets.avr.board import EmulatedBoard
-from rig.targets.avr.bootloader import BOOT, with_bootloader
+from rig.targets.avr.bootloader import with_bootloader
 from rig.targets.avr.chip import Stop
 from rig.targets.avr.program import BLANK, Program
 from rig.targets.avr.serial_servers import SerialServer
@@ -22,8 +23,9 @@ _MOST_AHEAD = 1.0
 class ServedBoard:
     """It keeps to real time, except that it hurries from a request to the reply. Opening its port resets it."""
 
-    def __init__(self, config: Config, program: Program, tell: Callable[[str], None]) -> None:
-        self._board = EmulatedBoard(config, with_bootloader(replace(program, symbols={})), boot=BOOT)
+    def __init__(self, config: Config, program: Program, bootloader: Bootloader, tell: Callable[[str], None]) -> None:
+        program, start = with_bootloader(replace(program, symbols={}), config.board, bootloader)
+        self._board = EmulatedBoard(config, program, boot=start)
         self._tell = tell
 
     def serve(self, server: SerialServer, show: Callable[[Screen], None]) -> NoReturn:
@@ -37,7 +39,12 @@ class ServedBoard:
             then = now
             if server.in_use and not was_in_use:
                 board.serial.clear()
+                # Drop any bytes that stopped firmware never took: a bootloader leaves at the first wrong one.
+                board.chip.reset(power_on=True)
                 self._reset()
+            elif was_in_use and not server.in_use and board.chip.flash() != board.program.flash:
+                self._reset()  # some bootloaders jump to the new firmware, with no reset at which to study it
+            board.chip.shared.baud = server.baud
             if request:
                 board.chip.send(request)
                 self._run(_MOST_AHEAD, hurried=True)
