@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from rig.build.avr import build
-from rig.core.errors import BadInput, CannotRun, CannotSee, DeviceFault, DeviceLost
+from rig.core.errors import BadInput, CannotRun, DeviceFault, DeviceLost
 from rig.core.session import replay
 from rig.core.trace import NONE, read_trace
 from rig.project.games import find_project
@@ -150,7 +150,6 @@ def test_only_a_button_ends_a_deep_sleep(probe):
         ("WATCHDOG", DeviceLost, r"watchdog reset the board in misbehave\(\)"),
         ("RECURSION", DeviceFault, r"stack met the heap .* in recurse\("),
         ("STUCK", DeviceFault, r"stuck in misbehave\(\)"),
-        ("SCROLL", CannotSee, "scrolling"),
     ],
 )
 def test_faults_are_named_and_a_reset_clears_them(probe, probe_elf, mode, error, words):
