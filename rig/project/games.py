@@ -12,7 +12,7 @@ from rig.core.game import Game
 from rig.panels import PanelSpec
 from rig.project.config import FILE_NAME, Config, parse_config, read_config
 from rig.project.modules import import_from, without_packages
-from rig.project.trust import own_code
+from rig.project.trust import is_copy, own_code
 from rig.project.wiring import make_circuit
 
 ENTRY_POINTS = "tickrig.games"  # each is a `module:Class`, or a package that holds a rig.toml
@@ -98,9 +98,10 @@ def project_for_file(path: Path, name: str, *, model: str | None = None, board: 
     beside, here = _nearest_config(path.parent), _nearest_config(Path.cwd())
     if not beside or beside == here or (local := read_config(beside, board)).name != name:
         return find_project(name, model=model, board=board)
-    if _is_installed(local):  # its traces serve for anyone's copy of the game
+    entry = installed_games().get(name)  # an installed game's traces serve for anyone's version of it
+    if entry and ":" not in entry and is_copy(local, _installed_config(name, entry)):
         return find_project(name, model=model, board=board)
-    installed_models = {_installed_config(*entry).model for entry in installed_games().items()}
+    installed_models = {_installed_config(*game).model for game in installed_games().items()}
     if code := own_code(replace(local, model=None) if model else local, installed_models):
         folder = os.path.relpath(local.folder)
         raise BadInput(

@@ -183,3 +183,10 @@ def test_a_board_that_cannot_be_tested_leaves_a_red_page_and_junit_file(here, tr
 
 def test_another_board_is_named_in_the_replay_command(here, trace_file):
     assert "--board mega" in here("replay", trace_file(**UNMET), "--on=model", "--board=mega", status=1)
+
+
+def test_an_unchanged_copy_of_a_bundled_game_needs_no_trust(here, root):
+    shutil.copytree(root / "firmware/esp32", "clone")
+    here("replay", "clone/suite/meal.trace.json", "--on=model")
+    Path("clone/extra.cpp").touch()
+    assert "--config clone" in here("replay", "clone/suite/meal.trace.json", "--on=model", status=2)
