@@ -127,6 +127,8 @@ class SetUp:
         windows = [self.sent.get(code, b"") for code in (Op.COLUMNS, Op.ROWS)]
         starts, ends = ([int.from_bytes(window[at : at + 2]) for window in windows] for at in (0, 2))
         self.offset = max(starts)
+        lasts = (int.from_bytes(data[2:4]) for code, data in commands if code in (Op.COLUMNS, Op.ROWS))
+        self.reach = max(lasts, default=0)  # the highest row or column of any window
         short, long = sorted(end + 1 - start for start, end in zip(starts, ends, strict=True))
         self.size = (short, long) if short >= _SMALLEST_SIDE else None
 

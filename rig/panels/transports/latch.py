@@ -1,9 +1,11 @@
 """SPI into a chain of 16-bit shift registers, which act when LOAD rises (MAX7219 datasheet, "Serial-Addressing")."""
 
+from collections.abc import Iterator
+
 from rig.circuit import Keys, Pins, mask
 from rig.panels.display import PanelPart
 from rig.panels.max7219 import REGISTER_BITS, Register, modules_of
-from rig.panels.panel import COMMAND, DATA
+from rig.panels.panel import COMMAND, DATA, Signal
 
 
 class Latch(PanelPart):
@@ -24,9 +26,14 @@ class Latch(PanelPart):
 
     def pins_changed(self, changed: Pins) -> None:
         if self._was_low and self.wires.is_high(self._load):
-            words = zip(self._shifted[-2::-2], self._shifted[::-2], strict=True)
-            for module, (register, value) in enumerate(words):
-                if register & REGISTER_BITS != Register.NO_OP:
-                    self.send(COMMAND, bytes([module, register & REGISTER_BITS]))
-                    self.send(DATA, bytes([value]))
+            for signal, data in signals_in(self._shifted):
+                self.send(signal, data)
         self._was_low = self.wires.is_low(self._load)
+
+
+def signals_in(shifted: bytes) -> Iterator[tuple[Signal, bytes]]:
+    """What each module does with the word that it holds."""
+    for module, (register, value) in enumerate(zip(shifted[-2::-2], shifted[::-2], strict=True)):
+        if register & REGISTER_BITS != Register.NO_OP:
+            yield COMMAND, bytes([module, register & REGISTER_BITS])
+            yield DATA, bytes([value])
