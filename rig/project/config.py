@@ -63,12 +63,14 @@ def _for_scenarios(diagram: Path) -> dict[str, Any]:
     """A rig.toml beside the diagram gives what that cannot: the firmware, the limits, and parts of the user's own."""
     from rig.wokwi.player import TICK_MS
     from rig.wokwi.settings import firmware_keys
+    from rig.wokwi.tables import translate
 
     own: dict[str, Any] = {}
     if (path := diagram.with_name(FILE_NAME)).is_file():
         read_config(path)
         own = fields.table(fields.read_toml(path), FILE_NAME)
-    parts = {name: table for name, table in own.get("parts", {}).items() if ":" in str(table.get("type"))}
+    lacking = translate(diagram).lacking
+    parts = {name: table for name, table in fields.table(own.get("parts", {}), "[parts]").items() if name in lacking}
     kept = {key: value for key, value in own.items() if key in _KEYS_FOR_SCENARIOS}
     firmware = {} if "firmware" in own else firmware_keys(diagram.parent)
     return {**firmware, **kept, "diagram": diagram.name, "parts": parts, "tick": f"{TICK_MS} ms", "start": "power-on"}

@@ -131,7 +131,7 @@ def _spi_panel(kind: str, clock: str, data: str, dc: str, cs: str) -> Callable[[
 def _matrix(part: WiredPart) -> Table:
     table = {
         "type": "max7219",
-        "modules": int(part.drawn.number("chain", 1)),
+        "chain": int(part.drawn.number("chain", 1)),
         "layout": part.text("layout") or "parola",
     }
     return table | part.required(cs="CS") | part.bus("spi", "CLK", "DIN")
