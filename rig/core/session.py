@@ -65,7 +65,7 @@ class Session:
         self._inputs, self._stopwatch = InputLog(start), Stopwatch()
         if self.reference:
             _power_on(self.reference, start)
-        self._checks = checks_for(game, target, self.reference, start.breaks)
+        self._checks = checks_for(game, target, self.reference, start)
         try:
             _power_on(target, start)
             self._judge(0, NONE, look=True)

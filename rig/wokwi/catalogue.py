@@ -110,7 +110,8 @@ def _lcd(columns: int, rows: int) -> Callable[[WiredPart], Table]:
             raise CannotRun(f"{part.drawn.id} has the font {part.text('variant').upper()}; Tickrig has only A00")
         common = {"type": "hd44780", "columns": columns, "rows": rows}
         if part.text("pins") == "i2c":
-            return common | {"bus": "i2c", "address": part.address(0x27), **part.bus("i2c", "SCL", "SDA")}
+            backpack = {"bus": "i2c", "address": part.address(0x27), "needs_backlight": False}  # as in Wokwi
+            return common | backpack | part.bus("i2c", "SCL", "SDA")
         lines = part.required(**{f"d{bit}": f"D{bit}" for bit in range(0 if part.reach("D0").pins else 4, 8)})
         return common | {"bus": "parallel", **part.required(rs="RS", enable="E"), **part.optional(rw="RW"), **lines}
 

@@ -12,11 +12,12 @@ from rig.core.game import Game
 from rig.core.measurements import Allowance
 from rig.core.model import ModelTarget
 from rig.core.target import Target
+from rig.core.trace import Trace
 
 __all__ = ["Check", "checks_for"]
 
 
-def checks_for(game: Game, target: Target, reference: Target | None, breaks: str | None) -> list[Check]:
+def checks_for(game: Game, target: Target, reference: Target | None, start: Trace) -> list[Check]:
     """Those that apply, with the one whose failure says most first. The reference has been reset."""
     allow = game.limits.allow
     model = reference if isinstance(reference, ModelTarget) else None
@@ -26,8 +27,8 @@ def checks_for(game: Game, target: Target, reference: Target | None, breaks: str
     if model and Allowance.FLICKER not in allow:
         checks.append(NoFlicker())
     if model and game.declared_tick_ms and Allowance.PACE not in allow:
-        checks.append(Pace(game.declared_tick_ms))
+        checks.append(Pace(game.declared_tick_ms, binding={**game.defaults, **start.settings} == game.defaults))
     if model and model.hooks.rules:
-        checks.append(Rules(model, breaks))
+        checks.append(Rules(model, start.breaks))
     checks.append(Budgets(game.limits.budget, target.origin))
     return [*checks, Picture()] if game.has_screen and not reference else checks
