@@ -17,7 +17,7 @@ from rig.link.protocol import VERSION, Finding
 # By the code that a board sends: the format, and whether its 16-bit pixels have the low byte first.
 _FORMATS = [(Format.MONO, False), (Format.RGB332, False), (Format.RGB565, False), (Format.RGB565, True)]
 _SHAPE = struct.Struct("<xHHB??")
-_STATUS = struct.Struct("<HHBII3I3HH")
+_STATUS = {masks: struct.Struct(f"<HI3IHII4{masks}BI") for masks in "BH"}  # for up to 8 buttons, and for more
 
 
 @dataclass(frozen=True)
@@ -107,23 +107,35 @@ class Status(NamedTuple):
     unpulled: int = 0  # those of them that had no pull-up, or no pull-down if they are pressed high
     outputs: int = 0
     traffic: bytes | None = b""  # packed; None if some of it was lost on the wire
+    traffic_checksum: int = 0  # of that, without its times
+    copy_checksum: int = 0  # of the bytes that it gives as a copy of the framebuffer
     events: tuple[str, ...] = ()
 
     @classmethod
     def parse(cls, body: bytes, board: Description, frames: Mapping[int, bytes]) -> "Status":
         """`frames` has the traffic that came before it, by number."""
-        if len(body) < _STATUS.size:
+        layout = _STATUS["H" if len(board.pins) > 8 else "B"]
+        if len(body) < layout.size:
             raise CannotRun(f"the board sent a status of {len(body)} bytes, which is too short")
-        ticks, held, findings, checksum, clock_ms, total_us, longest_us, busy_us, read, unpulled, outputs, sent = (
-            _STATUS.unpack_from(body)
+        numbers = layout.unpack_from(body)
+        ticks, clock_ms, total_us, longest_us, busy_us, sent, traffic_checksum, copy_checksum = numbers[:8]
+        held, read, unpulled, outputs, findings, checksum = numbers[8:]
+        names, is_whole = board.events, frames.keys() == set(range(sent))
+        return cls(
+            ticks=ticks,
+            held=held,
+            findings=findings,
+            checksum=checksum if findings & Finding.HAS_DRAWN else None,
+            clock_ms=clock_ms,
+            timing=Timing(ticks, total_us / 1000, longest_us / 1000, busy_us / 1000),
+            read=read,
+            unpulled=unpulled,
+            outputs=outputs,
+            traffic=b"".join(frames[number] for number in range(sent)) if is_whole else None,
+            traffic_checksum=traffic_checksum,
+            copy_checksum=copy_checksum,
+            events=tuple(names[index] if index < len(names) else f"event {index}" for index in body[layout.size :]),
         )
-        checksum = checksum if findings & Finding.HAS_DRAWN else None
-        timing = Timing(ticks, total_us / 1000, longest_us / 1000, busy_us / 1000)
-        is_whole = frames.keys() == set(range(sent))
-        traffic = b"".join(frames[number] for number in range(sent)) if is_whole else None
-        names = board.events
-        events = tuple(names[index] if index < len(names) else f"event {index}" for index in body[_STATUS.size :])
-        return cls(ticks, held, findings, checksum, clock_ms, timing, read, unpulled, outputs, traffic, events)
 
 
 def unpack_dump(body: bytes, framebuffer: bytearray, board: Description) -> None:

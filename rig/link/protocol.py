@@ -33,6 +33,7 @@ class Option(IntFlag):
     LIVE = 1  # a person is playing: waits are kept, and the buttons are the board's own
     TAPPED = 2  # send what is written to the buses
     QUICK = 4  # save time in ways that the rig may have to undo, by running the ticks again
+    MUTED = 8  # of the traffic, send only its checksums: the rig expects the same as before
 
 
 class Finding(IntEnum):
@@ -50,8 +51,7 @@ class Token(IntEnum):
     I2C = LONGEST_REPEAT + 1
     PINS = LONGEST_REPEAT + 2
     COPY = LONGEST_REPEAT + 3
-    CHECK = LONGEST_REPEAT + 4
-    TIME = LONGEST_REPEAT + 5
+    TIME = LONGEST_REPEAT + 4
 
 
 class Answer(IntEnum):

@@ -1,7 +1,6 @@
 """Unpacks what a board says that it wrote to its buses during one tick."""
 
 import struct
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -15,7 +14,6 @@ _ARGUMENTS = {
     Token.I2C: struct.Struct("<BBHB"),
     Token.PINS: struct.Struct("<B"),
     Token.COPY: struct.Struct("<H"),
-    Token.CHECK: struct.Struct("<I"),
     Token.TIME: struct.Struct("<H"),
 }
 
@@ -62,11 +60,6 @@ class Traffic:
             raise CannotRun("the board sent traffic that does not unpack") from None
         self.copied = sum(item[1] for item in self._items if isinstance(item, tuple) and item[0] == Token.COPY)
 
-    def fits(self, framebuffer: bytes) -> bool:
-        """Whether the bytes that were copied are still these."""
-        check = Token.CHECK, zlib.crc32(framebuffer[: self.copied])
-        return not self.copied or check in self._items
-
     def writes(self, framebuffer: bytes = b"") -> Iterator[Timed]:
         """In order. Between two of the times that the board gave, the pace is taken to be even."""
         stretches = self._stretches(framebuffer)
@@ -82,7 +75,7 @@ class Traffic:
         stretches, copied = [_Stretch(0)], 0
         heading: tuple[int, ...] = ()
         data = bytearray()
-        for item in [*self._items, (Token.CHECK, 0)]:
+        for item in self._items:
             if isinstance(item, bytes):
                 data += item
             elif item[0] == Token.COPY:
@@ -93,9 +86,10 @@ class Traffic:
                 data.clear()
                 if item[0] == Token.TIME:
                     stretches.append(_Stretch(max(item[1] * _SECONDS_A_COUNT, stretches[-1].start)))
-                elif item[0] != Token.CHECK:
+                else:
                     heading = item
                     stretches[-1].writes += _announced(heading)
+        stretches[-1].writes += _cut(heading, bytes(data))
         return stretches
 
 

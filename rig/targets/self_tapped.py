@@ -1,5 +1,7 @@
 """A linked board that reports its own bus traffic, which is how a real one is seen."""
 
+import zlib
+
 from serial import SerialBase
 
 from rig.core.errors import CannotRun, CannotSee, DeviceLost
@@ -14,6 +16,7 @@ from rig.project.games import Project
 from rig.targets.linked import LinkedBoard
 
 MOST_REPLAYS = 30  # for one tick's traffic; on a line that spoils 1 byte in 1,000, about half of a boot's come whole
+USUAL_AFTER = 3  # ticks in a row whose traffic differs only in the framebuffer that it copies
 
 _REMEDY = 'To judge the framebuffer alone, say allow = ["dump-only"] in rig.toml; or add a camera'
 _NOT_HOOKED = (
@@ -40,6 +43,7 @@ class SelfTappedBoard(LinkedBoard):
         self._filmed = filmed
         self._is_foreseen = False  # the last framebuffer was the expected one, so a guess is likely to be right
         self._may_guess = not dumps  # until a guess has cost a replay
+        self._usual, self._usual_checksum, self._usual_times = Traffic(b""), 0, 0
         self._monitor: BusMonitor | None = None
         self._history: list[tuple[int, int]] = []  # the buttons and ticks of each run since the boot
         self._unseen: Status | None = None  # the last run, until its traffic has been through the monitor
@@ -84,8 +88,9 @@ class SelfTappedBoard(LinkedBoard):
 
     def _run(self, ticks: int, held: int, options: Option) -> Status:
         self._catch_up(None)
-        is_quick = self._is_foreseen and self._may_guess and not options & Option.LIVE
-        status = super()._run(ticks, held, options | Option.TAPPED | (Option.QUICK if is_quick else Option.NONE))
+        if self._is_foreseen and self._may_guess and not options & Option.LIVE:
+            options |= Option.QUICK | (Option.MUTED if self._usual_times >= USUAL_AFTER else Option.NONE)
+        status = super()._run(ticks, held, options | Option.TAPPED)
         if status.findings & Finding.CHANGED_UNSENT:  # on which tick, only a run that checks each can tell
             self._may_guess = False
             self._replay(self._history, self._status)
@@ -100,14 +105,28 @@ class SelfTappedBoard(LinkedBoard):
             return
         assert self._monitor
         self._unseen, framebuffer = None, b""
-        traffic = None if status.traffic is None else Traffic(status.traffic)
+        traffic = self._traffic_of(status)
         if traffic and traffic.copied:
             dump = self._dumped_screen(expected)
             framebuffer = (dump and self.remote.board.framebuffer(dump)) or b""
-            if not traffic.fits(framebuffer):
+            if zlib.crc32(framebuffer[: traffic.copied]) != status.copy_checksum:
                 self._may_guess, traffic = False, None
         traffic = traffic or self._traffic_again(status)
         self._outside = self._monitor.end_tick(traffic.writes(framebuffer), status.timing.total_ms / 1000)
+
+    def _traffic_of(self, status: Status) -> Traffic | None:
+        """None if it was lost, or was muted and is not the usual."""
+        if status.traffic == b"" and not status.traffic_checksum:
+            return Traffic(b"")
+        if self._usual.copied and status.traffic_checksum == self._usual_checksum:
+            self._usual_times += 1
+            return Traffic(status.traffic) if status.traffic else self._usual
+        if status.traffic == b"":
+            self._may_guess = False
+        if not status.traffic:
+            return None
+        self._usual, self._usual_checksum, self._usual_times = Traffic(status.traffic), status.traffic_checksum, 1
+        return self._usual
 
     def _traffic_again(self, status: Status) -> Traffic:
         for _ in range(MOST_REPLAYS):

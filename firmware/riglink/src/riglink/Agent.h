@@ -26,14 +26,11 @@ inline void beginTick() {
 // Returns when the rig wants another tick.
 __attribute__((noinline)) void endTick() {
   for (;;) {
-    const bool wasSetup = world.phase == Phase::Setup;
-    if (!wasSetup && !rigClock::moved) wait(1);
+    if (!rigClock::moved && world.phase == Phase::Ticking) wait(1);
     tap::endTick();
     rigLinkTickEnded();
     if (!run::endsWithTick()) return beginTick();
 
-    world.phase = Phase::Ticking;
-    run::report(wasSetup ? Kind::Start : Kind::Run);
     serve(0, false);
     stopwatch::startUs = core::nowUs();
     beginTick();

@@ -30,8 +30,8 @@ __attribute__((noinline)) inline void inspect(uint8_t number, uint16_t bit) {
 }
 
 inline bool isWaitedFor(uint16_t bit) {
-  if (rigClock::waitedLately || tap::wroteLately) pass.readBeforeWait = pass.read;
-  rigClock::waitedLately = tap::wroteLately = false;
+  if (world.paused) pass.readBeforeWait = pass.read;
+  world.paused = false;
   const bool cameRound = pass.readBeforeWait & bit;
   if (cameRound) {
     pass.read = pass.readBeforeWait = 0;

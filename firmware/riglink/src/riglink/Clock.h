@@ -14,9 +14,8 @@ enum Caller : bool { BY_SKETCH, BY_LIBRARY };
 static uint32_t ms;
 static uint8_t reads;       // on this tick
 static bool moved;          // on this tick
-static bool waitedLately;   // since a button was last read
 
-inline void pass(uint32_t waitMs, bool skip) {
+__attribute__((always_inline)) inline void pass(uint32_t waitMs, bool skip) {
   tap::beforeWait(skip ? waitMs : 0);
   stopwatch::addWait(waitMs);
   if (!skip) stopwatch::pause(waitMs);
@@ -27,7 +26,7 @@ __attribute__((noinline)) inline void wait(uint32_t waitMs, Caller caller) {
   const bool ticking = world.phase == Phase::Ticking;
   if (ticking) ms += waitMs;
   if (waitMs) moved = true;
-  waitedLately = true;
+  world.paused = true;
   // A skipped wait would hide one that is long enough to trip the watchdog.
   pass(waitMs, ticking && caller == BY_SKETCH && !(world.options & RUN_LIVE) && !port::watchdogIsOn());
 }

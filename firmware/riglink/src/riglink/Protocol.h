@@ -30,6 +30,7 @@ enum Option : uint8_t {
   RUN_LIVE = 1,    // a person is playing: waits are kept, and the buttons are the board's own
   RUN_TAPPED = 2,  // send what is written to the buses
   RUN_QUICK = 4,   // save time in ways that the rig may have to undo, by running the ticks again
+  RUN_MUTED = 8,   // of the traffic, send only its checksums: the rig expects the same as before
 };
 
 // What a status says of its run.
@@ -41,7 +42,7 @@ enum Finding : uint8_t {
 
 // In traffic, a byte stands for itself but for TOKEN_MARK. That is followed by a Token, or by a count of bytes to repeat.
 const uint8_t TOKEN_MARK = 0xD7, LONGEST_REPEAT = 0xF7;
-enum class Token : uint8_t { Mark = 0, I2c = LONGEST_REPEAT + 1, Pins, Copy, Check, Time };
+enum class Token : uint8_t { Mark = 0, I2c = LONGEST_REPEAT + 1, Pins, Copy, Time };
 enum class Answer : uint8_t { Acknowledged, None, TimedOut };
 
 // The panel's pins, in the order in which the rig names them, which is that of their bits in a Pins token.

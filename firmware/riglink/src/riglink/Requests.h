@@ -16,7 +16,7 @@ const bool IS_HOOKED = true;
 const bool IS_HOOKED = false;
 #endif
 
-inline void describe() {
+__attribute__((noinline)) inline void describe() {
   const Screen screen = rigLinkSketchScreen();
   const Buttons all = rigLinkSketchButtons();
   Reply reply(replyTo(Kind::Hello), lastId);
@@ -45,7 +45,7 @@ inline void hello(uint32_t id, bool fresh) {
   describe();
 }
 
-inline void start(const Request &request) {
+__attribute__((noinline)) inline void start(const Request &request) {
   world.seed = request.body<uint32_t>(0);
   rigClock::ms = request.body<uint32_t>(4);
   const uint8_t FIRST_PIN = 11;
@@ -53,6 +53,49 @@ inline void start(const Request &request) {
   tap::resetPin = request.body<uint8_t>(FIRST_PIN + RESET_SLOT);
   run::begin(0, request.body<uint16_t>(8), request.body<uint8_t>(10));
   world.phase = Phase::Setup;
+}
+
+// Each answer is a function of its own, since an AVR's stack has room for only one at a time.
+__attribute__((noinline)) inline void repeatReport(Kind kind) {
+  ScreenCheck none;
+  run::report(kind, none);
+}
+
+__attribute__((noinline)) inline void identify() {
+  Reply reply(replyTo(Kind::Identify), lastId);
+  frame::putLine(F(__VERSION__));
+  port::identify(frame::putBytes);
+}
+
+__attribute__((noinline)) inline bool setValue(uint8_t index, int32_t value) {
+  if (!rigLinkSketchSetting || !rigLinkSketchSetting(index, value, true)) return false;
+  Reply reply(replyTo(Kind::Value), lastId);
+  frame::put((uint32_t)value);
+  return true;
+}
+
+__attribute__((noinline)) inline bool sendDump(uint32_t offset) {
+  const Screen screen = rigLinkSketchScreen();
+  if (!(findings & HAS_DRAWN) || offset >= screen.size()) return false;
+  Reply reply(replyTo(Kind::Dump), lastId);
+  dump::put(screen, offset);
+  return true;
+}
+
+__attribute__((noinline)) inline bool paint(const Request &request, bool repeated) {
+  const Pattern pattern = request.body<Pattern>(0);
+  const Screen screen = rigLinkSketchScreen();
+  if (pattern.grain >= 16) return false;
+  const bool able = rigLinkSketchCanSend() && screen.bytes;
+  if (able && !repeated) pattern.paint(screen);
+  Reply reply(replyTo(Kind::Paint), lastId);
+  frame::put((uint8_t)able);
+  return true;
+}
+
+__attribute__((noinline)) inline void sendMemory() {
+  Reply reply(replyTo(Kind::Memory), lastId);
+  port::measureRam(frame::putBytes);
 }
 
 // Acts on a request within a run, and says whether the sketch should now go on.
@@ -67,10 +110,10 @@ inline bool obey(const Request &request) {
   const Kind kind = request.kind();
   const uint8_t size = request.bodySize();
   const bool held = world.phase == Phase::Held;
-  int32_t value = 0;
+  bool understood = true;
 
   if ((kind == Kind::Start || kind == Kind::Run) && repeated) {
-    run::report(kind);
+    repeatReport(kind);
   } else if (kind == Kind::Start && size == 14 && held) {
     start(request);
     return true;
@@ -78,26 +121,19 @@ inline bool obey(const Request &request) {
     run::begin(request.body<uint16_t>(0), request.body<uint16_t>(2), request.body<uint8_t>(4));
     return true;
   } else if (kind == Kind::Identify) {
-    Reply reply(replyTo(kind), lastId);
-    frame::putLine(F(__VERSION__));
-    port::identify(frame::putBytes);
-  } else if (kind == Kind::Value && size == 5 && held && rigLinkSketchSetting &&
-             rigLinkSketchSetting(request.body<uint8_t>(0), value = request.body<int32_t>(1), true)) {
-    Reply reply(replyTo(kind), lastId);
-    frame::put((uint32_t)value);
-  } else if (kind == Kind::Dump && size == 4 && (run::findings & HAS_DRAWN) &&
-             request.body<uint32_t>(0) < rigLinkSketchScreen().size()) {
-    Reply reply(replyTo(kind), lastId);
-    dump::put(rigLinkSketchScreen(), request.body<uint32_t>(0));
-  } else if (kind == Kind::Paint && size == sizeof(Pattern) && !held && request.body<Pattern>(0).grain < 16) {
-    const bool able = rigLinkSketchCanSend() && rigLinkSketchScreen().bytes;
-    if (able && !repeated) request.body<Pattern>(0).paint(rigLinkSketchScreen());
-    Reply reply(replyTo(kind), lastId);
-    frame::put((uint8_t)able);
+    identify();
+  } else if (kind == Kind::Value && size == 5 && held) {
+    understood = setValue(request.body<uint8_t>(0), request.body<int32_t>(1));
+  } else if (kind == Kind::Dump && size == 4) {
+    understood = sendDump(request.body<uint32_t>(0));
+  } else if (kind == Kind::Paint && size == sizeof(Pattern) && !held) {
+    understood = paint(request, repeated);
   } else if (kind == Kind::Memory && !held) {
-    Reply reply(replyTo(kind), lastId);
-    port::measureRam(frame::putBytes);
+    sendMemory();
   } else {
+    understood = false;
+  }
+  if (!understood) {
     Reply reply(Kind::Refusal, lastId);
     frame::putLine(F("bad request"));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Buttons.h"
+#include "ScreenCheck.h"
 
 namespace rigLink {
 namespace run {
@@ -10,8 +11,6 @@ const uint16_t LONGEST_MS = 250;
 
 static uint16_t wanted, done;  // ticks; with none wanted, the framebuffer is sent to the panel in place of a tick
 static uint16_t startMs;
-static uint8_t findings;
-static uint32_t checksum;  // of the framebuffer
 static uint32_t totalUs, longestUs, longestBusyUs;
 
 inline void begin(uint16_t ticks, uint16_t held, uint8_t options) {
@@ -37,58 +36,55 @@ inline void timeTick() {
   totalUs += tickUs;
 }
 
-// Checksums the screen, and says whether it has changed.
-inline bool screenIsNew() {
-  const Screen screen = rigLinkSketchScreen();
-  if (!screen.bytes) return false;
-  const uint32_t before = checksum;
-  checksum = port::checksum(screen.bytes, screen.size());
-  const bool isNew = !(findings & HAS_DRAWN) || checksum != before;
-  findings |= HAS_DRAWN;
-  stopwatch::startUs = core::nowUs();
-  return isNew;
-}
-
-// A checksum takes over a millisecond, so it is left out where the sketch or the tap says that it can be.
-inline bool checkScreen(bool isLastTick) {
-  const bool painted = world.phase == Phase::Ticking && !wanted;
-  if (rigLinkSketchScreenChanged && !painted) {
-    if (rigLinkSketchScreenChanged()) return screenIsNew();
-    if (tap::wrote && (findings & HAS_DRAWN) && screenIsNew()) findings |= CHANGED_UNDECLARED;
-    return findings & CHANGED_UNDECLARED;
-  }
-  if (tap::wrote || !(world.options & RUN_QUICK)) return screenIsNew();
-  if (isLastTick && screenIsNew()) findings |= CHANGED_UNSENT;
-  return false;
-}
-
-// Counts the tick that has just ended, and says whether the run ends with it.
-inline bool endsWithTick() {
+// Counts the tick that has just ended, and says whether the run ends with it, whatever is on the screen.
+inline bool countTick() {
   timeTick();
   done++;
-  const bool isLast = done >= wanted || world.eventCount || world.failure ||
-                      (tap::wrote && (world.options & RUN_TAPPED)) || totalUs >= stopwatch::LONGEST_US ||
-                      (uint16_t)(core::nowMs() - startMs) >= LONGEST_MS ||
-                      ((world.options & RUN_LIVE) && buttons::readReal() != buttons::held);
-  return checkScreen(isLast) || isLast;
+  return done >= wanted || world.eventCount || world.failure || (tap::wrote && (world.options & RUN_TAPPED)) ||
+         totalUs >= stopwatch::LONGEST_US || (uint16_t)(core::nowMs() - startMs) >= LONGEST_MS ||
+         ((world.options & RUN_LIVE) && buttons::readReal() != buttons::held);
 }
 
-__attribute__((noinline)) inline void report(Kind kind) {
+// The check goes on while each byte is on the wire.
+__attribute__((noinline)) inline void putNumber(uint32_t number, uint8_t size, ScreenCheck &check) {
+  const uint8_t CHECKED_PER_BYTE = 32;  // about what an AVR manages in that time
+  for (; size; size--, number >>= 8) {
+    frame::put<uint8_t>(number);
+    if (check.isUnderWay()) check.step(CHECKED_PER_BYTE);
+  }
+}
+
+__attribute__((noinline)) inline void report(Kind kind, ScreenCheck &check) {
   Reply reply(world.failure ? Kind::Refusal : replyTo(kind), lastId);
   if (world.failure) return frame::putLine(world.failure);
-  frame::put(done);
-  frame::put(buttons::held);
+  const uint8_t maskSize = rigLinkSketchButtons().count > 8 ? 2 : 1;
+  putNumber(done, 2, check);
+  putNumber(rigClock::ms, 4, check);
+  putNumber(totalUs, 4, check);
+  putNumber(longestUs, 4, check);
+  putNumber(longestBusyUs, 4, check);
+  putNumber(traffic::frames, 2, check);
+  putNumber(~traffic::sum, 4, check);
+  putNumber(~traffic::copy.sum, 4, check);
+  putNumber(buttons::held, maskSize, check);
+  putNumber(buttons::read, maskSize, check);
+  putNumber(buttons::unpulled, maskSize, check);
+  putNumber(buttons::outputs, maskSize, check);
+  check.finish();
   frame::put(findings);
-  frame::put(checksum);
-  frame::put(rigClock::ms);
-  frame::put(totalUs);
-  frame::put(longestUs);
-  frame::put(longestBusyUs);
-  frame::put(buttons::read);
-  frame::put(buttons::unpulled);
-  frame::put(buttons::outputs);
-  frame::put(traffic::frames);
+  frame::put(screenChecksum);
   frame::putBytes(world.events, world.eventCount);
+}
+
+// Says whether the tick that has just ended is the run's last, and if so tells the rig.
+inline bool endsWithTick() {
+  const bool isLast = countTick(), wasSetup = world.phase == Phase::Setup;
+  ScreenCheck check;
+  check.begin(isLast, !wasSetup && !wanted);
+  if (!isLast && !(check.isUnderWay() && check.finish())) return false;
+  world.phase = Phase::Ticking;
+  report(wasSetup ? Kind::Start : Kind::Run, check);
+  return true;
 }
 
 }  // namespace run

@@ -16,7 +16,6 @@ const uint8_t ARE_PIXELS = 0x40;  // in the control byte of an OLED's I2C write
 const uint8_t NO_HEADING = 0xFF, PINS_HEADING = 0xFE;  // neither is an I2C address
 
 static bool wrote;       // on this tick
-static bool wroteLately;  // since a button was last read
 static uint8_t debtMs;   // waits that were skipped since this tick's last write
 static uint16_t toldMs;  // the last time in this tick that the rig was told of
 static port::Pin pins[PANEL_PINS];
@@ -32,11 +31,11 @@ static struct {
 inline bool isSending() { return rigLinkIsTapping && (world.options & RUN_TAPPED); }
 
 __attribute__((noinline)) inline void tellTime() {
+  if (world.options & RUN_MUTED) return;
   const uint16_t ms = (stopwatch::busyUs(core::nowUs()) + stopwatch::waitedUs) / 1024;
   if ((uint16_t)(ms - toldMs) < TIME_GRAIN_MS) return;
   toldMs = ms;
-  traffic::putToken(Token::Time);
-  traffic::putWord(ms);
+  traffic::putTime(ms);
 }
 
 // A wait between two writes may be one that the display needs, or leave a picture to be seen, so it is made up for.
@@ -51,7 +50,7 @@ inline void beforeWait(uint32_t skippedMs) {
 
 inline void beforeWrite() {
   if (!rigLinkIsTapping) return;
-  wrote = wroteLately = true;
+  wrote = world.paused = true;
   if (debtMs && port::mayWait()) stopwatch::pause(debtMs);
   debtMs = 0;
 }
@@ -83,28 +82,52 @@ inline void spi(const uint8_t *bytes, size_t count, bool lowBitFirst) {
   const uint8_t low = lowPins();
   tellPins(lowBitFirst ? low | LOW_BIT_FIRST : low);
   const bool isSelected = pins[CS_SLOT].isDrivenLow() || !pins[CS_SLOT].isOutput();
-  if (isSelected) traffic::putBytes(bytes, count, !pins[DC_SLOT].isDrivenLow());
+  if (isSelected) {
+    traffic::Match match = {};
+    if (traffic::copy.possible && !(low & 1 << DC_SLOT)) traffic::match(bytes, count, match);
+    traffic::putBytes(bytes, count, match);
+  }
   stopwatch::discountLap();
 }
 
-// Called after the write, when its answer is known.
-inline void i2c(uint8_t address, Answer answer, const uint8_t *bytes, size_t count) {
-  if (!isSending()) return;
-  stopwatch::beginLap();
-  const uint16_t length = answer == Answer::Acknowledged ? count : 0;
-  const uint8_t first = length ? bytes[0] : 0;
-  if (length < 2 || heading.address != address || heading.first != first || heading.length != length) {
-    heading = {address, first, length};
-    tellTime();
-    traffic::putToken(Token::I2c);
-    traffic::put(address);
-    traffic::put((uint8_t)answer);
-    traffic::putWord(length);
-    traffic::put(first);
+class I2cWrite {
+ public:
+  I2cWrite(uint8_t address, const uint8_t *bytes, size_t count) : address(address), bytes(bytes), count(count) {}
+
+  // This part of the work can be done while the bytes are going out.
+  void compare() {
+    if (compared || !traffic::copy.possible || count < 2 || !(bytes[0] & ARE_PIXELS)) return;
+    compared = true;
+    traffic::match(bytes + 1, count - 1, match);
   }
-  if (length > 1) traffic::putBytes(bytes + 1, length - 1, first & ARE_PIXELS);
-  stopwatch::discountLap();
-}
+
+  void end(Answer answer) {
+    if (!isSending()) return;
+    stopwatch::beginLap();
+    const uint16_t length = answer == Answer::Acknowledged ? count : 0;
+    const uint8_t first = length ? bytes[0] : 0;
+    if (length < 2 || heading.address != address || heading.first != first || heading.length != length) {
+      heading = {address, first, length};
+      tellTime();
+      traffic::putToken(Token::I2c);
+      traffic::put(address);
+      traffic::put((uint8_t)answer);
+      traffic::putWord(length);
+      traffic::put(first);
+    }
+    if (length > 1) {
+      compare();
+      traffic::putBytes(bytes + 1, length - 1, match);
+    }
+    stopwatch::discountLap();
+  }
+
+ private:
+  const uint8_t address, *const bytes;
+  const size_t count;
+  bool compared = false;
+  traffic::Match match = {};
+};
 
 inline void beginRun() {
   traffic::beginRun();

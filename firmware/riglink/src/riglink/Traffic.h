@@ -10,6 +10,7 @@ namespace traffic {
 const uint8_t FRAME_BYTES = 200;  // so that the rig hears from a board that has much to send
 const uint8_t SHORTEST_REPEAT = 3;
 
+static uint32_t sum;       // of all that was put in this run, but for its times
 static uint16_t frames;    // begun in this run
 static uint8_t frameSize;  // 0 if no frame is open
 static uint8_t older, newer;  // the last two bytes that were not copies
@@ -25,7 +26,7 @@ inline void closeFrame() {
   frameSize = 0;
 }
 
-__attribute__((noinline)) inline void put(uint8_t byte) {
+__attribute__((noinline)) inline void send(uint8_t byte) {
   if (!frameSize) {
     frame::begin(Kind::Traffic, lastId);
     frame::put(frames++);
@@ -33,6 +34,11 @@ __attribute__((noinline)) inline void put(uint8_t byte) {
   frame::put(byte);
   stopwatch::discountLap();
   if (++frameSize == FRAME_BYTES) closeFrame();
+}
+
+__attribute__((noinline)) inline void put(uint8_t byte) {
+  sum = crc::add(sum, &byte, 1);
+  if (!(world.options & RUN_MUTED)) send(byte);
 }
 
 inline void putWord(uint16_t word) {
@@ -68,20 +74,35 @@ inline void putToken(Token token) {
   put((uint8_t)token);
 }
 
-// Most drivers send the whole framebuffer, in order. The rig can often guess that, so it need not cross the wire.
-inline bool tryCopy(const uint8_t *bytes, size_t count) {
-  const Screen screen = rigLinkSketchScreen();
-  copy.possible = screen.format == Format::Mono && screen.bytes && count <= screen.size() - copy.end &&
-                  !memcmp(bytes, screen.bytes + copy.end, count);
-  if (!copy.possible) return false;
-  if (repeats) flush();
-  copy.end += count;
-  copy.sum = crc::add(copy.sum, bytes, count);
-  return true;
+inline void putTime(uint16_t ms) {
+  flush();
+  send(TOKEN_MARK);
+  send((uint8_t)Token::Time);
+  send(ms);
+  send(ms >> 8);
 }
 
-inline void putBytes(const uint8_t *bytes, size_t count, bool arePixels) {
-  if (copy.possible && arePixels && tryCopy(bytes, count)) return;
+// Most drivers send the whole framebuffer, in order. The rig can often guess that, so it need not cross the wire.
+struct Match {
+  bool found;
+  uint32_t sum;  // what copy.sum becomes
+};
+
+__attribute__((noinline)) inline void match(const uint8_t *pixels, size_t count, Match &result) {
+  const Screen screen = rigLinkSketchScreen();
+  result.found = screen.format == Format::Mono && screen.bytes && count <= screen.size() - copy.end &&
+                 !memcmp(pixels, screen.bytes + copy.end, count);
+  copy.possible = result.found;
+  if (result.found) result.sum = crc::add(copy.sum, pixels, count);
+}
+
+inline void putBytes(const uint8_t *bytes, size_t count, const Match &match) {
+  if (match.found) {
+    if (repeats) flush();
+    copy.end += count;
+    copy.sum = match.sum;
+    return;
+  }
   if (copy.sent != copy.end) flush();
   while (count--) {
     const uint8_t byte = *bytes++;
@@ -98,6 +119,7 @@ inline void putBytes(const uint8_t *bytes, size_t count, bool arePixels) {
 }
 
 inline void beginRun() {
+  sum = crc::FIRST_SUM;
   frames = 0;
   older = newer = 0;
   copy = {bool(world.options & RUN_QUICK), 0, 0, crc::FIRST_SUM};
@@ -105,11 +127,6 @@ inline void beginRun() {
 
 inline void endRun() {
   flush();
-  if (copy.end) {
-    putToken(Token::Check);
-    putWord(~copy.sum);
-    putWord(~copy.sum >> 16);
-  }
   closeFrame();
 }
 

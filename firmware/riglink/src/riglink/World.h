@@ -22,6 +22,7 @@ static struct {
   Phase phase;
   uint8_t options;
   bool seedWasRead;
+  bool paused;  // the sketch has waited or written to a bus since it last read a button
   uint32_t seed;
   uint8_t eventCount, events[MOST_EVENTS];
   const __FlashStringHelper *failure;

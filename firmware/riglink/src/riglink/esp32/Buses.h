@@ -46,7 +46,7 @@ extern "C" int rigLinkI2cWrite(uint8_t bus, uint16_t address, const uint8_t *byt
   tap::beforeWrite();
   const int error = core::writeI2c(bus, address, bytes, count, limitMs);
   const Answer failure = error == DRIVER_TIMED_OUT ? Answer::TimedOut : Answer::None;
-  tap::i2c(address, error ? failure : Answer::Acknowledged, bytes, count);
+  tap::I2cWrite(address, bytes, count).end(error ? failure : Answer::Acknowledged);
   return error;
 }
 

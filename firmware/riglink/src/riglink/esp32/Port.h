@@ -48,7 +48,9 @@ inline void write(uint8_t byte) {
   outgoing[outgoingSize++] = byte;
 }
 
-inline uint32_t checksum(const uint8_t *bytes, size_t count) { return esp_rom_crc32_le(0, bytes, count); }
+inline uint32_t addToChecksum(uint32_t sum, const uint8_t *bytes, size_t count) {
+  return esp_rom_crc32_le(sum, bytes, count);
+}
 
 inline bool watchdogIsOn() { return false; }  // the core does not watch loop() unless it is asked to
 
