@@ -8,23 +8,20 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.figure import RIG, Figure, timed, timed_command
+from benchmarks.wire import plug_in
 from rig.build.avr import build
 from rig.core.session import replay
-from rig.core.target import Origin, Target
+from rig.core.target import Target
 from rig.core.trace import Trace, read_trace
 from rig.project.games import Project, find_project
-from rig.targets.avr.board import EmulatedBoard
 from rig.targets.avr.library import compile_with_simavr
-from rig.targets.avr.port import EmulatedPort
 from rig.targets.avr.program import load_program
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
-from rig.targets.tapped import TappedBoard
 
 _MOVE_TICKS, _MOVE_SECONDS = 30, 0.319  # in real play
 _MOVES = (300, 3000)
 _STOCK_SECONDS = 3.5  # of board time, which is just short of the first wall
-_USB_SECONDS = 0.002
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
@@ -53,11 +50,11 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
     rate = _moves_a_second_on_the_wire(project, game.cut(_MOVES[0] * _MOVE_TICKS))
     yield Figure(
-        "Uno at 115200 baud, by the emulated board's clock plus 2 ms a round trip",
+        "Uno at 115200 baud, its bus tapped, by the emulated board's clock",
         f"{rate:.0f} moves/s",
         f"real play, {1 / _MOVE_SECONDS:.1f} moves/s: {rate * _MOVE_SECONDS:.0f}x",
-        "25 moves/s",
-        rate >= 25,
+        "60 moves/s",
+        rate >= 60,
     )
 
 
@@ -74,10 +71,9 @@ def stock_moves_a_second(firmware: Path, scratch: Path) -> float:
 
 def _moves_a_second_on_the_wire(project: Project, trace: Trace) -> float:
     """The reboot and the start screen are counted too."""
-    board = EmulatedBoard(project.config, load_program(project.config.firmware))
-    target = TappedBoard(EmulatedPort(board), board, project, Origin("emulator"))
+    board, target = plug_in(project)
     _verify(project, trace, target)
-    return trace.ticks / _MOVE_TICKS / (board.seconds + target.channel.round_trips * _USB_SECONDS)
+    return trace.ticks / _MOVE_TICKS / board.seconds
 
 
 def _verify(project: Project, trace: Trace, target: Target) -> None:

@@ -1,18 +1,54 @@
-"""A bad cable between the rig and an emulated board."""
+"""Cables between the rig and an emulated board: a sound one, and a bad one."""
 
 import random
 from collections import deque
+from pathlib import Path
 from typing import Any
 
 from serial import SerialBase, SerialException
 
+from rig.core.errors import RigError
+from rig.project.config import Config
+from rig.project.games import Project
+from rig.targets.avr.board import EmulatedBoard
 from rig.targets.avr.port import EmulatedPort
+from rig.targets.avr.program import load_program
+from rig.targets.bench import Bench
+from rig.targets.serial_board import DumpOnlyBoard, board_on
 
 MISHAPS = ("drop", "flip", "repeat", "delay", "noise")
 DISASTERS = ("reboot", "unplug", "stall", "pause")
 
 _NOISE = (b"rst:0x1 (POWERON_RESET),boot:0x13\r\n", b"RigLink\r\n", b"\xc0", b"\xdb", b"\0\xff", b"score=12\n")
 _MOST_DELAY_READS, _PAUSE_READS = 8, 40
+
+
+class PlainWire(EmulatedPort):
+    """It carries only bytes: a board that has crashed or is stuck is silent, as a real one would be."""
+
+    _is_dead = False
+
+    def read(self, size: int = 1) -> bytes:
+        try:
+            return b"" if self._is_dead else super().read(size)
+        except RigError:
+            self._is_dead = True
+            return b""
+
+    def write(self, data: Any) -> int:
+        return len(data) if self._is_dead else super().write(data)
+
+
+def plug_in(
+    project: Project, bench: Bench | None = None, *, flashed: Path | None = None, wired_as: Config | None = None
+) -> tuple[EmulatedBoard, DumpOnlyBoard]:
+    """An emulated board, and the target that a real one on a port would have.
+
+    The board holds the bench's firmware and is wired as the project says, unless `flashed` or `wired_as` differ.
+    """
+    bench, config = bench or Bench(), wired_as or project.config
+    board = EmulatedBoard(config, load_program(flashed or bench.firmware_of(project), config.board))
+    return board, board_on(PlainWire(board), project, bench)
 
 
 class Line:

@@ -7,14 +7,16 @@ from pathlib import Path
 
 import click
 
+from benchmarks.wire import plug_in
 from mutants.mutant import games, mutants_of
 from mutants.table import PAGE, row, summary, write_section
-from mutants.trial import Outcome, run_suite, try_mutant
+from mutants.trial import Outcome, has_port, run_suite, try_mutant
 from rig.core.errors import CannotRun, RigError, unknown
 from rig.core.trace import SUFFIX
 from rig.hunt.workers import cores, run_tasks
 from rig.project.games import find_project
 from rig.targets.bench import Bench
+from rig.targets.open import open_target
 
 OUT = Path("rig-out", "mutants")
 
@@ -41,7 +43,9 @@ def _run(game: str, only: tuple[str, ...], jobs: int) -> list[Outcome]:
     mutants = [mutant for mutant in mutants_of(game) if not only or mutant.name in only]
     if not mutants:
         return []
-    if failed := run_suite(find_project(game), Bench()):
+    project = find_project(game)
+    failed = run_suite(project, open_target(project, Bench()))
+    if failed := failed or (has_port(project) and run_suite(project, plug_in(project)[1])):
         raise CannotRun(f"the good firmware of {game} fails {failed[0]}, so a mutant's failure would prove nothing")
     outcomes = []
     with closing(run_tasks([partial(try_mutant, game, mutant) for mutant in mutants], jobs, lambda: True)) as results:

@@ -23,12 +23,14 @@ def write_section(page: Path, game: str, outcomes: Sequence[Outcome]) -> None:
 def summary(outcomes: Sequence[Outcome]) -> str:
     mutants = [outcome.mutant for outcome in outcomes]
     faulty = [outcome for outcome in outcomes if not outcome.mutant.equivalent and not outcome.mutant.unseen]
+    has_port = any(outcome.port is not None for outcome in outcomes)
+    on_port = f" Over a serial port, {sum(bool(one.port) for one in faulty)} were caught." if has_port else ""
     return (
         f"{sum(one.is_caught for one in faulty)} of the {len(faulty)} that change the game were caught: "
         f"{sum(bool(one.suite) for one in faulty)} by the suite, {sum(bool(one.hunt) for one in faulty)} by a hunt, "
         f"and {sum(bool(one.refusal) for one in faulty)} by a refusal to run. "
         f"Of the others, {sum(bool(one.unseen) for one in mutants)} change what the rig does not look at, "
-        f"and {sum(bool(one.equivalent) for one in mutants)} are equivalent."
+        f"and {sum(bool(one.equivalent) for one in mutants)} are equivalent.{on_port}"
     )
 
 
@@ -44,11 +46,13 @@ def row(outcome: Outcome) -> Sequence[str]:
     else:
         why = "equivalent" if mutant.equivalent else "**not seen**" if mutant.unseen else "**survived**"
         results = "passes", "passes", "", why, ""
-    return mutant.name, mutant.kind, *results
+    on_port = () if outcome.port is None else (outcome.port or "passes",)
+    return mutant.name, mutant.kind, *results, *on_port
 
 
 def _section(outcomes: Sequence[Outcome]) -> str:
-    rows = [_COLUMNS, ["---"] * len(_COLUMNS), *map(row, outcomes)]
+    columns = _COLUMNS if outcomes[0].port is None else (*_COLUMNS, "on a port")
+    rows = [columns, ["---"] * len(columns), *map(row, outcomes)]
     table = [f"| {' | '.join(' '.join(cell.replace('|', '/').split()) for cell in cells)} |" for cells in rows]
     mutants = [outcome.mutant for outcome in outcomes]
     reasons = [f"- `{one.name}` is not seen: {one.unseen}" for one in mutants if one.unseen]

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.wire import plug_in
 from mutants.mutant import Mutant
 from rig.core.errors import CannotRun
 from rig.core.session import replay
+from rig.core.target import Target
 from rig.core.trace import SUFFIX, Trace, read_trace
 from rig.core.verdict import Verdict
 from rig.hunt.failures import Finding, findings
@@ -33,6 +35,7 @@ class Outcome:
     finding: Finding | None = None  # shrunk
     is_proof: bool = False  # the shrunk trace fails on the mutant and passes on the good firmware
     refusal: str = ""  # why the rig would not run it
+    port: str | None = None  # how it fails over a serial port: empty if it does not, and None if that was not tried
 
     @property
     def is_caught(self) -> bool:
@@ -41,8 +44,8 @@ class Outcome:
     @property
     def is_as_expected(self) -> bool:
         if self.mutant.equivalent or self.mutant.unseen:
-            return not self.finding and not self.refusal
-        return self.is_caught
+            return not self.finding and not self.refusal and not self.port
+        return self.is_caught and self.port != ""
 
 
 def try_mutant(game: str, mutant: Mutant, _: Going = lambda: True) -> Iterator[Outcome]:
@@ -52,24 +55,39 @@ def try_mutant(game: str, mutant: Mutant, _: Going = lambda: True) -> Iterator[O
         bench = mutant.apply(project, Path(scratch))
         open_target(project, bench).close()  # a mutant that does not build is an error, not a catch
         try:
-            yield _try(project, mutant, bench, Path(scratch, "found"))
+            outcome = _try(project, mutant, bench, Path(scratch, "found"))
         except CannotRun as error:
-            yield Outcome(mutant, refusal=str(error))
+            outcome = Outcome(mutant, refusal=str(error))
+        yield replace(outcome, port=_try_on_port(project, bench, outcome)) if has_port(project) else outcome
 
 
-def run_suite(project: Project, bench: Bench) -> tuple[str, Verdict] | None:
+def has_port(project: Project) -> bool:
+    return project.config.board.family == "avr"
+
+
+def run_suite(project: Project, target: Target) -> tuple[str, Verdict] | None:
     """The first trace of the suite that fails, shortest first."""
     traces = {path.name.removesuffix(SUFFIX): read_trace(path) for path in project.config.suite.glob(f"*{SUFFIX}")}
-    with open_target(project, bench) as target:
+    with target:
         for name in sorted(traces, key=lambda name: (traces[name].ticks, name)):
             if (verdict := replay(project.game, traces[name], target)).failure:
                 return name, verdict
     return None
 
 
+def _try_on_port(project: Project, bench: Bench, outcome: Outcome) -> str:
+    """Play the trace that shows the mutant in the emulator, or the suite if there is none."""
+    _, target = plug_in(project, bench)
+    if outcome.finding:
+        failure = replay(project.game, outcome.finding.trace, target).failure
+    else:
+        failure = failed[1].failure if (failed := run_suite(project, target)) else None
+    return f"{failure.kind} {failure.subject or ''}".strip() if failure else ""
+
+
 def _try(project: Project, mutant: Mutant, bench: Bench, out: Path) -> Outcome:
     start = time.monotonic()
-    failed = run_suite(project, bench)
+    failed = run_suite(project, open_target(project, bench))
     times = [time.monotonic() - start] if failed else []
 
     seconds = _SECONDS_IN_VAIN if mutant.equivalent or mutant.unseen else SECONDS

@@ -9,6 +9,7 @@ from rig.core.errors import CannotRun
 from rig.link.protocol import LONGEST_REPEAT, MARK, Answer, Token
 
 _SECONDS_A_COUNT = 1024e-6  # of a TIME token
+_SLOWEST_BYTE = 110e-6  # seconds, on I2C at 100 kHz; any more time than that went on something else
 _SPI_PIECE = 256  # bytes that are given one time
 _ARGUMENTS = {
     Token.I2C: struct.Struct("<BBHB"),
@@ -65,7 +66,8 @@ class Traffic:
         stretches = self._stretches(framebuffer)
         for stretch, following in zip(stretches, [*stretches[1:], stretches[-1]], strict=True):
             start = stretch.start
-            byte_seconds = (following.start - start) / (sum(len(write.data) for write in stretch.writes) or 1)
+            size = sum(len(write.data) for write in stretch.writes) or 1
+            byte_seconds = min((following.start - start) / size, _SLOWEST_BYTE)
             for write in stretch.writes:
                 end = start + byte_seconds * len(write.data)
                 yield Timed(start, end, write)

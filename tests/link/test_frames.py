@@ -1,4 +1,5 @@
 from contextlib import suppress
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +11,8 @@ from rig.core.screen import Format
 from rig.link import ports
 from rig.link.frames import Frame, Splitter
 from rig.link.messages import Description, Status, unpack_dump
+from rig.link.protocol import MARK, Answer, Token
+from rig.link.traffic import I2cWrite, SpiWrite, Traffic
 
 BOARD = Description(4, 2, Format.RGB565, True, {"a": 2}, ("beep",), {})
 awkward = st.lists(st.sampled_from(b"\xc0\xdb\xdc\xdd\x00a"), max_size=12).map(bytes)
@@ -89,3 +92,25 @@ def test_only_a_certain_board_is_chosen(monkeypatch, ids, found):
 def test_an_esp32_is_opened_with_both_lines_released():
     with ports.open_port("loop://", "esp32") as port:
         assert (port.dtr, port.rts) == (False, False)
+
+
+def test_traffic_unpacks_repeats_copies_and_times():
+    i2c, pins, copy, time = (bytes([MARK, token]) for token in (Token.I2C, Token.PINS, Token.COPY, Token.TIME))
+    packed = i2c + b"\x3c\0\4\0\x40" + b"ab" + bytes([MARK, 3, MARK, 0]) + i2c + b"\x50\1\0\0\0"
+    traffic = Traffic(packed + time + b"\x64\0" + pins + b"\2" + copy + b"\2\0" + b"z")
+    timed = list(traffic.writes(b"xy..."))
+    assert [one.write for one in timed] == [
+        I2cWrite(0x3C, Answer.ACKNOWLEDGED, b"\x40aba"),
+        I2cWrite(0x3C, Answer.ACKNOWLEDGED, b"\x40ba\xd7"),
+        I2cWrite(0x50, Answer.NONE, b""),
+        SpiWrite(2, b""),
+        SpiWrite(2, b"xyz"),
+    ]
+    assert traffic.copied == 2 and timed[2].end < 0.001 and timed[3].start == pytest.approx(0.1024)
+
+
+@given(st.lists(st.sampled_from([MARK, *Token, 1, 2, 0xFF]), max_size=20).map(bytes))
+def test_any_traffic_unpacks_or_is_refused(packed):
+    with suppress(CannotRun):
+        times = [one.start for one in Traffic(packed).writes(bytes(8))]
+        assert all(later >= earlier - 1e-9 for earlier, later in pairwise(times))

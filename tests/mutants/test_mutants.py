@@ -30,7 +30,7 @@ def test_a_mutant_that_no_longer_applies_is_named():
 @pytest.mark.parametrize(("name", "view", "ticks"), [("reversal-allowed", "dump", 31), ("picture-mirrored", "bus", 0)])
 def test_a_mutant_is_caught_and_shrunk(name, view, ticks):
     outcome = outcome_of(name)
-    assert outcome.suite and outcome.hunt and outcome.is_proof
+    assert outcome.suite and outcome.hunt and outcome.is_proof and outcome.port == f"mismatch {view}"
     assert (outcome.finding.signature.subject, outcome.finding.trace.ticks) == (view, ticks)
 
 

@@ -6,6 +6,9 @@ import shlex
 import pytest
 from PIL import Image
 
+from benchmarks.wire import plug_in
+from rig import Bench, find_project, load_trace, open_target, replay
+
 LAST_WAIT = "  delay(10);\n}"
 
 
@@ -60,8 +63,9 @@ def test_a_mismatch_is_explained_drawn_and_repeatable(rig, trace_file, edited, t
         ("LEFT_PIN = 4", "LEFT_PIN = 6", "reads 'left' on pin 6"),
         (LAST_WAIT, on_tick("if (tick == 100) { wdt_enable(WDTO_15MS); for (;;) {} }"), "the board rebooted"),
         (LAST_WAIT, on_tick("wdt_enable(WDTO_250MS); if (tick == 100) delay(400);"), "the board rebooted"),
+        (LAST_WAIT, on_tick("if (tick == 50) { TWBR = 255; TWSR = 3; }"), "SDA or SCL is held low"),
     ],
-    ids=["other settings", "other pin", "reboot", "a wait that trips the watchdog"],
+    ids=["other settings", "other pin", "reboot", "a wait that trips the watchdog", "a bus that stalls"],
 )
 def test_trouble_that_is_not_a_wrong_screen_exits_3(rig, trace_file, edited, old, new, said):
     done = rig("replay", trace_file(), "--firmware", edited(old, new), status=3)
@@ -98,3 +102,12 @@ def test_the_screens_before_a_hang_are_kept(rig, trace_file, edited, tmp_path):
     assert "is stuck" in rig("frames", trace_file(), "--firmware", hangs, "--gif", "a.gif", status=1).stderr
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 4
+
+
+def test_a_change_that_is_not_declared_fails_on_a_port_too(trace_file, edited):
+    project = find_project("uno")
+    bench = Bench(firmware=edited("oled.takeChange())", "oled.takeChange() && promptIsShown)"))
+    with open_target(project, bench) as emulator:
+        for target in (emulator, plug_in(project, bench)[1]):
+            verdict = replay(project.game, load_trace(trace_file()), target)
+            assert verdict.status == 1 and "when RIGLINK_CHANGED was false" in verdict.failure.message
