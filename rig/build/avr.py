@@ -40,7 +40,7 @@ def build(firmware: Path, board: Board = BOARDS["uno"], environment: str | None 
         except BadInput as error:
             raise BadInput(f"{error}{_advice(str(error), board, core)}") from None
 
-    return remembered(digest(RECIPE, sketch, board.fqbn, board.hz, core, stamp(core.compiler)), step)
+    return remembered(digest(RECIPE, sketch, board.fqbn, board.hz, core, core.shelves, stamp(core.compiler)), step)
 
 
 def binary_of(firmware: Path, board: Board = BOARDS["uno"], environment: str | None = None) -> Path:
@@ -53,7 +53,7 @@ def _build(sketch: Sketch, board: Board, core: Core, inputs: Inputs) -> Path:
     from rig.build.builder import link_arguments, linked_files  # a cache hit should not pay for importing it
 
     recipe = read_recipe(core, board, inputs)
-    libraries = Libraries(sketch, [core.folder / "libraries"], "avr", inputs)
+    libraries = Libraries(sketch, core.shelves, "avr", inputs)
     command = [word for word in recipe.link if word not in sketch.dropped_flags]
     command += [*link_arguments(sketch, recipe.toolchain, libraries, inputs), "-lm"]
 

@@ -14,6 +14,7 @@ from rig.build.inputs import Inputs
 from rig.build.layout import filtered_sources
 from rig.build.libraries import Libraries, Library
 from rig.build.sketch import LANGUAGES, Sketch, with_setup
+from rig.build.spelling import stand_in
 from rig.core.errors import BadInput
 
 _FOR_THE_LINKER = ("-Wl,", "-l", "-L", "-T")
@@ -100,26 +101,32 @@ class _Builder:
         self, files: Sequence[Path], flags: Sequence[str], *, is_own: bool = False, scan_only: bool = False
     ) -> _Unit:
         """Each header that the preprocessor misses brings in one more library."""
-        sketch = self._sketch
         flags = [*(f"-I{folder}" for folder in self._toolchain.core), *self._shared_flags(files[0]), *flags]
         used: list[Library] = []
         while True:
             try:
                 return _Unit(compile_unit(self._toolchain, files, flags, self._inputs, scan_only=scan_only), used)
             except MissingHeader as missing:
-                # What a sketch keeps beside it comes before any library for its own code, and after all for others'.
-                tops = [sketch.folder, sketch.folder / "src", sketch.folder / "include"]
-                self._inputs.add_folders((top / missing.header).parent for top in tops)
-                local = next((f"-I{top}" for top in tops if (top / missing.header).is_file()), None)
-                library = None if local and is_own else self._libraries.providing(missing.header)
-                if library and library not in used:
-                    used.append(library)
-                    flags += library.flags
-                elif local and local not in flags:
-                    flags.append(local)
-                else:
+                library, more = self._provide(missing, flags, is_own)
+                if not more or set(more) <= set(flags):
                     advice = self._libraries.advice(missing.header)
                     raise BadInput(f"{self._toolchain.failure}: {missing}.\n{advice}") from None
+                used += [library] if library else []
+                flags += more
+
+    def _provide(self, missing: MissingHeader, flags: list[str], is_own: bool) -> tuple[Library | None, list[str]]:
+        """The library that has a header, if any, and the flags under which the header is found."""
+        # What a sketch keeps beside it comes before any library for its own code, and after all for others'.
+        tops = [self._sketch.folder / name for name in ("", "src", "include")]
+        self._inputs.add_folders((top / missing.header).parent for top in tops)
+        local = [f"-I{top}" for top in tops if (top / missing.header).is_file()][:1]
+        if not (local and is_own) and (library := self._libraries.providing(missing.header)):
+            return library, library.flags
+        if local:
+            return None, local
+        folders = [*(Path(flag[2:]) for flag in flags if flag.startswith("-I")), *tops, *self._libraries.header_folders]
+        folder = stand_in(missing.header, missing.includer.parent, folders)
+        return None, [f"-I{folder}"] if folder else []
 
     def _shared_flags(self, source: Path) -> list[str]:
         """The project's flags, less those for the linker and a standard for another language."""

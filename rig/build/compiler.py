@@ -38,7 +38,7 @@ class Toolchain:
 class MissingHeader(BadInput):
     def __init__(self, place: str, header: str) -> None:
         super().__init__(f"{place} includes {header}, which is in no library that is installed")
-        self.header = header
+        self.includer, self.header = Path(place), header
 
 
 def compile_unit(

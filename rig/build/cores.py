@@ -38,6 +38,11 @@ class Core:
     compiler: Path
     stands_in: bool  # for the board's own core, which is not installed
 
+    @property
+    def shelves(self) -> list[Path]:
+        """Its own libraries, such as Wire, and those that come with the IDE, such as LiquidCrystal."""
+        return [self.folder / "libraries", *(packages.parent / "libraries" for packages in _ide_packages())]
+
     def tool(self, name: str) -> str:
         return str(self.compiler.with_name(self.compiler.name.replace("gcc", name)))
 

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from uuid import uuid4
 
 from rig.build.cache import cache_folder, digest
 
-# A file that is younger than this could be changed again and keep its times. FAT's, the coarsest, go in steps of 2 s.
-SETTLING_SECONDS = 2.0
+# A file's times go in steps, so one that is younger than a step could be changed again and keep them.
+STEP_SECONDS = 0.05
+_COARSE_STEP_SECONDS = 2.0  # where times are whole seconds. FAT's are the coarsest
 
 
 @dataclass
@@ -27,12 +27,12 @@ class Inputs:
     def add_files(self, paths: Iterable[str | Path]) -> None:
         for path in map(str, paths):
             self.files.setdefault(path, _file_mark(path))
-            self._check_age(path, SETTLING_SECONDS)
+            self._check_age(path)
 
     def add_folders(self, paths: Iterable[str | Path]) -> None:
         for path in map(str, paths):
             self.folders.setdefault(path, _folder_mark(path))
-            self._check_age(path, 0)
+            self._check_age(path)
 
     def include(self, other: "Inputs") -> None:
         """Add the inputs of a step within this one."""
@@ -47,11 +47,12 @@ class Inputs:
         same_files = all(_file_mark(path) == mark for path, mark in self.files.items())
         return same_files and all(_folder_mark(path) == mark for path, mark in self.folders.items())
 
-    def _check_age(self, path: str, margin: float) -> None:
+    def _check_age(self, path: str) -> None:
         with suppress(OSError):
             status = Path(path).stat()
             for changed in status.st_mtime, status.st_ctime:
-                if self.started - margin < changed < time.time() + margin:
+                step = _COARSE_STEP_SECONDS if changed.is_integer() else STEP_SECONDS
+                if self.started - step < changed < time.time() + step:
                     self.settled = False
 
 
@@ -64,7 +65,7 @@ def remembered(key: str, step: Callable[[Inputs], Path], outer: Inputs | None = 
         result = step(inputs)
         if inputs.settled:
             record.parent.mkdir(parents=True, exist_ok=True)
-            partial = record.with_suffix(f".{uuid4().hex}")
+            partial = record.with_suffix(f".{os.urandom(8).hex()}")
             partial.write_text(json.dumps([inputs.files, inputs.folders, str(result)]))
             partial.replace(record)
     if outer:

@@ -8,7 +8,7 @@ from pathlib import Path
 from rig.boards import Board
 from rig.build.cache import files_under
 from rig.build.platformio_ini import FILE_NAME, Environment, PlatformioIni, matching
-from rig.build.sketch import LANGUAGES, Sketch, library_shelves, no_sketch, sources_in, tabs_in
+from rig.build.sketch import LANGUAGES, TOOL_FOLDERS, Sketch, library_shelves, no_sketch, sources_in, tabs_in
 from rig.build.sketch_yaml import Profile, read_profile
 from rig.core.errors import BadInput
 
@@ -83,7 +83,7 @@ def filtered_sources(folder: Path, rules: str) -> list[Path]:
     chosen: set[Path] = set()
     for sign, pattern in re.findall(r"([+-])<([^>]+)>", rules.replace("\\", "/")):
         found = matching(folder, pattern)
-        files = {file for path in found for file in (files_under(path) if path.is_dir() else [path])}
+        files = {file for path in found for file in (files_under(path, TOOL_FOLDERS) if path.is_dir() else [path])}
         chosen = chosen | files if sign == "+" else chosen - files
     return sorted(path for path in chosen if path.suffix in LANGUAGES)
 

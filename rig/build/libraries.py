@@ -14,6 +14,7 @@ from rig.build.layout import filtered_sources, split_flags
 from rig.build.sketch import Sketch, bundled, sources_in
 from rig.core.errors import BadInput
 
+_HEADER_FOLDERS = ("", "src", "include")
 _NOT_CODE = "-<example*/> -<extras/> -<test*/>"
 # The Library Manager's names for common headers, where they are not the header's own with spaces for underscores.
 _NAMES = {
@@ -98,10 +99,11 @@ class Libraries:
         inputs.add_folders(shelves)
         installed = [folder for shelf in shelves for folder in sorted(shelf.glob("[!.]*/"))]
         self._folders = [*sketch.libraries, *installed, bundled("riglink")]
+        self.header_folders = [folder / inner for folder in self._folders for inner in _HEADER_FOLDERS]
 
     def providing(self, header: str) -> Library | None:
         """As the Arduino IDE chooses: by architecture, then by a name like the header's, and then by its place."""
-        places = [(folder, folder / inner / header) for folder in self._folders for inner in ("", "src", "include")]
+        places = [(folder, folder / inner / header) for folder in self._folders for inner in _HEADER_FOLDERS]
         self._inputs.add_folders({path.parent for _, path in places})
         holders = [self._open(folder) for folder, path in places if path.is_file()]
         if self._sketch.environment is not None:  # a library.json may keep headers elsewhere

@@ -12,7 +12,7 @@ from rig.boards import BOARDS, Board
 from rig.build.cache import digest, files_in, files_under, run_tool, workshop
 from rig.build.layout import read_sketch
 from rig.build.platformio_ini import FILE_NAME, PlatformioIni
-from rig.build.sketch import Sketch, bundled
+from rig.build.sketch import TOOL_FOLDERS, Sketch, bundled
 from rig.core.errors import CannotRun
 
 _RECORD = ".pio/inputs.json"
@@ -64,7 +64,7 @@ def _copy(sketch: Sketch, work: Path) -> None:
         if old.name != ".pio":  # which keeps what was compiled
             shutil.rmtree(old) if old.is_dir() else old.unlink()
     (work / ".pio").mkdir(exist_ok=True)
-    for file in files_under(sketch.folder, ("venv", "node_modules")):
+    for file in files_under(sketch.folder, TOOL_FOLDERS):
         copy = work / file.relative_to(sketch.folder)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)

@@ -16,7 +16,12 @@ FILE_NAME = "platformio.ini"
 _MAX_BYTES = 1 << 20
 _MAX_NESTING = 20
 _VARIABLE = re.compile(r"\$\{(?:([^.}]+)\.)?([^}]+)\}|\$(PROJECT_\w*DIR)\b")
-_OLD_NAMES = {"build_src_filter": "src_filter", "build_src_flags": "src_build_flags", "default_envs": "env_default"}
+_OLD_NAMES = {
+    "build_src_filter": "src_filter",
+    "build_src_flags": "src_build_flags",
+    "default_envs": "env_default",
+    "lib_deps": "lib_install",
+}
 _FOLDERS = {"src_dir": "src", "include_dir": "include", "lib_dir": "lib", "libdeps_dir": ".pio/libdeps"}
 
 

@@ -15,6 +15,7 @@ LANGUAGES = {
     **dict.fromkeys((".cpp", ".cc", ".cxx"), "c++"),
     **dict.fromkeys((".S", ".s", ".sx"), "assembler-with-cpp"),
 }
+TOOL_FOLDERS = ("venv", "node_modules")  # which may lie in a project, and are no part of it
 SKETCHBOOKS = ("sketchbook", "Documents/Arduino", "Arduino")  # in the home folder
 
 _SETUP = re.compile(rb"^[ \t]*void\s+setup\s*\(\s*(?:void)?\s*\)(?!\s*;)", re.M)

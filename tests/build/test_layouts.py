@@ -210,3 +210,9 @@ void chosen() {}
 ISR(TIMER2_OVF_vect) {}
 """
     assert avr.build(write({"main.ino": main, "Another.ino": "void in_other_tab() { chosen(); }"})).name == "main.elf"
+
+
+def test_includes_that_were_written_on_windows_are_found(write):
+    code = '#include <arduino.h>\n#include <eeprom.h>\n#include "Art\\font.h"\n#include <avr\\sleep.h>\n'
+    code += "void setup() { Serial.print(FONT); EEPROM.read(0); sleep_mode(); }\nvoid loop() {}"
+    assert b"the font" in avr.build(write({"a.ino": code, "art/Font.h": '#define FONT "the font"'})).read_bytes()

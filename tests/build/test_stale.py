@@ -1,6 +1,8 @@
 """No change to what the compiler reads may leave the old program in use."""
 
+import os
 import subprocess
+import time
 
 import pytest
 
@@ -45,7 +47,7 @@ CHANGES = {
 
 @pytest.mark.parametrize("build", [avr.build, host.build])
 def test_every_file_that_the_compiler_read_or_would_now_read_counts(write, monkeypatch, build):
-    monkeypatch.setattr(inputs, "SETTLING_SECONDS", 0)  # so that every build is remembered, as it is for older files
+    monkeypatch.setattr(inputs, "STEP_SECONDS", 0)  # so that every build is remembered, as it is for older files
     sketch = write(FILES) / "sketch"
     first = build(sketch)
     with monkeypatch.context() as patch:
@@ -58,13 +60,15 @@ def test_every_file_that_the_compiler_read_or_would_now_read_counts(write, monke
 
 def test_an_edit_that_leaves_a_files_size_and_times_as_they_were_counts(write, monkeypatch):
     monkeypatch.setattr(inputs, "_file_mark", lambda path: "a clock that goes in steps of two seconds")
+    monkeypatch.setattr(inputs, "STEP_SECONDS", 0)
     for word in ("one", "two"):
         folder = write({"quick.ino": f'void setup() {{ Serial.print("word {word}"); }} void loop() {{}}'})
+        os.utime(folder / "quick.ino", (int(time.time()),) * 2)
         assert f"word {word}".encode() in avr.build(folder).read_bytes()
 
 
 def test_a_file_that_the_assembler_reads_counts(write, monkeypatch):
-    monkeypatch.setattr(inputs, "SETTLING_SECONDS", 0)
+    monkeypatch.setattr(inputs, "STEP_SECONDS", 0)
     code = 'extern "C" char picture[];\nvoid setup() { PORTB = pgm_read_byte(picture); } void loop() {}'
     folder = write({"a.ino": code, "data.S": '.global picture\npicture: .incbin "picture.bin"\n'})
     for content in ("picture one.", "picture two."):

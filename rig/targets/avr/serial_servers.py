@@ -5,6 +5,7 @@ import select
 import socket
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
 from types import SimpleNamespace
 
@@ -42,7 +43,7 @@ class PtyServer(SerialServer):
         settings[tty.ISPEED] = settings[tty.OSPEED] = termios.B0  # until a user sets a rate, any will do
         termios.tcsetattr(slave, termios.TCSANOW, settings)
         rates = {getattr(termios, f"B{baud}", None): baud for baud in serial.Serial.BAUDRATES}
-        self._rate = lambda: rates.get(termios.tcgetattr(self._master)[tty.OSPEED], 0)
+        self._rate: Callable[[], int] = lambda: rates.get(termios.tcgetattr(self._master)[tty.OSPEED], 0)
         self.name = os.ttyname(slave)
         os.close(slave)  # from now on, reading the master fails whenever nobody has the port open
         os.set_blocking(self._master, False)
