@@ -19,7 +19,7 @@ from rig.targets.avr.redrawing import judge_redrawing
 LONGEST_PASS = 30
 LONGEST_BOOT = 10
 IDLE_TICK = 0.01  # of firmware that has no passes to go by, since it has finished or waits for input
-_BOOT_SLICE = 0.001
+_BOOT_SLICE, _FRAME_GAP = 0.001, 0.0001  # between looks for the first frame, and the silence that ends it
 _STRIDE = 0.25  # between chances for Ctrl-C, and looks for signs of life
 
 
@@ -132,14 +132,17 @@ class UnchangedFirmware(Target):
         self._decoder.reset()
         self._due = self._shared.cycle
         give_up = board.seconds + LONGEST_BOOT
-        # On a board that sends frames from the start, ticks are counted from the first frame, not from its slice's end.
-        length = round(_BOOT_SLICE * board.hz) if self._slice and board.config.board.starts_blank else self._slice
+        # On a board that sends frames from the start, slices are counted from the end of the first frame.
+        by_frame = bool(self._slice) and board.config.board.starts_blank and board.config.awaits_picture
+        length = round(_BOOT_SLICE * board.hz) if by_frame else self._slice
         self._tick(length)
         events = self._sight.events
         awaits_picture = bool(circuit.displays) and board.config.awaits_picture
         while self._slice and awaits_picture and board.seconds < give_up and not self._has_started():
             self._tick(length)
             events += self._sight.events
+        if by_frame and self._due - self._shared.last_traffic < (self._slice or 0):
+            self._due = self._shared.last_traffic
         if events:
             self._sight = self._sight._replace(events=events)
         if awaits_picture and not circuit.has_traffic and not self._liveness.idle:
@@ -150,7 +153,8 @@ class UnchangedFirmware(Target):
         circuit = self.board.circuit
         if circuit.has_drawn() or (self._liveness.idle and circuit.has_traffic):
             return True
-        return self.board.config.board.starts_blank and circuit.has_traffic and not self._sight.dark
+        paused = self._shared.cycle - self._shared.last_traffic > _FRAME_GAP * self.board.hz
+        return self.board.config.board.starts_blank and paused and circuit.has_traffic and not self._sight.dark
 
     def _tick(self, length: int | None) -> None:
         board, shared, liveness = self.board, self._shared, self._liveness
