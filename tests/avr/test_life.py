@@ -51,6 +51,7 @@ def shown(session):
         ("HANDLER_WAITS", "never leaves the interrupt handler INT0_vect"),
         ("DRAWS_UNINTERRUPTED", "with interrupts off"),
         ("HALTS_UNINTERRUPTED", "with interrupts off"),
+        ("DELAYS_FOR_NOTHING", "reads no input and draws nothing"),
         ("ABORTS", "abort()"),
         ("SLEEPS_FOR_EVER", "sleeps with nothing to wake it"),
     ],
@@ -102,6 +103,11 @@ def test_a_long_pass_is_one_tick_and_is_not_stuck_midway(life, mode):
     assert (press(session, then=0).failure, shown(session)) == (None, 2)
     sliced = life(mode, "20 ms")
     assert (press(sliced).failure, shown(sliced)) == (None, 1)
+
+
+@pytest.mark.parametrize("mode", ["COUNTS_DELAYS", "COUNTS_DELAYS_IN_RAM", "WAITS_FOR_THE_HOUR", "HANDLER_COUNTS"])
+def test_a_wait_of_minutes_is_not_stuck(life, mode):
+    assert press(life(mode, "20 ms"), then=300).failure is None
 
 
 def test_looking_ahead_leaves_no_trace(life):

@@ -18,7 +18,6 @@ from rig.targets.avr.program import BLANK, Program
 # The seed's pin floats when no trace sets it. A reading of 0 would hide a sketch that reseeds behind RigLink's back.
 _STRAY_READING = 617
 _ORDINARY = (Stop.TICK, Stop.TIME, Stop.LOGGED, Stop.SENT, Stop.REDRAWN, Stop.WATCHDOG)
-_CYCLES_PER_OVERFLOW = 64 * 256  # of Timer0, as Arduino sets it up
 
 
 class EmulatedBoard:
@@ -60,7 +59,8 @@ class EmulatedBoard:
         self._shared.least_free = self._least_free
         self._first_boot, self._restarted_at, self._writes_before = True, 0, self.chip.eeprom_writes()
         self.reboot()
-        self._shared.stop_at_main = bool(self._preload.millis)
+        if self.chip.analysis.main is not None:  # by when the start-up code has cleared the clock
+            self.chip.break_at(self.chip.analysis.main, bool(self._preload.millis))
 
     def reboot(self) -> None:
         """Switch off and on. EEPROM is kept, and RAM comes up as noise."""
@@ -147,8 +147,8 @@ class EmulatedBoard:
 
     def _deal_with(self, stop: Stop) -> Stop:
         shared = self._shared
-        if stop is Stop.MAIN:
-            self._set_clock(self._preload.millis)
+        if stop is Stop.BREAKPOINT:
+            self.chip.advance_clock(self._preload.millis)
             return stop
         if stop is Stop.RESTART and not is_unhandled_interrupt(self.program, shared.came_from):
             if self.config.restarts:
@@ -160,11 +160,3 @@ class EmulatedBoard:
                 return Stop.TIME
         self.crashed = True
         raise crash(stop, self.chip, self.program)
-
-    def _set_clock(self, millis: int) -> None:
-        """The start-up code has just cleared the counts that millis() and micros() go by."""
-        self._shared.stop_at_main = False
-        analysis, overflows = self.chip.analysis, millis * self.hz // 1000 // _CYCLES_PER_OVERFLOW
-        for address, count in ((analysis.millis, millis), (analysis.overflows, overflows)):
-            if address is not None:
-                self.chip.data[address : address + 4] = (count % (1 << 32)).to_bytes(4, "little")

@@ -13,6 +13,7 @@ from rig.targets.avr.program import Program
 
 SUPPLY_MILLIVOLTS = 5000
 
+_CYCLES_PER_OVERFLOW = 64 * 256  # of Timer0, as Arduino sets it up
 _BUS_PINS = {"sda": "SDA", "scl": "SCL", "mosi": "MOSI", "sck": "SCK", "di": "DI", "dout": "DO", "usck": "USCK"}
 
 
@@ -22,7 +23,7 @@ class Stop(Enum):
     TIME = auto()
     LOGGED = auto()
     SENT = auto()
-    MAIN = auto()
+    BREAKPOINT = auto()
     REDRAWN = auto()
     TICK = auto()
     WATCHDOG = auto()
@@ -94,6 +95,19 @@ class EmulatedChip:
     def run(self, cycles: int) -> Stop:
         """Run for at most this long. Empty the log, and take what was sent, before the next run."""
         return self._stops[self.lib.chip_run(self._handle, cycles)]
+
+    def break_at(self, address: int, wanted: bool = True) -> None:
+        """Have a run stop when it next reaches this instruction, or no longer."""
+        marks = self.shared.marks[address // 2] & ~self.lib.BREAKS
+        self.shared.marks[address // 2] = marks | (self.lib.BREAKS if wanted else 0)
+
+    def advance_clock(self, millis: int) -> None:
+        """Add to the counts that Arduino's millis() and micros() go by, where they are known."""
+        overflows = millis * self.hz // 1000 // _CYCLES_PER_OVERFLOW
+        for address, more in ((self.analysis.millis, millis), (self.analysis.overflows, overflows)):
+            if address is not None:
+                count = int.from_bytes(self.data[address : address + 4], "little") + more
+                self.data[address : address + 4] = (count % (1 << 32)).to_bytes(4, "little")
 
     def take_sent(self) -> bytes:
         """What its serial port has sent."""

@@ -73,7 +73,7 @@ class Liveness:
         if self.idle:
             return
         small = life.visits <= _SMALL_LOOP
-        waits = ahead.goes_by_the_clock() or ahead.signals
+        waits = not self._spins(ahead)
         if self._trouble() or not waits or not shared.interrupts_on or ahead.slept or ahead.has_halted():
             unanswered, interrupted = life.unanswered, life.last_interrupt
             if ahead.comes_to_life(_FOR_GOOD, _SMALL_LOOP_BUSY if small or waits else _LARGE_LOOP_BUSY):
@@ -84,7 +84,7 @@ class Liveness:
     def _conclude(self, ahead: Lookahead, *, retrying: bool, deaf: bool) -> None:
         """It has shown no life for as long as it was followed. `deaf`: interrupts, once on, have been off all along."""
         halted, trouble, handler = ahead.has_halted(), self._trouble(), self._board.chip.handler()
-        spinning = not (ahead.goes_by_the_clock() or ahead.signals)
+        spinning = self._spins(ahead)
         if handler and deaf:
             raise self._stuck(
                 f"it never leaves the interrupt handler {handler}, where interrupts are off. "
@@ -101,6 +101,10 @@ class Liveness:
             self._conclude_halt()
         elif spinning:
             raise self._stuck("it goes round a loop that reads no input and draws nothing, and that does not end")
+
+    def _spins(self, ahead: Lookahead) -> bool:
+        """Whether it has no output, and is not waiting for a time to come."""
+        return not ahead.signals and (not ahead.goes_by_the_clock() or ahead.waits_in_vain())
 
     def _conclude_halt(self) -> None:
         """Firmware that draws and then halts has finished. If it halts in place of answering its input, it has not."""

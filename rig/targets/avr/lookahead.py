@@ -11,6 +11,10 @@ _STRIDE = 0.02  # seconds between looks for a sign of life
 _HANDLER_STEP, _HANDLER_STEPS = 0.0001, 20  # in which a passing interrupt ends
 _POKE = 0.1  # for which inputs are held low, and then high
 _RARE_BRANCH = 8  # instructions that may first run only by chance, as in micros() when its timer has just overflowed
+_TURNS, _LONGEST_TURN, _STEP = 3, 5.0, 1e-6  # of a loop, that are compared; and enough to get past a breakpoint
+_LEAPS, _LEAP_MS = 3, 1_000_000_007  # which take millis() most of the way round, and change each of its digits
+_KEPT_REGISTERS = (*range(2, 18), 28, 29)  # those that outlast a call, by avr-gcc's calling convention
+_STACK_POINTER = slice(0x5D, 0x5F)
 _QUIET_STOPS = (Stop.TIME, Stop.LOGGED, Stop.SENT)
 _TIMED = Mark.WAITS | Mark.DELAYS | Mark.COUNTS
 
@@ -22,12 +26,14 @@ class Lookahead:
         self._chip, self._shared, self._flash = chip, chip.shared, chip.flash()
         self.signals = False  # whether it has printed, or moved a pin that a part watches
         self.slept = False
+        self._turns: list[bytes] = []  # its data each time that it was seen at `_turning_point`
+        self._turning_point: int | None = None
 
     def __enter__(self) -> Self:
         shared = self._shared
         self._outside = self._chip.save()
         self._sign = shared.life.last_sign
-        shared.loop_ticks = shared.stop_at_main = False
+        shared.loop_ticks = False
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -60,6 +66,28 @@ class Lookahead:
         self.signals = signals
         return lively or len(chip.visited() - usual) > (_RARE_BRANCH if usual else 0)
 
+    def waits_in_vain(self) -> bool:
+        """Whether its loop counts nothing and heeds no clock, as in `while (!done) delay(10);`.
+
+        A later call also compares with what earlier ones saw, which shows a handler that counts slowly.
+        """
+        chip, turns = self._chip, self._turns
+        outermost = self._turning_point = self._turning_point or self._shared.life.outermost
+        if chip.analysis.millis is None or chip.analysis.overflows is None:
+            return False
+        end, usual, signals = chip.save(), chip.visited(), self.signals
+        turns += [self._state_at(outermost) for _ in range(_TURNS)]
+        clock = {start + offset for start in (chip.analysis.millis, chip.analysis.overflows) for offset in range(4)}
+        changing = {at for at, values in enumerate(zip(*turns, strict=False)) if len(set(values)) > 1} - clock
+        # Arduino's clock has one more byte, for fractions of a millisecond, which the analysis does not find.
+        in_vain = all(turns) and len(changing) <= 1 and changing.isdisjoint(_KEPT_REGISTERS)
+        for _ in range(_LEAPS if in_vain else 0):
+            chip.advance_clock(_LEAP_MS)
+            in_vain = in_vain and bool(self._state_at(outermost) and self._state_at(outermost))
+        chip.restore(end)
+        self.signals = signals
+        return in_vain and len(chip.visited() - usual) <= _RARE_BRANCH
+
     def goes_by_the_clock(self) -> bool:
         """Whether it has waited or slept, or masked interrupts, as millis() does."""
         marks, timed = self._shared.marks, _TIMED | self._chip.lib.MASKS_INTERRUPTS
@@ -75,6 +103,22 @@ class Lookahead:
         if not self._shared.life.visits:
             return bool(self._shared.asleep)
         return self.is_in_endless_loop() and not self._holds_anything_new(reach(self._chip.visited(), self._successors))
+
+    def _state_at(self, address: int) -> bytes:
+        """The data that the firmware may still use when it next gets here, or nothing if that is not soon."""
+        chip, shared = self._chip, self._shared
+        lively = self._run(_STEP)
+        chip.break_at(address)
+        self._run(_LONGEST_TURN)
+        chip.break_at(address, False)
+        if lively or shared.pc != address or shared.life.last_sign != self._sign:
+            return b""
+        data, ram = bytearray(len(chip.data)), chip.record.ram
+        heap_end = int.from_bytes(chip.data[shared.heap_pointer :][:2], "little") if shared.heap_pointer else 0
+        stack = int.from_bytes(chip.data[_STACK_POINTER], "little") + 1
+        for at in (*_KEPT_REGISTERS, *range(ram.start, max(heap_end, shared.heap_start)), *range(stack, ram.stop)):
+            data[at] = chip.data[at]
+        return bytes(data)
 
     def _successors(self, address: int) -> tuple[int, ...]:
         return decode(self._flash, address).successors

@@ -10,10 +10,11 @@ enum Mode {
   NO_MEMORY, NO_SENSOR, NO_SENSOR_BEFORE_DRAWING, NO_SENSOR_DELAYING, NO_SENSOR_BLINKING, NO_SENSOR_RETRYING,
   // Stuck once the button is pressed.
   HALTS, HALTS_DELAYING, WAITS_FOR_NOTHING, COUNTS_FOR_EVER, HANDLER_DRAWS, HANDLER_WAITS, DRAWS_UNINTERRUPTED,
-  SLEEPS_FOR_EVER, HALTS_UNINTERRUPTED, ABORTS,
+  SLEEPS_FOR_EVER, HALTS_UNINTERRUPTED, ABORTS, DELAYS_FOR_NOTHING,
   // Not stuck.
   FINISHES, FINISHES_DELAYING, EXITS, GAME_OVER, SCANS, OPTIONAL_SENSOR, TRIES_TWO_ADDRESSES, SMALLER_BUFFER,
   WAITS_FOR_SERIAL, WAITS_FOR_HANDLER, SLEEPS_UNTIL_PRESSED, LONG_DELAY, LONG_SUM, LONG_SLEEP, SWITCHES_OFF,
+  COUNTS_DELAYS, COUNTS_DELAYS_IN_RAM, WAITS_FOR_THE_HOUR, HANDLER_COUNTS,
   // The rest.
   WATCHDOG_RESTART, JUMP_RESTART, NO_HANDLER, NOISE, CLOCK, OWN_STACK, READS_LATER, READS_PAST_RAM, READS_EARLY,
   WRITES_PAST_RAM, READS_BUTTON_AS_ANALOG,
@@ -22,12 +23,12 @@ enum Mode {
 const uint8_t BUTTON = 2, SENSOR = 0x76;
 int mode;
 volatile bool flag;
-volatile uint8_t sink;
+volatile uint8_t sink, seconds;
 void *volatile buffer;
 uint8_t unset[4] __attribute__((section(".noinit")));
 uint8_t taskStack[120];
 
-ISR(WDT_vect) {}
+ISR(WDT_vect) { seconds++; }
 
 void send(uint8_t control, const uint8_t *bytes, uint8_t count) {
   Wire.beginTransmission(0x3C);
@@ -130,6 +131,15 @@ void onButton() {
   if (mode == COUNTS_FOR_EVER) while (sink != 7) sink += 2;
   if (mode == DRAWS_UNINTERRUPTED) noInterrupts();
   if (mode == SLEEPS_FOR_EVER) powerDown();
+  if (mode == DELAYS_FOR_NOTHING) while (!flag) delay(10);
+  if (mode == COUNTS_DELAYS) for (uint8_t i = 0; i < 200; i++) delay(1000);
+  if (mode == COUNTS_DELAYS_IN_RAM) for (sink = 0; sink < 200; sink++) delay(1000);
+  if (mode == WAITS_FOR_THE_HOUR) while (millis() < 3600000) delay(10);
+  if (mode == HANDLER_COUNTS) {
+    WDTCSR = _BV(WDCE) | _BV(WDE);
+    WDTCSR = _BV(WDIE) | _BV(WDP2) | _BV(WDP1);  // 1 s
+    while (seconds < 100) delay(10);
+  }
   if (mode == LONG_DELAY) delay(12000);
   if (mode == LONG_SUM) for (uint32_t i = 0; i < 2000000; i++) sink += i;
   if (mode == LONG_SLEEP) {

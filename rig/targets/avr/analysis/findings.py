@@ -17,7 +17,6 @@ class Mark(IntFlag):
     ENTERS_LOOP = 512  # setup() is over
     ENDS_PASS = 1024  # loop() has returned
     MALLOC_RETURNS = 2048  # with its result in r25:r24
-    ENTERS_MAIN = 4096  # the globals have their first values
     BEGINS_PASS = 8192  # loop() begins, in a main() that does nothing between passes
 
 

@@ -18,7 +18,6 @@ def study(flash: bytes, symbols: Mapping[str, int], hz: int) -> Analysis:
         *find_loop(code, symbols, clock.millis),
         *heap_marks(code, heap),
         *((wait.address, wait.mark) for wait in waits),
-        (code.start_up.main, Mark.ENTERS_MAIN),
         (symbols.get("rigLinkTickEnded"), Mark.ENDS_TICK),
     ):
         if address is not None:

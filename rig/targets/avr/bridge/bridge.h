@@ -1,5 +1,5 @@
 // The bridge to simavr, which runs the instructions. Around that are the hot loop, the pins and the serial buses;
-// peripherals/ has the rest of the chip. Registers go by their datasheet names, and no code here knows a chip or a part.
+// peripherals/ has the rest of the chip. Registers go by their datasheet names, so no code here knows a chip.
 #pragma once
 #pragma GCC diagnostic error "-Wimplicit-function-declaration"
 
@@ -33,7 +33,6 @@ enum Mark {
   ENTERS_LOOP = 512,
   ENDS_PASS = 1024,
   MALLOC_RETURNS = 2048,
-  ENTERS_MAIN = 4096,
   BEGINS_PASS = 8192,
 };
 

@@ -37,8 +37,10 @@ void mirror_flash(Chip *chip) {
 }
 
 static void mark_words(Chip *chip, uint32_t start, uint32_t end) {
-  for (uint32_t pc = start; pc < end; pc += 2)
-    chip->shared.marks[pc / 2] = marks_of(opcode_at(chip->avr, pc)) | (needs_mending(&chip->peripherals, pc) ? MENDED : 0);
+  for (uint32_t pc = start; pc < end; pc += 2) {
+    chip->shared.marks[pc / 2] = marks_of(opcode_at(chip->avr, pc));
+    if (needs_mending(&chip->peripherals, pc)) chip->shared.marks[pc / 2] |= MENDED;
+  }
   chip->shared.marks[0] |= OUTSIDE;
   mirror_flash(chip);
 }
@@ -46,7 +48,9 @@ static void mark_words(Chip *chip, uint32_t start, uint32_t end) {
 // Call when flash has been filled, and then add Python's marks.
 void chip_mark(Chip *chip) { mark_words(chip, 0, chip->spec.flash_bytes); }
 
-void on_flash_written(Peripherals *p, uint32_t address, int length) { mark_words(chip_of(p), address, address + length); }
+void on_flash_written(Peripherals *p, uint32_t address, int length) {
+  mark_words(chip_of(p), address, address + length);
+}
 
 void on_unsteady_read(Peripherals *p) { chip_of(p)->seen |= STORES; }
 

@@ -57,7 +57,8 @@ void on_analog_read(Peripherals *p, int channel) {
   const Wiring *wiring = &chip->shared.wiring;
   int pin = wiring->analog_pins[channel];
   chip->shared.pins.analog_read |= 1 << channel;
-  note_input(chip, channel, wiring->analog_controls >> channel & 1 || (pin != NO_PIN && has_pin(wiring->controls, pin)));
+  bool has_button = pin != NO_PIN && has_pin(wiring->controls, pin);
+  note_input(chip, channel, has_button || wiring->analog_controls >> channel & 1);
 }
 
 double analog_input(Peripherals *p, int channel) {

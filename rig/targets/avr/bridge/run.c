@@ -34,6 +34,11 @@ static void end_linked_tick(Chip *chip) {
   for (int port = 0; port < PORTS; port++) note_modes(chip, port, chip->shared.wiring.controls[port]);
 }
 
+static void follow_heap(Chip *chip) {
+  const uint8_t *end = chip->avr->data + chip->shared.heap_pointer;
+  set_heap_end(chip, end[0] | end[1] << 8);
+}
+
 // Act on the marks of the next instruction, and say whether time was skipped in its place.
 static bool heed(Chip *chip, unsigned marks) {
   avr_t *avr = chip->avr;
@@ -48,8 +53,11 @@ static bool heed(Chip *chip, unsigned marks) {
     reset_ticks(chip);
     avr->interrupts.running_ptr = 0;
   }
-  if (marks & ENTERS_MAIN && shared->stop_at_main) stop_before(chip, MAIN);
-  if (marks & MOVES_HEAP) set_heap_end(chip, avr->data[shared->heap_pointer] | avr->data[shared->heap_pointer + 1] << 8);
+  if (marks & BREAKS) {
+    shared->marks[avr->pc / 2] &= ~BREAKS;
+    stop_before(chip, BREAKPOINT);
+  }
+  if (marks & MOVES_HEAP) follow_heap(chip);
   if (marks & MALLOC_RETURNS) note_malloc(chip);
   if (marks & (WAITS | DELAYS | COUNTS)) shared->life.last_wait = avr->cycle;
   if (marks & (ENDS_TICK | ENDS_PASS | BEGINS_PASS)) shared->life.last_sign = shared->life.last_pass = avr->cycle;

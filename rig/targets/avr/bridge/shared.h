@@ -13,7 +13,7 @@ enum Stop {
   TIME,
   LOGGED,  // the log is full, or holds something that the circuit must answer
   SENT,
-  MAIN,
+  BREAKPOINT,
   REDRAWN,  // a loop that reads a button and draws has come round: fill in `redrawing` before the next run
   TICK,
   WATCHDOG,
@@ -120,7 +120,7 @@ typedef struct {
   uint8_t answer;  // to an I2C read
   uint32_t baud;   // the host's; 0 to follow the chip's
   bool loop_ticks, has_passes;  // whether to stop when a tick ends, and whether Arduino's loop is marked
-  bool stop_at_main, allows_stray_writes;
+  bool allows_stray_writes;
   Redrawing redrawing;
   uint32_t boot, heap_start, heap_pointer;  // the reset address, the end of the globals, and where __brkval is
   // Set by the bridge.
@@ -145,6 +145,7 @@ typedef struct {
 
 // The marks that the bridge makes and Python reads. bridge.h has the others.
 enum { STORES = 1, MASKS_INTERRUPTS = 2, UNVISITED = 0x20000 };
+enum { BREAKS = 0x40000 };  // Python sets it to stop before an instruction, once
 
 typedef struct Chip Chip;
 

@@ -23,7 +23,9 @@ bool twi_enabled(const Chip *chip) { return chip->twi.base >= 0 && registers_of(
 
 static void set_status(uint8_t *registers, uint8_t status) { registers[TWSR] = status | (registers[TWSR] & PRESCALER); }
 
-static int bit_clocks(const uint8_t *registers) { return 16 + (2 * registers[TWBR] << 2 * (registers[TWSR] & PRESCALER)); }
+static int bit_clocks(const uint8_t *registers) {
+  return 16 + (2 * registers[TWBR] << 2 * (registers[TWSR] & PRESCALER));
+}
 
 // Returns the status.
 static uint8_t move_byte(Chip *chip) {

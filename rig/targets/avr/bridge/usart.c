@@ -1,4 +1,4 @@
-// The USARTs, of which one may reach the host. Bytes take their true time, and the chip holds only three that are unread
+// The USARTs, of which one may reach the host. Bytes take their true time, and the chip holds only three unread
 // (ATmega328P datasheet, "USART0").
 #include "bridge.h"
 
@@ -8,7 +8,9 @@ enum { NINE_BITS = 0x04, EIGHT_BITS = 0x06, TWO_STOPS = 0x08, PARITY = 0x20, SYN
 
 static uint8_t *registers_of(const Chip *chip, const Usart *usart) { return chip->avr->data + usart->base; }
 
-static Usart *console(Chip *chip) { return chip->spec.console_usart < 0 ? NULL : chip->usarts + chip->spec.console_usart; }
+static Usart *console(Chip *chip) {
+  return chip->spec.console_usart < 0 ? NULL : chip->usarts + chip->spec.console_usart;
+}
 
 static Usart *usart_at(Chip *chip, int address) {
   Usart *usart = chip->usarts;

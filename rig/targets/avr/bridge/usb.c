@@ -19,7 +19,9 @@ static uint8_t *registers_of(const Chip *chip) { return chip->avr->data + chip->
 static int endpoint(const Chip *chip) { return registers_of(chip)[UENUM] % ENDPOINTS; }
 static uint8_t *banked(Chip *chip, int offset) { return &chip->usb.registers[endpoint(chip)][offset - UEINTX]; }
 static uint8_t endpoint_type(Chip *chip) { return *banked(chip, UECFG0X) & TYPE_AND_DIRECTION; }
-static bool setup_interrupts(const Usb *usb) { return usb->setup_pending && usb->registers[0][UEIENX - UEINTX] & RXSTPI; }
+static bool setup_interrupts(const Usb *usb) {
+  return usb->setup_pending && usb->registers[0][UEIENX - UEINTX] & RXSTPI;
+}
 
 static void update_interrupts(Chip *chip) {
   const uint8_t *registers = registers_of(chip);
