@@ -158,6 +158,19 @@ def test_the_loops_of_compilers_that_may_not_be_installed(tail, end):
     assert marks == ({24: Mark.ENTERS_LOOP, end: Mark.ENDS_PASS} if end else {})
 
 
+@pytest.mark.parametrize(
+    ("loop", "top"),
+    [
+        ("11e0 1093 0001 e9f3 11b1 facf", 22),  # one path spoils r17, so the loop starts by loading it again
+        ("11e0 1a95 f1f7 11b1 fbcf", 20),  # r17 counts the turns of an inner loop
+    ],
+)
+def test_a_pass_begins_where_every_path_round_main_meets(loop, top):
+    flash = bytes.fromhex(f"{START_UP} 1092 0001 {loop}").ljust(32 << 10, b"\xff")
+    found = study(flash, {"timer0_millis": 0x100}, 16_000_000)
+    assert [at for at, mark in found.marks.items() if mark & Mark.BEGINS_PASS] == [top]
+
+
 CALL_MICROS, CALL_YIELD, MICROS = "0e940001", "0e940002", "3fb7 f894 80910001 26b5 3fbf 0895"
 START, TEST_MS, MOVE_ON = "6b01 7c01", "c114 d104 e104 f104 b9f0", "88ee c80e 83e0 d81e"
 GONE = "6c19 7d09 8e09 9f09 683e 7340 8105 9105"

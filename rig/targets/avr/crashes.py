@@ -2,6 +2,8 @@
 
 from rig.core.errors import CannotSee, DeviceFault, DeviceLost, RigError
 from rig.targets.avr.analysis import read_start_up
+from rig.targets.avr.analysis.graph import reach
+from rig.targets.avr.analysis.instructions import decode
 from rig.targets.avr.chip import EmulatedChip, Stop
 from rig.targets.avr.program import Program
 
@@ -20,8 +22,9 @@ def is_unhandled_interrupt(program: Program, came_from: int) -> bool:
 
 
 def is_exit(program: Program, address: int) -> bool:
-    """Whether this is the loop in which exit() ends, which the linker puts last of all the code."""
-    return address + 2 == (read_start_up(program.flash).data_in_flash or program.size)
+    """Whether exit() leads here, as it does to the loop in which it ends."""
+    start = read_start_up(program.flash).exit
+    return start is not None and address in reach([start], lambda at: decode(program.flash, at).successors)
 
 
 def crash(stop: Stop, chip: EmulatedChip, program: Program) -> RigError:

@@ -41,7 +41,7 @@ def find_loop(code: Code, symbols: Mapping[str, int], millis: int | None) -> Ite
     elif millis and (not _has_stock_core(code, millis) or _has_serial_event(code)):
         heads = _ways_in(code, main, _last_loop(code, main))
         if len(heads) == 1:
-            yield heads[0], Mark.ENTERS_LOOP | Mark.BEGINS_PASS
+            yield _past_reloads(code, heads[0]), Mark.ENTERS_LOOP | Mark.BEGINS_PASS
 
 
 def _tests_weak_function(code: Code, branch: Instruction) -> bool:
@@ -163,3 +163,17 @@ def _last_loop(code: Code, main: list[Instruction]) -> set[int]:
         if len(loop) > max(least, 1) and (not last or not loop.isdisjoint(reach(last, code.successors, avoid=[0]))):
             last = loop
     return last
+
+
+def _past_reloads(code: Code, head: int) -> int:
+    """A loop may start by loading constants again, which the paths that have not spoilt them jump past."""
+    loaded: set[int] = set()
+    for step in code.onwards(head, _NEARBY):
+        if step.address != head and len(code.predecessors(step.address)) > 1:
+            if any(code.constant(register, step.address) is None for register in loaded):
+                break  # an inner loop's counter
+            head = step.address
+        if step.mnemonic not in ("ldi", "mov"):
+            break
+        loaded = (loaded - {step.rr}) | {step.rd}  # r2 to r15 can only be loaded through another register
+    return head

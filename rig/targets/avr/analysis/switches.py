@@ -21,7 +21,7 @@ def computed_jumps(flash: bytes, code: Mapping[int, Instruction], start_up: Star
             tables[jump.address] = 2 * (-(high.k << 8 | low.k) & 0xFFFF)
         elif low and high and 2 * (high.k << 8 | low.k) == jump.end:  # -mcall-prologues: where to come back to
             jumps[jump.address] = (jump.end,)
-    starts = {*tables.values(), start_up.constructors}
+    starts = {*tables.values(), start_up.constructors, start_up.data_in_flash}
     for address, table in tables.items():
         jumps[address] = tuple(dict.fromkeys(_cases(flash, code, start_up, table, starts - {table})))
     return jumps

@@ -18,3 +18,13 @@ static inline bool is_branch_back(uint16_t op) { return (op & 0xFA00) == 0xF200;
 static inline bool is_call(uint16_t op) { return (op & 0xFE0E) == 0x940E; }
 static inline bool is_rcall(uint16_t op) { return (op & 0xF000) == 0xD000; }
 static inline bool is_icall_or_eicall(uint16_t op) { return (op & 0xFFEF) == 0x9509; }
+static inline bool is_sbic_or_sbis(uint16_t op) { return (op & 0xFD00) == 0x9900; }
+static inline bool is_lds(uint16_t op) { return (op & 0xFE0F) == 0x9000; }
+static inline bool is_in(uint16_t op) { return (op & 0xF800) == 0xB000; }
+static inline bool is_mov(uint16_t op) { return (op & 0xFC00) == 0x2C00; }
+static inline bool is_and(uint16_t op) { return (op & 0xFC00) == 0x2000; }
+static inline bool is_andi(uint16_t op) { return (op & 0xF000) == 0x7000; }
+
+static inline int first_register(uint16_t op) { return op >> 4 & 31; }
+static inline int second_register(uint16_t op) { return (op >> 5 & 16) | (op & 15); }
+static inline uint8_t constant_of(uint16_t op) { return (op >> 4 & 0xF0) | (op & 15); }
