@@ -10,6 +10,7 @@ from rig.build.cores import Core, Recipe, fetch_with_platformio, find_core, read
 from rig.build.inputs import Inputs, remembered
 from rig.build.layout import read_sketch
 from rig.build.libraries import Libraries
+from rig.build.platformio_ini import FILE_NAME
 from rig.build.sketch import Sketch, is_source
 from rig.core.errors import BadInput, CannotRun
 
@@ -27,6 +28,11 @@ _GET_NEWER = "Install the Arduino IDE, or run `arduino-cli core install arduino:
 def build(firmware: Path, board: Board = BOARDS["uno"], environment: str | None = None) -> Path:
     """The ELF of a project, given as its folder or its main file. Its HEX lies beside it."""
     sketch = read_sketch(firmware, board, environment)
+    if sketch.scripts:
+        raise BadInput(
+            f"{sketch.folder / FILE_NAME} shapes the firmware with {sketch.scripts[0]!r}, and the rig runs no script. "
+            f"Build with `pio run`, and name .pio/build/{sketch.environment}/firmware.elf as the firmware"
+        )
     try:
         core = find_core(board)
     except CannotRun:
@@ -45,7 +51,7 @@ def build(firmware: Path, board: Board = BOARDS["uno"], environment: str | None 
 
 def binary_of(firmware: Path, board: Board = BOARDS["uno"], environment: str | None = None) -> Path:
     """An ELF or HEX as it is, or the ELF of a project."""
-    is_binary = firmware.is_file() and not is_source(firmware) and firmware.name != "platformio.ini"
+    is_binary = firmware.is_file() and not is_source(firmware) and firmware.name != FILE_NAME
     return firmware if is_binary else build(firmware, board, environment)
 
 

@@ -14,6 +14,7 @@ from rig.core.errors import BadInput
 
 _PLATFORMIO_MACRO = "-DPLATFORMIO=60100"
 _JOINED = ("-I", "-L", "-D", "-U", "-l")  # flags whose value may follow after a space
+_CHANGES_THE_BUILD = re.compile(rb"CPPDEFINES|BUILD_FLAGS|SRC_FILTER|BuildSources|AddBuildMiddleware")
 _LOCAL_LIBRARY = re.compile(r"(?:.*=\s*)?(?:symlink|file)://(.+)|([./~].*)")
 
 
@@ -75,6 +76,7 @@ def _of_platformio(environment: Environment, board: Board, named: Path) -> Sketc
         own_flags=[f"-I{project.place('include_dir')}", f"-I{top}", *_flags(environment, "build_src_flags")],
         dropped_flags=_flags(environment, "build_unflags"),
         environment=environment.name,
+        scripts=_scripts(environment),
     )
 
 
@@ -105,15 +107,21 @@ def split_flags(lines: Iterable[str], folder: Path) -> list[str]:
 
 def _flags(environment: Environment, option: str) -> list[str]:
     project, lines = environment.project, environment.text(option).splitlines()
-    if any(line.startswith("!") for line in lines):
-        raise BadInput(
-            f"{project.path}: {option} runs a command, which the rig does not do. Build with `pio run`, and name "
-            f".pio/build/{environment.name}/firmware.elf as the firmware"
-        )
     try:
-        return split_flags(lines, project.folder)
+        return split_flags((line for line in lines if not line.startswith("!")), project.folder)
     except ValueError as error:
         raise BadInput(f"{project.path}: {option} cannot be read: {error}") from None
+
+
+def _scripts(environment: Environment) -> list[str]:
+    """The commands that give flags, and those of `extra_scripts` that seem to change what is compiled."""
+    flags = [line for option in ("build_flags", "build_src_flags") for line in environment.text(option).splitlines()]
+    scripts = [line for line in flags if line.startswith("!")]
+    for entry in environment.values("extra_scripts"):
+        path = environment.project.path_of(entry.removeprefix("pre:").removeprefix("post:"))
+        if path.is_file() and _CHANGES_THE_BUILD.search(path.read_bytes()):
+            scripts.append(entry)
+    return scripts
 
 
 def _for_another_chip(environment: Environment, board: Board) -> bool:

@@ -37,6 +37,7 @@ class Sketch:
     own_flags: Sequence[str] = ()  # for its own code alone
     dropped_flags: Sequence[str] = ()
     environment: str | None = None  # of a PlatformIO project
+    scripts: Sequence[str] = ()  # that shape the firmware, and that only PlatformIO runs
 
 
 def bundled(name: str) -> Path:

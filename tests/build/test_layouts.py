@@ -94,7 +94,6 @@ def test_an_environment_is_chosen_by_its_name_or_its_board(write):
         ("board = uno", "no section headers"),
         ("[env:a]\nbuild_flags = ${env:a.build_flags}", "refers to itself"),
         ("[env:a]\nbuild_flags = ${absent.flags}", r"\[absent\], which is not there"),
-        ("[env:a]\nbuild_flags = !python version.py", "runs a command"),
         ("[env:a]\nbuild_flags = -DA='", "No closing quotation"),
         ("[env:a]\nboard_build.f_cpu = 8000000L", "8000000 Hz"),
     ],
@@ -216,3 +215,10 @@ def test_includes_that_were_written_on_windows_are_found(write):
     code = '#include <arduino.h>\n#include <eeprom.h>\n#include "Art\\font.h"\n#include <avr\\sleep.h>\n'
     code += "void setup() { Serial.print(FONT); EEPROM.read(0); sleep_mode(); }\nvoid loop() {}"
     assert b"the font" in avr.build(write({"a.ino": code, "art/Font.h": '#define FONT "the font"'})).read_bytes()
+
+
+@pytest.mark.parametrize("line", ["build_flags = !python version.py", "extra_scripts = notify.py, pre:version.py"])
+def test_a_script_that_shapes_the_firmware_is_not_left_out_in_silence(write, line):
+    files = {"notify.py": "print('done')", "version.py": "env.Append(CPPDEFINES=['X'])", "src/main.cpp": EMPTY}
+    with pytest.raises(BadInput, match=r"version\.py', and the rig runs no script.*pio run"):
+        avr.build(write({"platformio.ini": f"[env:a]\n{line}", **files}))
