@@ -26,6 +26,8 @@ class Part:
     bus: Bus | None = None
     address: int | None = None  # on I2C
     selects: Pins = 0  # on SPI: chip select, D/C and the like, whose levels go with each write
+    questions = b""  # on SPI: bytes that it may answer by `wires.reply`,
+    asking: Pins = 0  # if they are sent while these selects are low
     watched: Pins = 0  # `pins_changed` is called when one of these does
     urgent: Pins = 0  # those of them that it answers at once
     inputs: Pins = 0  # by which a person's presses and turns reach the chip

@@ -35,6 +35,7 @@ class Wires:
         self.levels: Pins = 0  # the watched pins that are high
         self.outputs: Pins = 0  # the watched pins that the chip drives
         self.drives: list[Drive] = []
+        self.reply: tuple[bytes, Pins] | None = None  # for the next bytes on SPI, for as long as these pins are low
         self.switches: set[tuple[int, int]] = set()
         self.analog: dict[int, float] = {}
         self.events: list[str] = []

@@ -11,12 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rig.core.errors import BadInput
-from rig.core.screen import Format, Mask, Screen
+from rig.core.screen import Format, Screen
 from rig.panels.mipi_commands import (
     ARGUMENTS,
     BGR,
     GROUPS,
-    MV,
     MX,
     MY,
     QUARTER_TURNS,
@@ -24,16 +23,18 @@ from rig.panels.mipi_commands import (
     Glass,
     Look,
     Op,
+    Question,
     colours_of,
-    pixels_of,
 )
-from rig.panels.panel import Cursor, Panel
-from rig.panels.ram import WRITTEN, Ram
+from rig.panels.mipi_ram import WRITES, MipiRam
+from rig.panels.ram import Ram
 
-_WRITES = (Op.WRITE.value, Op.WRITE_MORE.value)
+_POWERED, _IDLE, _NORMAL, _ON = 0x90, 0x40, 0x08, 0x04  # bits of the power mode
+_SCROLLING, _INVERTED = 0x80, 0x20  # of the image mode
+_HEALTHY = 0xC0  # the result of the self test
 
 
-class Mipi(Panel):
+class Mipi(MipiRam):
     portrait = True
     format = Format.RGB565
     keys: ClassVar = {"column_offset": range(256), "row_offset": range(256), "bgr": bool, "inverted": bool}
@@ -41,7 +42,8 @@ class Mipi(Panel):
     addressing = re.compile(rb"(\x2a\x2b|\x2b\x2a|[\x2a\x2b]\x2c)\Z")
     arguments: ClassVar[dict[int, int]] = ARGUMENTS
     upright: ClassVar[int]  # MADCTL for a picture that is not turned
-    look: Look
+    identity: ClassVar[bytes]
+    questions = bytes(Question)
 
     @abstractmethod
     def _usual_glass(self) -> Glass:
@@ -99,7 +101,7 @@ class Mipi(Panel):
 
     def data(self, data: bytes) -> None:
         data, code = self._pending + data, self._code
-        if code in _WRITES:
+        if code in WRITES:
             whole = len(data) - len(data) % GROUPS[self._depth][0]
             self._write(data[:whole])
             self._pending = data[whole:]
@@ -109,23 +111,25 @@ class Mipi(Panel):
             self._set(code, data[: self.arguments[code]])
             self._code, self._pending = 0, b""
 
-    def cursor(self) -> Cursor | None:
-        if self._code not in _WRITES or self._pending:
-            return None
-        row, column = divmod(self._written, self._width)
-        return self._top + row - self._corner[0], self._left + column - self._corner[1]
-
-    def cursor_cell(self) -> int | None:
-        row, column = self._top + self._written // self._width, self._left + self._written % self._width
-        first, row_step, column_step = self._steps
-        is_inside = row < self._extent[0] and column < self._extent[1]
-        return first + row * row_step + column * column_step if is_inside else None
-
-    def room(self) -> int:
-        if self._code not in _WRITES:
-            return 1 << 20
-        size, pixels = GROUPS[self._depth]
-        return -((self._written - self._width * self._height) // pixels) * size - len(self._pending)
+    def reply(self) -> bytes:
+        look = self.look
+        is_scrolling = look.scroll_start is not None
+        if self._code == Question.IDENTITY:  # after one clock that carries nothing
+            return (int.from_bytes(self.identity) << 7).to_bytes(4)
+        answers: dict[int, int] = {
+            Question.POWER_MODE: _POWERED * look.awake
+            | _IDLE * look.idle
+            | _NORMAL * (not is_scrolling)
+            | _ON * look.on,
+            Question.MADCTL: self._madctl,
+            Question.COLMOD: self._depth,
+            Question.IMAGE_MODE: _SCROLLING * is_scrolling | _INVERTED * look.inverted,
+            Question.SELF_TEST: _HEALTHY * look.awake,
+            **dict(zip((Question.ID1, Question.ID2, Question.ID3), self.identity, strict=True)),
+        }
+        if self._code not in answers:
+            self._report(f"answer to command {self._code:02X}")
+        return bytes([answers.get(self._code, 0)])
 
     def _switch(self, code: int) -> None:
         """Commands with no arguments. The others set voltages, gamma and timing, or are ignored by the chip."""
@@ -165,57 +169,10 @@ class Mipi(Panel):
         else:
             self._report(f"command {code:02X} with {data.hex(' ').upper()}")
 
-    def _orient(self, madctl: int) -> None:
-        """Work out where the window commands' rows and columns lie in RAM."""
-        rows, columns = self._glass.rows, self._glass.columns
-        first = (rows - 1) * columns * bool(madctl & MY) + (columns - 1) * bool(madctl & MX)
-        steps = (-columns if madctl & MY else columns, -1 if madctl & MX else 1)
-        top = rows - self._rows.stop if madctl & MY else self._rows.start
-        left = columns - self._columns.stop if madctl & MX else self._columns.start
-        if madctl & MV:
-            self._steps, self._extent, self._corner = (first, steps[1], steps[0]), (columns, rows), (left, top)
-        else:
-            self._steps, self._extent, self._corner = (first, steps[0], steps[1]), (rows, columns), (top, left)
-        self._madctl = madctl
-        self._restyle(self.look._replace(bgr=bool(madctl & BGR)))
-
-    def _write(self, data: bytes) -> None:
-        """Fill the window a rectangle at a time. What falls outside RAM is lost."""
-        self._stale, ram, width = True, self.ram, self._width
-        if len(data) == 2 and not self._little_endian:  # drawing text and lines sends one pixel at a time
-            if (cell := self.cursor_cell()) is not None:
-                ram.cells[2 * cell : 2 * cell + 2], ram.stamps[cell] = data, WRITTEN
-                ram.writes += 1
-            self._written = (self._written + 1) % (width * self._height)
-            return
-        pixels = pixels_of(data, self._depth, self._little_endian)
-        words, stamps = self._addressed(np.frombuffer(ram.cells, ">u2")), self._addressed(ram.stamp_array())
-        while len(pixels):
-            row, column = divmod(self._written, width)
-            columns = min(len(pixels), width - column)
-            rows = min(len(pixels) // width, self._height - row) if columns == width else 1
-            place = np.s_[self._top + row : self._top + row + rows, self._left + column : self._left + column + columns]
-            inside = words[place]
-            inside[:] = pixels[: rows * columns].reshape(rows, columns)[: inside.shape[0], : inside.shape[1]]
-            stamps[place] = WRITTEN
-            ram.writes += inside.size
-            pixels = pixels[rows * columns :]
-            self._written = (self._written + rows * columns) % (width * self._height)
-
-    def _addressed(self, memory: NDArray[Any]) -> NDArray[Any]:
-        """RAM as the window commands number it."""
-        memory = memory.reshape(self._glass.rows, -1)[:: -1 if self._madctl & MY else 1]
-        memory = memory[:, :: -1 if self._madctl & MX else 1]
-        return memory.T if self._madctl & MV else memory
-
     def _why_off(self) -> str | None:
         if not self.look.awake:
             return "the panel is asleep (command 11 wakes it)"
         return None if self.look.on else "the display is switched off (command 29 switches it on)"
-
-    def _behind_glass(self, cells: Mask) -> Mask:
-        cells = cells.reshape(self._glass.rows, -1)[self._rows, self._columns]
-        return cells.T if self._madctl & MV else cells
 
     def _pixels_of(self, cells: NDArray[Any]) -> NDArray[Any]:
         memory, look = cells.reshape(self._glass.rows, -1), self.look

@@ -59,6 +59,7 @@ class Panel(ABC):
     addresses: ClassVar[tuple[int, ...]] = (0x3C, 0x3D)  # that its modules have on I2C, the usual one first
     pins: ClassVar[tuple[str, ...]] = ("cs", "dc", "reset", "clock", "data")
     keys: ClassVar[Mapping[str, Allowed]] = {}
+    questions: ClassVar[bytes] = b""  # the commands that it answers on SPI
     # Patterns in the command bytes, by which a capture is read.
     set_up: ClassVar[re.Pattern[bytes]]  # sent only after power-on
     addressing: ClassVar[re.Pattern[bytes]]  # sent just before pixels
@@ -116,6 +117,10 @@ class Panel(ABC):
 
         for signal, data in signals_in(write):
             self.take(signal, data)
+
+    def reply(self) -> bytes:
+        """The answer to the question that it has just been sent."""
+        return b""
 
     def advance(self, now: float) -> None:
         """Run its clock on to this time, in seconds."""

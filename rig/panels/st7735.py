@@ -7,7 +7,8 @@ tell them apart by the colour of the tab on the protective film.
 from typing import ClassVar
 
 from rig.panels.mipi import Mipi
-from rig.panels.mipi_commands import BGR, MX, MY, Glass, SetUp
+from rig.panels.mipi_commands import BGR, MX, MY, Glass
+from rig.panels.mipi_set_up import SetUp
 from rig.panels.panel import Table, Traffic
 
 COLUMNS, ROWS = 132, 162  # all of RAM
@@ -20,6 +21,7 @@ _FRAME_RATE, _FRAME_RATE_BYTES = 0xB1, 3  # FRMCTR1, which has two arguments on 
 class ST7735(Mipi):
     usual_size = (128, 160)
     upright = MX | MY
+    identity = b"\x7c\x89\xf0"
     keys: ClassVar = {**Mipi.keys, "tab": ("black", "red", "green")}
 
     @classmethod

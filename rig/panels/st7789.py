@@ -7,7 +7,8 @@ from enum import IntEnum
 from typing import ClassVar
 
 from rig.panels.mipi import Mipi
-from rig.panels.mipi_commands import Glass, SetUp
+from rig.panels.mipi_commands import Glass
+from rig.panels.mipi_set_up import SetUp
 from rig.panels.panel import Table, Traffic
 
 COLUMNS, ROWS = 240, 320
@@ -24,6 +25,7 @@ class OwnOp(IntEnum):
 class ST7789(Mipi):
     usual_size = (240, 240)
     upright = 0
+    identity = b"\x85\x85\x52"
     arguments: ClassVar = {**Mipi.arguments, OwnOp.RAMCTRL: 2, OwnOp.LCMCTRL: 1, OwnOp.GATECTRL: 3}
 
     @classmethod

@@ -2,6 +2,7 @@
 
 from rig.circuit import Keys, mask
 from rig.core.errors import BadInput
+from rig.panels.catalogue import PANELS
 from rig.panels.panel import COMMAND, DATA
 from rig.panels.transports.resettable import Resettable
 
@@ -13,8 +14,11 @@ class DataCommandPin(Resettable):
             raise BadInput("a panel on SPI needs its D/C pin: add `dc` to [panel] in rig.toml")
         self._dc, self._cs = mask([dc]), mask([keys.optional_pin("cs")])
         self.bus, self.selects = keys.bus("spi"), self._dc | self._cs
+        self.questions, self.asking = PANELS[self.spec.type].questions, self._dc
 
     def spi_write(self, data: bytes) -> None:
         levels = self.wires.levels
         if not levels & self._cs and self.answers():
             self.send(DATA if levels & self._dc else COMMAND, data)
+            if not levels & self._dc and data and data[-1] in self.questions:
+                self.wires.reply = self.panel.reply(), self._cs

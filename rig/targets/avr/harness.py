@@ -1,6 +1,7 @@
 """Joins a chip to a circuit: what leaves the chip reaches the parts, and what the parts do reaches its pins."""
 
-from operator import attrgetter
+from functools import reduce
+from operator import and_, attrgetter
 
 from rig.circuit import Circuit, Drive, PinModes, mask
 from rig.core.target import Sight
@@ -63,6 +64,14 @@ class Harness:
                 circuit.i2c_unanswered(time, header.whom, reading=kind == lib.UNANSWERED_READ)
             else:
                 shared.answer = circuit.i2c_read(time, header.whom, kind == lib.I2C_FIRST_READ)
+        if circuit.wires.reply:
+            (data, selects), circuit.wires.reply = circuit.wires.reply, None
+            shared.reply = {
+                "bytes": list(data),
+                "length": len(data),
+                "sent": 0,
+                "selects": self._pinout.by_port(selects),
+            }
         self._list_listeners()
 
     def catch_up(self) -> None:
@@ -91,6 +100,9 @@ class Harness:
         for slot, bus in zip(wiring.buses, circuit.buses, strict=False):
             slot.is_spi, slot.clock, slot.data = bus.kind == "spi", pinout.numbers[bus.clock], pinout.numbers[bus.data]
             slot.selects = pinout.by_port(circuit.selects[bus])
+            if answering := [part for part in circuit.parts if part.bus == bus and part.questions]:
+                slot.questions = [any(byte in part.questions for part in answering) for byte in range(256)]
+                slot.asking = pinout.by_port(reduce(and_, (part.asking for part in answering)))
             # I2C modules have their own pull-ups, and a select line counts as high until the chip pulls it down.
             pull_ups |= circuit.selects[bus] if slot.is_spi else mask((bus.clock, bus.data))
         wiring.bus_count = len(circuit.buses)

@@ -58,7 +58,15 @@ typedef struct {
   bool is_spi;
   uint8_t clock, data;
   Pins selects;  // a change of any ends a record, and starts the bits of a byte afresh
+  bool questions[256];  // one of these bytes ends the run, so that a part can set `reply`,
+  Pins asking;          // if it is sent while these pins are low
 } Bus;
+
+// What a part sends back during the next bytes on the chip's own SPI.
+typedef struct {
+  uint8_t bytes[4], length, sent;
+  Pins selects;  // it stops when one of these is high
+} Reply;
 
 enum Listener { NOBODY, DEVICE, DISPLAY };
 
@@ -118,6 +126,7 @@ typedef struct {
   // Set by Python.
   Wiring wiring;
   uint8_t answer;  // to an I2C read
+  Reply reply;
   uint32_t baud;   // the host's; 0 to follow the chip's
   bool loop_ticks, has_passes;  // whether to stop when a tick ends, and whether Arduino's loop is marked
   bool allows_stray_writes;

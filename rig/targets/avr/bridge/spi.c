@@ -17,13 +17,34 @@ static uint8_t reversed(uint8_t byte) {
   return result;
 }
 
+static bool are_low(const Chip *chip, const Pins pins) {
+  for (int port = 0; port < PORTS; port++)
+    if (pins[port] & chip->shared.pins.levels[port]) return false;
+  return true;
+}
+
+// What comes in on MISO while a byte goes out.
+static uint8_t receive(Chip *chip) {
+  Reply *reply = &chip->shared.reply;
+  if (reply->sent < reply->length && are_low(chip, reply->selects)) return reply->bytes[reply->sent++];
+  reply->length = 0;
+  return 0xFF;  // nothing drives it
+}
+
+static void exchange(Chip *chip, int index, uint8_t byte) {
+  const Bus *bus = &chip->shared.wiring.buses[index];
+  deliver(chip, index, byte);
+  if (bus->questions[byte] && are_low(chip, bus->asking)) stop_soon(chip, LOGGED);
+}
+
 static avr_cycle_count_t spi_done(avr_t *avr, avr_cycle_count_t when, void *param) {
   Chip *chip = param;
   uint8_t *registers = registers_of(chip);
   const uint8_t *outputs = chip->shared.pins.outputs;
   int bus = find_bus(chip, true, chip->spec.sck, chip->spec.mosi);
+  chip->spi.received = receive(chip);
   if (bus >= 0 && has_pin(outputs, chip->spec.sck) && has_pin(outputs, chip->spec.mosi))
-    deliver(chip, bus, registers[SPCR] & DORD ? reversed(chip->spi.byte) : chip->spi.byte);
+    exchange(chip, bus, registers[SPCR] & DORD ? reversed(chip->spi.byte) : chip->spi.byte);
   chip->spi.busy = false;
   registers[SPSR] |= SPIF;
   refresh_interrupts(&chip->peripherals, chip->spi.base + SPSR);
@@ -42,7 +63,7 @@ static uint8_t read_spdr(avr_t *avr, avr_io_addr_t address, void *param) {
   registers_of(chip)[SPSR] &= ~chip->spi.flags_read;
   chip->spi.flags_read = 0;
   refresh_interrupts(&chip->peripherals, chip->spi.base + SPSR);
-  return 0xFF;  // nothing drives MISO
+  return chip->spi.received;
 }
 
 // If SS is an input and something holds it low, the SPI takes that for another master, and becomes a slave.

@@ -56,7 +56,7 @@ typedef struct {
 typedef struct {
   int base, select_pin;
   bool busy;
-  uint8_t byte, flags_read;
+  uint8_t byte, received, flags_read;
 } Spi;
 
 typedef struct {
