@@ -6,7 +6,7 @@ A controller (`Panel`) knows its commands. A transport knows how they are framed
 from rig.panels.catalogue import PANELS
 from rig.panels.framer import Framer
 from rig.panels.panel import Panel
-from rig.panels.spec import PanelSpec, make_panel
+from rig.panels.spec import PanelSpec, make_panel, parse_panels, screen_of
 from rig.panels.transports import make_display
 
-__all__ = ["PANELS", "Framer", "Panel", "PanelSpec", "make_display", "make_panel"]
+__all__ = ["PANELS", "Framer", "Panel", "PanelSpec", "make_display", "make_panel", "parse_panels", "screen_of"]

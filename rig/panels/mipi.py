@@ -116,11 +116,9 @@ class Mipi(MipiRam):
         is_scrolling = look.scroll_start is not None
         if self._code == Question.IDENTITY:  # after one clock that carries nothing
             return (int.from_bytes(self.identity) << 7).to_bytes(4)
+        power = _POWERED * look.awake | _IDLE * look.idle | _NORMAL * (not is_scrolling) | _ON * look.on
         answers: dict[int, int] = {
-            Question.POWER_MODE: _POWERED * look.awake
-            | _IDLE * look.idle
-            | _NORMAL * (not is_scrolling)
-            | _ON * look.on,
+            Question.POWER_MODE: power,
             Question.MADCTL: self._madctl,
             Question.COLMOD: self._depth,
             Question.IMAGE_MODE: _SCROLLING * is_scrolling | _INVERTED * look.inverted,

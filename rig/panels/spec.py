@@ -1,6 +1,6 @@
 """Reads a `[panel]` table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -75,6 +75,26 @@ class PanelSpec:
         bus = fields.choice(top.get("bus", panel.usual_bus(pins)), panel.buses, f"bus for the {kind.upper()}")
         name = fields.name(top.get("name", "panel"), "the panel's name")
         return cls(kind, width, height, bus, _address(top, panel), turn, _cell(top), pins, options, name)
+
+
+def parse_panels(value: object, board: Board) -> tuple[PanelSpec, ...]:
+    """From one `[panel]` table, or a list of them. Those with no name are called panel, panel2 and so on."""
+    if not isinstance(value, list):
+        return (PanelSpec.parse(value, board),)
+    panels = []
+    for number, table in enumerate(value, 1):
+        with fields.at(f"panel {number}"):
+            named = {"name": f"panel{number}"} if number > 1 else {}
+            panels.append(PanelSpec.parse(named | fields.table(table, "[[panel]]"), board))
+    return tuple(panels)
+
+
+def screen_of(panels: Sequence[PanelSpec]) -> tuple[tuple[int, int], Format]:
+    """The size and format of their screens, one below another."""
+    size = max((panel.width for panel in panels), default=0), sum(panel.height for panel in panels)
+    if len(panels) == 1:
+        return size, panels[0].format
+    return size, Format.MONO if all(panel.format is Format.MONO for panel in panels) else Format.RGB888
 
 
 def make_panel(spec: PanelSpec) -> Panel:

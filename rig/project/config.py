@@ -10,7 +10,7 @@ from rig.boards import BOARDS, Board
 from rig.core import fields
 from rig.core.errors import BadInput, unknown
 from rig.core.measurements import Allowance, Budget, Limits
-from rig.panels import PanelSpec
+from rig.panels import PanelSpec, parse_panels
 
 FILE_NAME = "rig.toml"
 
@@ -34,7 +34,7 @@ class Config:
     model: str | None = None  # module:Class
     tick_ms: float | None = None  # a fixed slice of board time; None for one pass of the loop
     awaits_picture: bool = True  # with slices, tick 0 lasts until the first picture, and is not just the first slice
-    panel: PanelSpec = field(default_factory=PanelSpec)
+    panels: tuple[PanelSpec, ...] = (PanelSpec(),)
     buttons: Mapping[str, int | str] = field(default_factory=dict)  # a pin number, or a browser's key name
     readings: Mapping[str, int] = field(default_factory=dict)  # what a button on an analog input gives while held
     pressed_high: bool = False
@@ -45,6 +45,13 @@ class Config:
     sounds: tuple[str, ...] = ()  # the events that must be heard
     restarts: bool = False  # the firmware reboots itself on purpose
     limits: Limits = field(default_factory=Limits)
+
+    @property
+    def panel(self) -> PanelSpec:
+        """For what can see only one: a camera, a bus capture, or a board on a port."""
+        if len(self.panels) != 1:
+            raise BadInput(f"this needs one panel, and {self.folder / FILE_NAME} has {len(self.panels)}")
+        return self.panels[0]
 
 
 def read_config(path: Path, board: str | None = None) -> Config:
@@ -108,7 +115,7 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
         model=fields.typed(top["model"], str, "model") if "model" in top else None,
         tick_ms=_tick_ms(top.get("tick", "loop")),
         awaits_picture=fields.choice(top.get("start", "picture"), ("picture", "power-on"), "start") == "picture",
-        panel=PanelSpec.parse(top.get("panel", {}), board),
+        panels=parse_panels(top.get("panel", {}), board),
         buttons=buttons,
         readings=readings,
         pressed_high=fields.choice(top.get("pressed", "low"), ("low", "high"), "level of a pressed button") == "high",

@@ -9,7 +9,7 @@ from pathlib import Path
 from rig.core import fields
 from rig.core.errors import BadInput, unknown
 from rig.core.game import Game
-from rig.panels import PanelSpec
+from rig.panels import PanelSpec, screen_of
 from rig.project.config import FILE_NAME, Config, parse_config, read_config
 from rig.project.modules import import_from, without_packages
 from rig.project.trust import is_copy, own_code
@@ -144,20 +144,20 @@ def _installed_config(name: str, entry: str, board: str | None = None) -> Config
 
 
 def project_of(config: Config, model_folder: Path | None = None) -> Project:
-    panel, buttons, controls = config.panel, tuple(config.buttons), {}
+    buttons, controls = tuple(config.buttons), {}
     if config.parts:
         with fields.at(config.folder / FILE_NAME):
             circuit = make_circuit(config)
         buttons, controls = tuple(button for part in circuit.parts for button in part.buttons), circuit.settable()
     if config.model is None:
-        game = Game(config.name, (panel.width, panel.height), panel.format, buttons)
+        game = Game(config.name, *screen_of(config.panels), buttons)
     else:
         game = Game.of_model(config.name, _import_model(config.model, model_folder or config.folder))
     game = replace(game, controls=controls, limits=config.limits)
     if config.tick_ms:  # a slice of time cannot be too long or too short
         game = replace(game, tick_ms=config.tick_ms, declared_tick_ms=None)
-    if panel == PanelSpec():
-        config = replace(config, panel=replace(panel, width=game.size[0], height=game.size[1]))
+    if [replace(panel, turn=panel.turn % 180) for panel in config.panels] == [PanelSpec()]:
+        config = replace(config, panels=(replace(config.panel, width=game.size[0], height=game.size[1]),))
     if buttons and set(buttons) != set(game.buttons):
         raise BadInput(
             f"{config.folder / FILE_NAME} has the buttons {', '.join(buttons)}, "

@@ -18,7 +18,7 @@ from rig.project.modules import import_from
 def make_circuit(config: Config, seed: int = 0) -> Circuit:
     """New parts, just switched on. Raises BadInput for wiring that could not work."""
     wires = Wires(config.board, seed)
-    parts: list[Part] = [make_display(config.panel, wires)]
+    parts: list[Part] = [make_display(panel, wires) for panel in config.panels]
     for name, kind, table in _tables(config):
         with fields.at(f"the part {name!r}"):
             keys = Keys(table, config.board)

@@ -14,6 +14,7 @@ from rig.link.messages import Status
 from rig.link.pattern import Pattern
 from rig.link.protocol import Finding, Option
 from rig.link.remote import LYING_CHANGED, MAX_RUN, Remote
+from rig.panels import PanelSpec
 from rig.project.games import Project
 from rig.project.wiring import make_circuit
 from rig.targets.link_checks import LinkedButtons, apply_settings, check_screen
@@ -112,7 +113,7 @@ class LinkedBoard(Target):
 
     def _start(self, held: int, options: Option) -> Status:
         apply_settings(self.remote, self._project.game, self._settings)
-        panel = self._project.config.panel
+        panel = next(iter(self._project.config.panels), PanelSpec())  # the board can watch the pins of one
         try:
             return self.remote.start(self._seed, self._start_ms, held, options, (panel.dc, panel.cs, panel.reset))
         except Silent as error:

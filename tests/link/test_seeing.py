@@ -131,7 +131,7 @@ def test_a_panel_without_power_is_named(project):
 def test_an_oled_may_answer_at_its_other_address():
     snake = find_project("uno")
     module = replace(snake.config.panel, address=0x3C)
-    _, target = plug_in(snake, wired_as=replace(snake.config, panel=module))
+    _, target = plug_in(snake, wired_as=replace(snake.config, panels=(module,)))
     verdict = replay(snake.game, load_trace(snake.config.suite / "meal.trace.json"), target)
     assert (verdict.status, verdict.observed) == (
         0,

@@ -32,7 +32,7 @@ class Stand:
 
     def __init__(self, game, saved, firmware=None, cell=0):
         project = named_project(game)
-        config = replace(project.config, panel=replace(project.config.panel, cell=cell))
+        config = replace(project.config, panels=(replace(project.config.panel, cell=cell),))
         self.project = replace(project, config=config)
         self.target = open_target(self.project, Bench(firmware=firmware, camera="simulated"))
         self.target.saved, self.camera = saved, self.target.camera
