@@ -1,2 +1,0 @@
-// Libraries include this. What they need of it is in Arduino.h.
-#include "Arduino.h"
