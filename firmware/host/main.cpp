@@ -1,10 +1,9 @@
-// This is linked after the layer and before the sketch, so the chip is switched on before any of the sketch's
-// constructors run.
-namespace host {
-void powerOn();
-[[noreturn]] void runSketch();
-}  // namespace host
+// This comes last in the layer, which is linked before the sketch. So the chip is switched on after the layer's own
+// constructors have run, and before the sketch's.
+#include "chip/chip.h"
 
-__attribute__((constructor)) static void beforeConstructors() { host::powerOn(); }
+static const struct PowerSwitch {
+  PowerSwitch() { host::powerOn(); }
+} powerSwitch;
 
 int main() { host::runSketch(); }

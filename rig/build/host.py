@@ -1,53 +1,125 @@
-"""Compiles an ESP32 sketch for this computer, against the thin Arduino layer in firmware/host."""
+"""Compiles an ESP32 sketch for this computer, against the Arduino layer in firmware/host."""
 
+import os
+import re
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from rig.boards import BOARDS, Board
+from rig.build import host_layer
 from rig.build.cache import cached, digest, find_tool, run_tool, stamp
-from rig.build.compiler import RECIPE, Toolchain
+from rig.build.compiler import RECIPE, Toolchain, compile_unit
 from rig.build.inputs import Inputs, remembered
 from rig.build.layout import read_sketch
 from rig.build.libraries import Libraries
-from rig.build.sketch import bundled, is_source
+from rig.build.sketch import Sketch, is_source
 from rig.core.errors import BadInput, CannotRun
 
-_PLAIN = ("-O2", "-funsigned-char", "-pthread", "-DESP32", "-DARDUINO_ARCH_ESP32", "-DARDUINO=10812")
-_SANITIZED = (*_PLAIN, "-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
-_FAILURE = "the sketch does not build for the host (docs/host-build.md lists the calls that a host build has)"
+HAS_RIGLINK, HAS_SANITIZERS = "has-riglink", "has-sanitizers"  # empty files beside a program
+
+# Libraries keep pointers in 32 bits, which -fpermissive lets them do, and -fno-pie makes right for static data.
+_PLAIN = ("-O2", "-g1", "-w", "-funsigned-char", "-fno-pie", "-fno-strict-aliasing", "-ffp-contract=off")
+_SECTIONS = ("-ffunction-sections", "-fdata-sections")
+_CPP = ("-std=gnu++17", "-fpermissive")
+_COUNT_BLOCKS = "-fsanitize-coverage=trace-pc"  # chip/hangs.cpp counts them
+# Popular libraries read a little past their buffers, which does no harm on the chip. So only their writes are checked.
+_FOR_LIBRARIES = ("-fsanitize=address", "--param=asan-instrument-reads=0", "--param=asan-globals=0")
+_FOR_THE_SKETCH = (
+    *("-fsanitize=bounds,integer-divide-by-zero,return", "-fno-sanitize-recover=all"),
+    *("--param=asan-instrument-reads=1", "--param=asan-globals=1"),
+)
+_EVERY_CHECK = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+# chip/memory.cpp and chip/chance.cpp stand in for these. The last three are new[] and the clocks of std::chrono.
+_WRAPPED = (
+    *("malloc", "calloc", "realloc", "time", "gettimeofday", "settimeofday"),
+    *("_Znam", "_ZNSt6chrono3_V212steady_clock3nowEv", "_ZNSt6chrono3_V212system_clock3nowEv"),
+)
+_LINK = ("-no-pie", "-Wl,--gc-sections", *(f"-Wl,--wrap={name}" for name in _WRAPPED), "-l:libz.so.1")
 _PORTABLE = ("-D", "-U", "-I", "-i", "-std=")  # a project's other flags are for the ESP32's own compiler
+_FAILURE = "the sketch does not build for the host (docs/host-build.md lists the calls that a host build has)"
+_NOT_MODELLED = {
+    "a radio": r"WiFi\w*|Network\w*|BLE\w*|Bluetooth\w*|esp_(?:wifi|now|bt)\w*|HTTPClient|WebServer|ESPmDNS|ArduinoOTA",
+    "a file system": r"LittleFS|FFat|SD|SD_MMC",
+}
 
 
 def build(
     firmware: Path, board: Board = BOARDS["esp32"], environment: str | None = None, *, sanitize: bool = False
 ) -> Path:
-    """The program made from a project, given as its folder or its main file."""
+    """The program made from a project, given as its folder or its main file.
+
+    Memory errors are caught if the compiler has its sanitizers. `sanitize` asks for every check in all code.
+    """
     if sys.platform != "linux":
         raise CannotRun("a host build of an ESP32 sketch needs Linux")
+    sketch, compiler = portable_sketch(firmware, board, environment), find_tool("g++", "g++")
+    unchecked = os.environ.get("TICKRIG_SANITIZE") == "0"
+
+    def step(inputs: Inputs) -> Path:
+        runtime = Path(run_tool(compiler, "-print-file-name=libasan.so", failure="g++ does not run").strip())
+        if sanitize:
+            return _compile(sketch, compiler, inputs, _EVERY_CHECK, ())
+        if unchecked or not runtime.is_absolute():
+            return _compile(sketch, compiler, inputs, (), ())
+        return _compile(sketch, compiler, inputs, _FOR_LIBRARIES, _FOR_THE_SKETCH)
+
+    with _naming_what_is_not_modelled():
+        return remembered(digest(RECIPE, "host", sketch, stamp(compiler), sanitize, unchecked), step)
+
+
+def portable_sketch(firmware: Path, board: Board, environment: str | None) -> Sketch:
+    """The project, with only those of its flags that any compiler takes."""
     if firmware.is_file() and not is_source(firmware):
         raise BadInput(f"{firmware} cannot be run: a host build is made from a sketch's folder, not from a binary")
     sketch = read_sketch(firmware, board, environment)
-    sketch = replace(
+    return replace(
         sketch,
         flags=[flag for flag in sketch.flags if flag.startswith(_PORTABLE)],
         own_flags=[flag for flag in sketch.own_flags if flag.startswith(_PORTABLE)],
         dropped_flags=(),
     )
-    compiler = find_tool("g++", "g++")
-    command = [str(compiler), *(_SANITIZED if sanitize else _PLAIN)]
-    commands = {"c": command, "c++": [*command, "-std=gnu++17"], "assembler-with-cpp": command}
-    toolchain = Toolchain(commands, [bundled("host")], _FAILURE, keeps_paths=True)
 
-    def step(inputs: Inputs) -> Path:
-        from rig.build.builder import link_arguments  # a cache hit should not pay for importing it
 
-        libraries = Libraries(sketch, [], "esp32", inputs)
-        words = [*command, *link_arguments(sketch, toolchain, libraries, inputs), "-l:libz.so.1"]
+def _compile(sketch: Sketch, compiler: Path, inputs: Inputs, checks: Sequence[str], own_checks: Sequence[str]) -> Path:
+    from concurrent.futures import ThreadPoolExecutor  # a cache hit should not pay for importing these
 
-        def link(out: Path) -> None:
-            run_tool(*words, "-o", out / "sketch", failure=_FAILURE, error=BadInput)
+    from rig.build.builder import link_arguments
 
-        return cached("host", digest(words), link) / "sketch"
+    folders = host_layer.include_folders(inputs)
 
-    return remembered(digest(RECIPE, sketch, toolchain, stamp(compiler)), step)
+    def toolchain(*flags: str) -> Toolchain:
+        command = [str(compiler), *_PLAIN, *_SECTIONS, *host_layer.DEFINES, *flags]
+        commands = {"c": command, "c++": [*command, *_CPP], "assembler-with-cpp": command}
+        return Toolchain(commands, folders, _FAILURE, "ar", keeps_paths=True)
+
+    sketch = replace(sketch, own_flags=[*sketch.own_flags, _COUNT_BLOCKS, *own_checks])
+    libraries = Libraries(sketch, [host_layer.library_shelf()], "esp32", inputs)
+    with ThreadPoolExecutor(1) as pool:
+        includes = [f"-I{folder}" for folder in folders]
+        layer = pool.submit(compile_unit, toolchain("-O1"), [host_layer.whole_source(inputs)], includes, inputs)
+        objects = link_arguments(sketch, toolchain(*checks), libraries, inputs)
+    words = [compiler, *checks, *own_checks, layer.result(), *objects, *_LINK]
+
+    def link(out: Path) -> None:
+        run_tool(*words, "-o", out / "sketch", failure=_FAILURE, error=BadInput)
+        if any(path.endswith("/RigLink.h") for path in inputs.files):
+            (out / HAS_RIGLINK).touch()
+        if checks:
+            (out / HAS_SANITIZERS).touch()
+
+    return cached("host", digest(words), link) / "sketch"
+
+
+@contextmanager
+def _naming_what_is_not_modelled() -> Iterator[None]:
+    """No library can be installed for the parts of the ESP32's own core that the layer lacks."""
+    try:
+        yield
+    except BadInput as error:
+        for what, headers in _NOT_MODELLED.items():
+            if found := re.search(rf": ([^\n:]* includes (?:{headers})\.h), which is in no", str(error)):
+                raise CannotRun(f"{found[1]}, and a host build does not have {what}") from None
+        raise

@@ -4,6 +4,7 @@ HardwareSerial Serial(0), Serial1(1), Serial2(2);
 
 void HardwareSerial::begin(unsigned long baud, uint32_t, int8_t, int8_t) {
   open_ = true;
+  baud_ = baud;
   if (isRig_) hostUartOpen(baud, receiveBytes_);
 }
 

@@ -24,8 +24,10 @@ typedef std::function<bool()> Condition;
 // rig.cpp
 extern Setup given;
 extern Time now, bootTime;
+void powerOn();
 void report(Report kind, uint64_t a = 0, uint64_t b = 0, const void *data = nullptr, size_t size = 0);
 void reportJoined(Report kind, uint64_t a, uint64_t b, const void *data, size_t size);  // to a like one just before
+void reportLasts(Time duration);  // the newest report is of bytes that take this long from now
 bool hasReports();
 const std::string &askRig();  // stops until the next Run, and gives the last Answer
 void askRigIfStale();         // if a pin has changed, which may change what answers on a bus
@@ -76,12 +78,13 @@ struct Lock {
 
 // ticks.cpp
 void startTicks();
+[[noreturn]] void runSketch();
 void noteWait();
 void noteButtonRead(int pin, void *place);
 void noteTraffic();
 void noteIdle(bool idle);  // the task that runs loop() begins or ends a wait that may last for ever
 void noteWaited(Time time);
-extern uint64_t passes;
+extern bool setupHasReturned, hasUnansweredRead;  // the last: a button has been read since the last write to a bus
 
 // pins.cpp
 extern Pins levels, outputs;

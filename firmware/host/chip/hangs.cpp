@@ -32,7 +32,7 @@ static void lookAtSpin() {
   const bool awaitsButton = !masks && hasPinInterrupts();
   if (spun >= LOOKS_TO_HALT && !awaitsButton) {
     if (masks) passTime(SECOND);
-    reportPlace(Report::Halted, "", current == loopTask ? passes : 0);
+    reportPlace(Report::Halted, "", hasUnansweredRead);
     waitUntil(NEVER);
   } else if (spun >= LOOKS_TO_SPIN && !masks && somethingElseRuns()) {
     const bool ticks = current == loopTask && awaitsButton;

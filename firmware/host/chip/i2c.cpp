@@ -14,7 +14,8 @@ static struct I2cPort {
   Lock lock;
 } i2cPorts[2];
 
-static void spendOnI2c(const I2cPort &port, size_t bytes) { spendOnBus((9 * bytes + 2) * SECOND / port.hz); }
+// A start, nine clocks for each byte, and a stop.
+static Time timeOnI2c(const I2cPort &port, size_t bytes) { return (9 * bytes + 2) * SECOND / port.hz; }
 
 bool i2cIsInit(uint8_t number) { return number < 2 && i2cPorts[number].open; }
 
@@ -50,12 +51,15 @@ static esp_err_t transfer(uint8_t number, int address, const uint8_t *written, s
   port.lock.take();
   spend(CALL);
   const bool answered = answers(useBus(false, port.clock, port.data), address, readSize);
-  if (answered && written) report(Report::I2cWrite, address, 0, written, size);
+  if (answered && written) {
+    report(Report::I2cWrite, address, 0, written, size);
+    reportLasts(timeOnI2c(port, 1 + size));
+  }
   if (answered && readSize) {
     report(Report::I2cRead, address * 2 + 1, readSize);
     memcpy(read, askRig().data(), readSize);
   }
-  spendOnI2c(port, answered ? (written ? 1 + size : 0) + (readSize ? 1 + readSize : 0) : 1);
+  spendOnBus(timeOnI2c(port, answered ? (written ? 1 + size : 0) + (readSize ? 1 + readSize : 0) : 1));
   port.lock.give();
   return answered ? ESP_OK : ESP_FAIL;
 }

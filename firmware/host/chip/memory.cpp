@@ -6,7 +6,7 @@
 
 using namespace host;
 
-extern "C" __attribute__((weak)) const bool hostHasPsram;  // Arduino.h defines it, given BOARD_HAS_PSRAM
+extern "C" __attribute__((weak)) bool hostHasPsram;  // Arduino.h defines it, given BOARD_HAS_PSRAM
 
 // The chip's RAM is in pieces. The largest that the heap has is from 0x3FFE4350 to 0x40000000.
 static const size_t LARGEST_BLOCK = 113840;

@@ -55,6 +55,7 @@ static void raiseInterrupt(int pin) {
   wanted.pending = true;
   interrupt([pin, isLevel, &wanted] {
     wanted.pending = false;
+    if (only(pin) & given.controls) noteButtonRead(pin, nullptr);
     if (withHandler & only(pin)) Action(wanted.handler)();
     if (!isLevel) return;
     at(now + 10 * US, [pin, &wanted] {  // a level interrupts again and again
@@ -124,6 +125,10 @@ void pinMode(uint8_t pin, uint8_t mode) {
   assign(openDrain, which, mode & OPEN_DRAIN);
   assign(pulledUp, which, mode & PULLUP);
   assign(pulledDown, which, mode & PULLDOWN);
+  if (which & given.controls & pulledUp & ~pinsRead.used & ~pinsRead.pulledUp) {  // a button that it means to read
+    pinsRead.pulledUp |= which;
+    report(Report::PinsRead, 0, 0, &pinsRead, sizeof pinsRead);
+  }
   settlePins();
 }
 

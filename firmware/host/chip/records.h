@@ -1,7 +1,7 @@
 // What passes between this process and the rig. rig/targets/host/records.py is the other end.
 //
 // The process runs only when it is told to. It appends reports to a log in shared memory, and when it needs the rig it
-// writes a byte to a pipe, and reads orders from its standard input up to the next RUN.
+// writes a byte to its standard output, and reads orders from its standard input up to the next Run.
 #pragma once
 
 #include <stdint.h>
@@ -14,7 +14,7 @@ typedef uint64_t Pins;  // a bit for each GPIO
 // `size` bytes of data follow it.
 struct Record {
   uint32_t kind, size;
-  Time time;
+  Time time, until;  // a write on a bus lasts from one to the other
   uint64_t a, b;
 };
 
@@ -26,7 +26,7 @@ struct Log {
 };
 
 enum class Report : uint32_t {
-  Tick,           // a: the part of it that was not spent in waits
+  Tick,           // a: the part of it that was not spent in waits, b: 1 if setup() has returned
   Pins,           // a: levels, b: outputs
   PinsRead,       // data: struct PinsRead
   BusUsed,        // a: 1 for SPI, b: clock pin * 256 + data pin
@@ -42,7 +42,7 @@ enum class Report : uint32_t {
   OutOfMemory,    // a: the bytes that were asked for
   Note,           // data: text
   // These have a text of `a` bytes, and then the addresses of the calls under way.
-  Halted,         // b: how many passes of loop() had ended. Time goes on
+  Halted,         // b: 1 if loop() has read a button since it last drew. Time goes on
   Stuck,
   Fault,
   Unmodelled,

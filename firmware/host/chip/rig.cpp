@@ -14,7 +14,6 @@ static const int MOST_CALLS_REPORTED = 32;
 static const Time LONGEST_JOINED = MS;  // so that a panel can tell a pause from a long write
 
 static Log *sharedLog;
-static int doorbell;
 static Record newest;
 static uint64_t newestAt, ticksLeft;
 static bool tickHadReports, pinsReported;
@@ -102,7 +101,7 @@ static void obeyOrders() {
 
 const std::string &askRig() {
   sharedLog->now = now;
-  if (write(doorbell, "", 1) != 1) _exit(0);
+  if (write(STDOUT_FILENO, "", 1) != 1) _exit(0);
   obeyOrders();
   return answer;
 }
@@ -122,7 +121,7 @@ static void append(const void *data, size_t size) {
 
 void report(Report kind, uint64_t a, uint64_t b, const void *data, size_t size) {
   if (!fits(size)) askRig();
-  newest = {uint32_t(kind), uint32_t(size), now, a, b};
+  newest = {uint32_t(kind), uint32_t(size), now, now, a, b};
   newestAt = sharedLog->used;
   append(&newest, sizeof newest);
   append(data, size);
@@ -135,6 +134,11 @@ void reportJoined(Report kind, uint64_t a, uint64_t b, const void *data, size_t 
   if (!alike || now - newest.time >= LONGEST_JOINED || !fits(size)) return report(kind, a, b, data, size);
   append(data, size);
   newest.size += size;
+  reportLasts(0);
+}
+
+void reportLasts(Time duration) {
+  newest.until = now + (given.pass ? 0 : duration);
   memcpy(sharedLog->records + newestAt, &newest, sizeof newest);
 }
 
@@ -142,7 +146,7 @@ void reportJoined(Report kind, uint64_t a, uint64_t b, const void *data, size_t 
 void tickEnded(Time busy) {
   flushSpiRegisters();
   bool quiet = !tickHadReports;
-  report(Report::Tick, busy);
+  report(Report::Tick, busy, setupHasReturned);
   tickHadReports = false;
   if (!given.linked && (--ticksLeft == 0 || !quiet)) askRig();
 }
@@ -162,13 +166,12 @@ void fail(Report kind, const std::string &text) {
 }
 
 void powerOn() {
-  const char *files = getenv("TICKRIG_FILES");
-  int logFile;
-  if (!files || sscanf(files, "%d %d", &logFile, &doorbell) != 2) {
+  const char *logFile = getenv("TICKRIG_LOG");
+  if (!logFile) {
     fputs("This is a host build of an ESP32 sketch, which only rig can run.\n", stderr);
     _exit(2);
   }
-  sharedLog = static_cast<Log *>(mmap(nullptr, sizeof(Log), PROT_READ | PROT_WRITE, MAP_SHARED, logFile, 0));
+  sharedLog = static_cast<Log *>(mmap(nullptr, sizeof(Log), PROT_READ | PROT_WRITE, MAP_SHARED, atoi(logFile), 0));
   adoptMainStack();
   obeyOrders();
   watchForHangs();

@@ -24,11 +24,12 @@ void spi_struct_t::put(const void *bytes, size_t size) {
   noteTraffic();
   if (bus < 0) return;
   const Pins high = (levels | ~outputs) & buses[bus].selects & ~only(select);
-  if (!lowBitFirst) return reportJoined(Report::Spi, bus, high, bytes, size);
-  for (size_t at = 0; at < size; at++) {
+  if (!lowBitFirst) reportJoined(Report::Spi, bus, high, bytes, size);
+  for (size_t at = 0; lowBitFirst && at < size; at++) {
     const uint8_t byte = mirrored(static_cast<const uint8_t *>(bytes)[at]);
     reportJoined(Report::Spi, bus, high, &byte, 1);
   }
+  reportLasts(duration(size));
 }
 
 // A millisecond's worth at a time, so that a slice of time can end in the middle.
@@ -51,6 +52,8 @@ void spiSetClockDiv(spi_t *spi, uint32_t divider) {
 void spiSetBitOrder(spi_t *spi, uint8_t order) {
   if (spi) spi->lowBitFirst = order == SPI_LSBFIRST;
 }
+
+uint8_t spiGetBitOrder(spi_t *spi) { return spi && spi->lowBitFirst ? SPI_LSBFIRST : SPI_MSBFIRST; }
 
 spi_t *spiStartBus(uint8_t number, uint32_t divider, uint8_t, uint8_t order) {
   if (number >= SPI_PORTS) return nullptr;
@@ -78,7 +81,6 @@ void spiEndTransaction(spi_t *spi) {
   if (spi) spi->lock.give();
 }
 
-// These do not call each other, so that a linker's --wrap of them all sees each byte once.
 static void sendBytes(spi_t *spi, const void *bytes, uint8_t *reply, size_t size) {
   if (spi) spi->send(bytes ? bytes : std::string(size, 0xFF).data(), size);
   if (reply) memset(reply, 0, size);

@@ -5,7 +5,7 @@
 
 namespace host {
 
-uint64_t passes;
+bool setupHasReturned, hasUnansweredRead;
 
 static const Time SHORTEST_PASS = MS;
 static const Time PATIENCE = 5 * SECOND;  // after which a pass with no buttons to read is taken for a loop of its own
@@ -54,6 +54,7 @@ void noteWaited(Time time) {
 }
 
 void noteTraffic() {
+  hasUnansweredRead = false;
   quietReads = 0;
   lastWait = now;
 }
@@ -64,6 +65,7 @@ static void noteClockRead() {
 }
 
 void noteButtonRead(int pin, void *place) {
+  hasUnansweredRead = setupHasReturned;
   if (!isInPass()) return;
   if (++quietReads == READS_IN_A_WAIT) {
     waitUntil(tickStart + SHORTEST_PASS);
@@ -111,7 +113,8 @@ static void endPass() {
 void runSketch() {
   setup();
   passStart = now - (now - bootTime) % MS;
-  for (;; passes++) {
+  setupHasReturned = true;
+  for (;;) {
     endPass();
     loop();
   }
@@ -119,11 +122,7 @@ void runSketch() {
 
 }  // namespace host
 
-// RigLink presses buttons behind their pins, so this stands for the reads that it hides.
-extern "C" void rigLinkTickEnded() {
-  host::noteRead(host::given.controls);
-  host::tickEnded(0);
-}
+extern "C" void rigLinkTickEnded() { host::tickEnded(0); }
 
 int64_t esp_timer_get_time() {
   host::spend(host::CALL);

@@ -3,6 +3,8 @@
 #pragma once
 #define Arduino_h
 
+#include <stdbool.h>  // first, as in the real core: RigLink hooks calls through it
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -86,7 +88,7 @@ inline size_t max(unsigned one, size_t other) { return std::max<size_t>(one, oth
 #endif
 
 #ifdef BOARD_HAS_PSRAM
-extern "C" __attribute__((weak)) const bool hostHasPsram = true;
+__attribute__((weak)) bool hostHasPsram;
 #endif
 #define SET_LOOP_TASK_STACK_SIZE(size) \
   extern "C" __attribute__((used)) const uint8_t hostLoopStack[size] = {}

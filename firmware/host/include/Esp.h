@@ -3,6 +3,8 @@
 
 #include <esp32-hal.h>
 
+#include "WString.h"
+
 class EspClass {
  public:
   [[noreturn]] void restart() { esp_restart(); }
@@ -18,6 +20,8 @@ class EspClass {
   uint32_t getFreePsram() { return heap_caps_get_free_size(MALLOC_CAP_SPIRAM); }
   uint32_t getCpuFreqMHz() { return getCpuFrequencyMhz(); }
   uint32_t getCycleCount() { return micros() * getCpuFrequencyMhz(); }
+  uint32_t getSketchSize() { return 0; }  // there is no image in flash
+  String getSketchMD5() { return String(); }
   uint32_t getFlashChipSize() { return 4 << 20; }
   uint8_t getChipCores() { return SOC_CPU_CORES_NUM; }
   uint8_t getChipRevision() { return 3; }

@@ -12,6 +12,7 @@ class HardwareSerial : public Stream {
   HardwareSerial(int number) : isRig_(number == 0) {}
   void begin(unsigned long baud, uint32_t format = SERIAL_8N1, int8_t receivePin = -1, int8_t sendPin = -1);
   void end();
+  uint32_t baudRate() { return baud_; }
   size_t setRxBufferSize(size_t size) { return receiveBytes_ = size; }
   size_t setTxBufferSize(size_t size) { return size; }
   void setDebugOutput(bool) {}
@@ -32,6 +33,7 @@ class HardwareSerial : public Stream {
 
  private:
   bool isRig_, open_ = false;
+  uint32_t baud_ = 0;
   size_t receiveBytes_ = 256;
 };
 extern HardwareSerial Serial, Serial1, Serial2;

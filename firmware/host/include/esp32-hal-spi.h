@@ -32,6 +32,7 @@ void spiAttachSS(spi_t *spi, uint8_t number, int8_t pin);
 uint32_t spiFrequencyToClockDiv(uint32_t hz);
 void spiSetClockDiv(spi_t *spi, uint32_t divider);
 void spiSetBitOrder(spi_t *spi, uint8_t bitOrder);
+uint8_t spiGetBitOrder(spi_t *spi);
 void spiTransaction(spi_t *spi, uint32_t divider, uint8_t mode, uint8_t bitOrder);
 void spiEndTransaction(spi_t *spi);
 

@@ -1,76 +1,202 @@
-"""A host build as a target: its process behind a real serial port, with its buses tapped."""
+"""A host build wired as a rig.toml says: it runs, feeds the circuit, and names what goes wrong."""
 
-import select
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import NoReturn
 
-import serial
+from rig.build.host import HAS_RIGLINK
+from rig.circuit import Circuit
+from rig.core.errors import CannotRun, DeviceFault, DeviceLost
+from rig.core.output import check_output
+from rig.core.trace import Held, Preload
+from rig.project.config import Config
+from rig.project.wiring import make_circuit
+from rig.targets.host.chip import Chip, Record
+from rig.targets.host.harness import Harness
+from rig.targets.host.liveness import Liveness
+from rig.targets.host.places import place
+from rig.targets.host.records import MS, SECOND, SETUP, Order, Report, Reset
+from rig.targets.host.sound import Sound
 
-from rig.core.errors import BadInput, RigError
-from rig.core.target import Origin
-from rig.core.trace import Held, Settings, Span
-from rig.link.channel import BAUD, READ_SECONDS
-from rig.project.games import Project
-from rig.targets.bench import Bench
-from rig.targets.host.buses import Buses
-from rig.targets.host.chip import Chip
-from rig.targets.tapped import TappedBoard
-
-T = TypeVar("T")
-
-
-class HostPort(serial.Serial):
-    """While it waits, it empties the tap, which the sketch could otherwise fill and stall on."""
-
-    def __init__(self, chip: Chip, buses: Buses) -> None:
-        super().__init__(chip.device, BAUD, timeout=READ_SECONDS)
-        self._chip, self._buses = chip, buses
-
-    def read(self, size: int = 1) -> bytes:
-        deadline, port = time.monotonic() + READ_SECONDS, self.fileno()
-        while self._chip.pid and (left := deadline - time.monotonic()) > 0:
-            ready = select.select([port, self._chip.tap], [], [], left)[0]
-            if port in ready:
-                return super().read(max(size, self.in_waiting))
-            if ready:
-                self._buses.pump()
-        return b""
+_EEPROM = b"eeprom"  # its name in flash, as in firmware/host/arduino/EEPROM.cpp
 
 
-class HostBoard(TappedBoard):
-    """A sketch that hangs or goes wrong is killed at once, and the next reset powers it on again."""
+class HostBoard:
+    """`now` is its clock, in nanoseconds. `serial` has what it has printed, and the reader takes from that."""
 
-    def __init__(self, program: Path, project: Project, origin: Origin, bench: Bench) -> None:
-        config = project.config
-        if config.panel.bus == "spi" and config.panel.dc is None:
-            raise BadInput("a panel on SPI needs its D/C pin: add `dc` to [panel] in rig.toml")
-        self.chip = Chip(program, config, sound=bench.wav is not None)
-        self.buses = Buses(self.chip, config, bench.wav)
-        self.port = HostPort(self.chip, self.buses)
-        super().__init__(self.port, self.buses, project, origin, bench.dumps)
-        self.chip.power_on()
+    def __init__(self, program: Path, config: Config, wav: Path | None = None) -> None:
+        if wav:
+            check_output(wav)
+        self.program, self.config, self._wav = program, config, wav
+        self.has_riglink = program.with_name(HAS_RIGLINK).exists()
+        self.slice = 0 if self.has_riglink or not config.tick_ms else max(round(config.tick_ms * MS), 1)
+        self.serial, self.now, self.sound = bytearray(), 0, Sound(None, ())
+        self.chip: Chip | None = None
+        self._preload = Preload()
+        make_circuit(config)  # so that wrong wiring is refused at once
 
-    def reset(self, seed: int, settings: Settings) -> None:
-        if not self.chip.pid:
-            self.chip.power_on()
-        self._or_power_off(super().reset, seed, settings)
+    def preload(self, preload: Preload) -> None:
+        if preload.millis:
+            raise CannotRun("a host build cannot start near the wrap of millis(), since a long has 64 bits in it")
+        self._preload = preload
 
-    def advance(self, held: Held, ticks: int) -> int:
-        return self._or_power_off(super().advance, held, ticks)
+    def power_on(self, seed: int = 0, circuit: Circuit | None = None) -> None:
+        """Start from nothing, with rig.toml's circuit unless another is given."""
+        self.circuit = circuit or make_circuit(self.config, seed)
+        for name, value in self._preload.values.items():
+            self.circuit.set(name, value)
+        self.harness, self.sound = Harness(self.circuit), Sound(self._wav, self.config.sounds)
+        self._flash = {_EEPROM: self._preload.eeprom} if self._preload.eeprom else {}
+        self._notes: dict[str, None] = {}
+        self._seed, self.now = seed, 0
+        self.serial.clear()
+        self.reboot()
 
-    def follow(self) -> Span | None:
-        return self._or_power_off(super().follow)
+    def reboot(self) -> None:
+        """Switch off and on, keeping flash."""
+        self._boot(Reset.POWER_ON)
 
     def close(self) -> None:
-        super().close()
-        self.chip.close()
-        self.buses.close()
+        self._power_off()
+        self.sound.save()
 
-    def _or_power_off(self, call: Callable[..., T], *arguments: object) -> T:
+    def press(self, held: Held) -> None:
+        self.circuit.advance(self.now / SECOND)
+        self.circuit.press(held)
+
+    def set(self, name: str, value: float) -> None:
+        self.circuit.advance(self.now / SECOND)
+        self.circuit.set(name, value)
+
+    def receive(self, data: bytes) -> None:
+        if self.chip:
+            self.chip.order(Order.SERIAL, data=data)
+
+    def eeprom(self) -> bytes:
+        """What was last committed, as long as EEPROM.begin() made it."""
+        return self._flash.get(_EEPROM, b"")
+
+    def read(self, name: str) -> object:
+        return self.circuit.part(name).read()
+
+    def text(self) -> list[str] | None:
+        return [row for display in self.circuit.displays for row in display.text() or ()] or None
+
+    def notes(self) -> list[str]:
+        notes = [*self.circuit.notes(), *self._notes, *self.sound.notes()]
+        return [*notes, f"the sketch has finished, and idles {at}"] if (at := self.liveness.finished_at) else notes
+
+    def check_run(self) -> None:
+        self.harness.check_buses()
+        if self.config.limits.budget.frame_ms is not None:
+            raise CannotRun("a host build cannot show that a frame keeps to its budget, since its code takes no time")
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the chip has reported things that `run` has not yet dealt with."""
+        return self._records is not None
+
+    def run(self, ticks: int, until: int) -> int | None:
+        """Go on to the end of a tick, and return its busy time, or else to the chip's next stop.
+
+        The chip may run ahead by up to `ticks` ticks in which nothing leaves it. After an error, it is off.
+        """
+        if not self.chip:
+            raise DeviceLost("the sketch is not running")
         try:
-            return call(*arguments)
-        except RigError:
-            self.chip.power_off()
+            if not self._records:
+                self.harness.pass_on()
+                self._records = self.chip.run(ticks, until)
+            return self._take(self.chip, self._records)
+        except BaseException:
+            self._power_off()
             raise
+
+    def give_up(self, cause: str) -> NoReturn:
+        """End the run as stuck, naming the place that loop() or setup() has got to."""
+        assert self.chip
+        self._cause = cause
+        self.chip.order(Order.WHERE)
+        while True:
+            self.run(1, self.now)
+
+    def _boot(self, reason: int, wake_up_cause: int = 0, rtc_memory: bytes = b"") -> None:
+        """With RigLink the parts start afresh at every boot, so that no old picture can stand in for a new one."""
+        self._power_off()
+        circuit, afresh = self.circuit, reason == Reset.POWER_ON or self.has_riglink
+        if afresh:
+            circuit.power_on(self.now / SECOND, sliced=bool(self.slice))
+        else:
+            circuit.pins_changed(self.now / SECOND, circuit.pulls[0], 0)
+        self.chip = chip = Chip(self.program)
+        self.liveness = Liveness(self.harness, self.serial)
+        self._records: Iterator[Record] | None = None
+        pins = circuit.watched, circuit.urgent, circuit.controls, self.harness.pull_ups(), circuit.pulls[1]
+        timing = self.slice, round((self.config.pass_ms or 0) * MS)
+        chip.order(Order.SETUP, data=SETUP.pack(*pins, self._seed, *timing, self.has_riglink, bool(self._wav)))
+        chip.order(Order.BOOT, reason, wake_up_cause, rtc_memory, time=self.now)
+        for key, value in self._flash.items():
+            chip.order(Order.STORE, len(key), data=key + value)
+        self.harness.plug_in(chip, afresh=afresh)
+
+    def _power_off(self) -> None:
+        if self.chip:
+            self.chip.close()
+        self.chip = None
+
+    def _take(self, chip: Chip, records: Iterator[Record]) -> int | None:
+        for kind, time, until, a, b, data in records:
+            self.now = time
+            if kind == Report.TICK:
+                self.liveness.in_setup = not b
+                if chip.is_drained:
+                    self._records = None
+                return a
+            if kind <= Report.I2C_UNANSWERED:
+                self.harness.take(kind, time, until, a, b, data)
+            elif kind == Report.RESTART:
+                return self._restart(a, b, data)
+            elif kind >= Report.HALTED:
+                self._judge(kind, data[:a].decode(errors="replace"), place(self.program, data[a:]), bool(b))
+            else:
+                self._note(kind, a, b, data)
+        self.now, self._records = chip.now, None
+        return None
+
+    def _note(self, kind: int, a: int, b: int, data: bytes) -> None:
+        if kind == Report.SERIAL:
+            self.serial += data
+        elif kind == Report.SOUND:
+            self.sound.play(data, audible=bool(a))
+        elif kind == Report.SOUND_FORMAT:
+            self.sound.set_format(b >> 8, b & 0xFF, a)
+        elif kind == Report.STORE and b:
+            self._flash.pop(data, None)
+        elif kind == Report.STORE:
+            self._flash[data[:a]] = data[a:]
+        elif kind == Report.OUT_OF_MEMORY:
+            self.liveness.refused_bytes = a
+            self._notes[self.liveness.refusal()] = None
+        else:
+            self._notes[data.decode()] = None
+
+    def _restart(self, reason: int, wake_up_cause: int, rtc_memory: bytes) -> None:
+        """RigLink restarts the chip itself, and notices when the sketch does."""
+        is_ours = reason == Reset.SOFTWARE and not self.has_riglink
+        if is_ours and not self.config.restarts:
+            raise DeviceLost("the sketch restarted the board. If it is meant to, say restarts = true in rig.toml")
+        self._boot(reason, wake_up_cause, rtc_memory)
+        if is_ours:
+            self.circuit.wires.announce("restart")
+
+    def _judge(self, kind: int, text: str, where: str, owes_an_answer: bool) -> None:
+        if kind == Report.FAULT:
+            raise DeviceFault(f"{text}, {where}")
+        if kind == Report.UNMODELLED:
+            raise CannotRun(f"the sketch uses {text} {where}, which a host build does not have")
+        self.harness.check_buses()
+        if kind == Report.STUCK:
+            raise self.liveness.stuck(where, text or self._cause)
+        if self.has_riglink:
+            raise self.liveness.stuck(where, self.liveness.trouble() or "it has entered an endless loop")
+        self.liveness.halted(where, owes_an_answer=owes_an_answer)

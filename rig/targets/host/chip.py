@@ -1,119 +1,94 @@
-"""The process that stands for the ESP32, and its wires. firmware/host/host.h is the other end."""
+"""The process that stands for the ESP32. It runs only inside `run`, on a clock of its own."""
 
-import fcntl
+import mmap
 import os
 import re
 import signal
-import struct
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import suppress
 from pathlib import Path
 
-from rig.core.errors import BadInput, DeviceFault, DeviceLost, RigError
-from rig.core.trace import NONE, Held
-from rig.project.config import Config
+from rig.core.errors import DeviceFault, DeviceLost, RigError
+from rig.targets.host.records import LOG_BYTES, LOG_HEAD, RECORD, Order
 
-_PINS = range(40)
-_HEAD = struct.Struct("<cI")
-_REPORT = re.compile(r"^.*(?:runtime error: |ERROR: \w+Sanitizer: ).*", re.M)
+Record = tuple[int, int, int, int, int, bytes]  # kind, time, until, a, b, data
+
+_ENVIRONMENT = {
+    "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0"
+    ":detect_odr_violation=0:detect_stack_use_after_return=0:quarantine_size_mb=16",
+    "UBSAN_OPTIONS": "print_stacktrace=1",
+    "TZ": "UTC",
+}
+_SANITIZER = re.compile(r"(?:^.*runtime error: |\w+Sanitizer: ).*?(?= on (?:unknown )?address| at pc|$)", re.M)
+_FRAME = re.compile(r"^ *#\d+ \w+ (in .*)", re.M)
+_SIGNALS = {"ABRT": signal.SIGABRT, "SEGV": signal.SIGSEGV, "BUS": signal.SIGBUS, "FPE": signal.SIGFPE}
 _FRAMES_QUOTED = 6
 
 
 class Chip:
-    """Its serial port is the terminal `device`. Its buses come out of the pipe `tap`, as `records`."""
+    """One boot. It ends by itself if the rig dies."""
 
-    def __init__(self, program: Path, config: Config, *, sound: bool) -> None:
-        panel = config.panel
-        wired = {**config.buttons, "the panel's dc": panel.dc, "its cs": panel.cs, "its reset": panel.reset}
-        for what, pin in wired.items():
-            if pin is not None and pin not in _PINS:
-                raise BadInput(f"{what} is on pin {pin}, and the ESP32 has GPIO0 to GPIO39")
-        self._program, self._config = program, config
-        pins = (-1 if pin is None else pin for pin in (panel.dc, panel.cs, panel.reset))
-        self._wiring = [*pins, panel.address if panel.bus == "i2c" else -1, int(sound)]
-        self._process: subprocess.Popen[bytes] | None = None
-        self._held = ExitStack()
-        self._levels = self._held.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        self._errors = self._held.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
-        self._uart, far_end = os.openpty()
-        for end in (self._uart, far_end):
-            self._held.callback(os.close, end)
-        self.device = os.ttyname(far_end)
-        self.press(NONE)
-
-    @property
-    def pid(self) -> int | None:
-        """None while the power is off."""
-        return self._process.pid if self._process else None
-
-    def power_on(self) -> None:
-        self._errors.seek(0)
-        self._errors.truncate()
-        self._unread = b""
-        self.tap, far_end = os.pipe()
-        os.set_blocking(self.tap, False)
-        self._tap_size = fcntl.fcntl(self.tap, fcntl.F_GETPIPE_SZ)  # so that one read empties it
-        shared = (far_end, self._levels.fileno())
-        try:
+    def __init__(self, program: Path) -> None:
+        self._orders = bytearray()
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self.now = 0
+        self.is_drained = False  # whether the last record of `run` has been given
+        with open(os.memfd_create("log"), "r+b") as log:  # noqa: PTH123 (a descriptor)
+            log.truncate(LOG_HEAD.size + LOG_BYTES)
+            self._log = mmap.mmap(log.fileno(), 0)
             self._process = subprocess.Popen(
-                [self._program, *map(str, (*shared, *self._wiring))],
-                stdin=self._uart,
-                stdout=self._uart,
+                [program],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
                 stderr=self._errors,
-                pass_fds=shared,
-                env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0", "UBSAN_OPTIONS": "print_stacktrace=1"},
+                pass_fds=[log.fileno()],
+                env={**_ENVIRONMENT, "TICKRIG_LOG": str(log.fileno())},
                 start_new_session=True,  # Ctrl-C is for the rig, which then ends the sketch
             )
-        finally:
-            os.close(far_end)
+        assert self._process.stdin and self._process.stdout
+        self._to, self._from, self.pid = self._process.stdin, self._process.stdout, self._process.pid
 
-    def power_off(self) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.wait()
-            self._process = None
-            os.close(self.tap)
+    def order(self, kind: Order, a: int = 0, b: int = 0, data: bytes = b"", time: int = 0) -> None:
+        """It is carried out when the chip next runs."""
+        self._orders += RECORD.pack(kind, len(data), time, time, a, b) + data
+
+    def run(self, ticks: int, until: int) -> Iterator[Record]:
+        """What happens until the chip next stops, which is no later than asked. If it dies, that is raised last."""
+        self.order(Order.RUN, ticks, time=until)
+        with suppress(BrokenPipeError):
+            while self._orders:
+                del self._orders[: self._to.write(self._orders)]
+        is_alive, log = self._from.read(1), self._log
+        used, self.now = LOG_HEAD.unpack_from(log)
+        at = LOG_HEAD.size
+        while at < LOG_HEAD.size + used:
+            kind, size, time, end, a, b = RECORD.unpack_from(log, at)
+            at += RECORD.size + size
+            self.is_drained = bool(is_alive) and at == LOG_HEAD.size + used
+            yield kind, time, end, a, b, log[at - size : at]
+        if not is_alive:
+            raise self._death()
 
     def close(self) -> None:
-        self.power_off()
-        self._held.close()
-
-    def press(self, held: Held) -> None:
-        """Hold these buttons at their pins, as a person would."""
-        levels = bytearray(len(_PINS))
-        for button, pin in self._config.buttons.items():
-            levels[int(pin)] = ord("H" if (button in held) == self._config.pressed_high else "L")
-        os.pwrite(self._levels.fileno(), levels, 0)
-
-    def records(self) -> Iterator[tuple[bytes, bytes]]:
-        """The kind and content of each record that has come. Raises if the sketch has died."""
-        try:
-            more = os.read(self.tap, self._tap_size)
-        except BlockingIOError:
-            return
-        if not more:
-            raise self._death()
-        data, at = self._unread + more, 0
-        while at + _HEAD.size <= len(data):
-            kind, size = _HEAD.unpack_from(data, at)
-            if (end := at + _HEAD.size + size) > len(data):
-                break
-            yield kind, data[end - size : end]
-            at = end
-        self._unread = data[at:]
+        self._process.kill()
+        self._process.wait()
+        for file in self._to, self._from, self._errors, self._log:
+            file.close()
 
     def _death(self) -> RigError:
-        assert self._process
         status = self._process.wait()
-        self.power_off()
         self._errors.seek(0)
         printed = self._errors.read(1 << 16).decode(errors="replace")
-        if report := _REPORT.search(printed):
-            frames = re.findall(r"^ *#\d+ \w+ (in .*)", printed, re.M)[:_FRAMES_QUOTED]
-            return DeviceFault("\n  ".join([f"a sanitizer stopped the sketch: {report[0]}", *frames]))
+        frames = [frame for frame in _FRAME.findall(printed.partition("\n\n")[0]) if " ../" not in frame]
+        place = "".join(f"\n  {frame}" for frame in frames[:_FRAMES_QUOTED])
+        if found := _SANITIZER.search(printed):
+            if number := _SIGNALS.get(found[0].rpartition(" ")[2]):
+                assertion = re.search(r"Assertion .* failed\.|terminate called .*|$", printed)
+                return DeviceLost(f"the sketch crashed: {signal.strsignal(number)}. {assertion and assertion[0]}{place}")
+            return DeviceFault(f"a sanitizer stopped the sketch: {found[0]}{place}")
         if status >= 0:
             return DeviceLost(f"the sketch exited with status {status}. {printed[-300:]}".strip())
-        cause = f"{signal.strsignal(-status)}. {printed[-300:]}".strip()
-        return DeviceLost(f"the sketch crashed: {cause} Running it with --sanitize may say where")
+        return DeviceLost(f"the sketch crashed: {signal.strsignal(-status)}. {printed[-300:]}".strip())

@@ -1,5 +1,6 @@
 // FreeRTOS's tasks, delays and notifications.
 #pragma once
+#define INC_TASK_H
 
 #include <freertos/FreeRTOS.h>
 

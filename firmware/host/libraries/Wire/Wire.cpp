@@ -1,6 +1,8 @@
 #include <Wire.h>
 
-TwoWire Wire(0), Wire1(1);
+// They are made before any of the sketch's objects, whose constructors may use them.
+TwoWire Wire __attribute__((init_priority(101)))(0);
+TwoWire Wire1 __attribute__((init_priority(101)))(1);
 
 enum WireStatus : uint8_t { WIRE_SENT = 0, WIRE_NO_ANSWER = 2, WIRE_NOT_BEGUN = 4 };
 static const uint32_t WIRE_TIMEOUT_MS = 50;

@@ -1,0 +1,138 @@
+"""A host build of a sketch that knows nothing of the rig: its pins are pressed, and its screen is read off the bus."""
+
+import codecs
+
+from rig.circuit.presses import Unread, unread_buttons
+from rig.core.errors import CannotRun, DeviceFault, RigError
+from rig.core.screen import Screen
+from rig.core.target import Origin, Sight, Target, Timing
+from rig.core.trace import NONE, Held, Settings
+from rig.project.games import Project
+from rig.targets.host.board import HostBoard
+from rig.targets.host.records import MS, SECOND
+
+# In seconds of board time.
+LONGEST_PASS = 30
+LONGEST_BOOT = 10
+
+
+class UnchangedSketch(Target):
+    """docs/host-build.md says what a tick is."""
+
+    def __init__(self, board: HostBoard, project: Project, origin: Origin) -> None:
+        self.board, self.origin, self._game = board, origin, project.game
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")  # a character may span two ticks
+        self.preload, self.set, self.receive = board.preload, board.set, board.receive
+        self.eeprom, self.read, self.text = board.eeprom, board.read, board.text
+
+    def reset(self, seed: int, settings: Settings) -> None:
+        if changed := [name for name, value in settings.items() if value != self._game.defaults.get(name)]:
+            raise CannotRun(f"this sketch has no RigLink, so the setting {changed[0]!r} cannot reach it")
+        self.board.power_on(seed)
+        self._held = self._pressed = NONE
+        self._boot()
+
+    def reboot(self, held: Held) -> None:
+        self._press(held)
+        self.board.reboot()
+        self._boot()
+
+    def advance(self, held: Held, ticks: int) -> int:
+        if self._error:
+            raise self._error
+        if held != self._held:
+            self._press(held)
+        before = self._sight
+        for ran in range(ticks):
+            try:
+                self._times.append(self._tick(ticks - ran))
+            except RigError as error:
+                if not ran:
+                    raise
+                self._error = error  # it waits for the next call, so that the good ticks before it are counted
+                return ran
+            if self._sight is not before or self.board.serial:
+                break
+        return ran + 1
+
+    def look(self, expected: Screen | None = None) -> Sight:
+        log, timing = self._decoder.decode(self.board.serial), None
+        self.board.serial.clear()
+        if self._times and not self.board.config.pass_ms:
+            lengths, busy = zip(*self._times, strict=True)
+            timing = Timing(len(lengths), sum(lengths) / MS, max(lengths) / MS, max(busy) / MS)
+        self._times = []
+        return self._sight._replace(log=log, timing=timing)
+
+    def check_run(self) -> None:
+        for unread in self._unread():
+            if unread.miswired:
+                raise DeviceFault(unread.message)
+        if self.board.config.awaits_picture:
+            self._check_panel()
+        self.board.check_run()
+
+    def notes(self) -> list[str]:
+        return self.board.notes() + [unread.message for unread in self._unread() if not unread.miswired]
+
+    def close(self) -> None:
+        self.board.close()
+
+    def _unread(self) -> list[Unread]:
+        harness = self.board.harness
+        used, modes = harness.read, harness.modes
+        return [*unread_buttons(harness.circuit, self._pressed, used, modes.used & ~modes.outputs, modes.pulled_up)]
+
+    def _press(self, held: Held) -> None:
+        if held and not any(part.buttons for part in self.board.circuit.parts):
+            raise CannotRun("the buttons' pins are not known: list them under [buttons] in rig.toml")
+        self._held, self._pressed = held, self._pressed | held
+        self.board.press(held)
+
+    def _boot(self) -> None:
+        """Run tick 0."""
+        board, circuit = self.board, self.board.circuit
+        self._error: RigError | None = None
+        self._times: list[tuple[int, int]] = []  # each tick's time since the last look, in all and at work
+        self._decoder.reset()
+        self._booted_at = self._tick_start = board.now
+        self._tick(1)
+        events, awaits_picture = self._sight.events, bool(circuit.displays) and board.config.awaits_picture
+        while board.slice and awaits_picture and not circuit.has_drawn() and not self._has_had_time_to_boot():
+            self._tick(1)
+            events += self._sight.events
+        if events:
+            self._sight = self._sight._replace(events=events)
+        if awaits_picture and board.slice:
+            self._check_panel()
+
+    def _check_panel(self) -> None:
+        """A task may start the panel only after setup() has returned, so tick 0 of a loop is too soon to ask."""
+        board = self.board
+        if board.circuit.displays and not board.circuit.has_traffic:
+            board.harness.check_buses()
+            raise CannotRun(f"{board.circuit.no_panel()}{board.liveness.last_words()}")
+
+    def _has_had_time_to_boot(self) -> bool:
+        return self.board.now - self._booted_at >= LONGEST_BOOT * SECOND
+
+    def _tick(self, ticks: int) -> tuple[int, int]:
+        """Run one tick, of so many that are wanted. Returns how long it took, and for how much of that it worked."""
+        board, start = self.board, self._tick_start
+        limit = start + LONGEST_PASS * SECOND + board.slice
+        while (busy := board.run(ticks, limit)) is None:
+            if board.now >= limit:
+                board.give_up(
+                    board.liveness.trouble()
+                    or f"no tick ended in {LONGEST_PASS} s of board time. If it is meant to take so long, "
+                    'give it fixed slices of time with tick = "20 ms" in rig.toml'
+                )
+        self._tick_start = board.now
+        self._sight = board.circuit.end_tick(board.now / SECOND)
+        board.circuit.check()
+        if not self._sight.views:
+            board.harness.check_buses()
+        never_started = board.liveness.in_setup and not board.harness.read & board.circuit.controls
+        if never_started and self._has_had_time_to_boot() and (trouble := board.liveness.trouble()):
+            board.give_up(trouble)
+        return board.now - start, busy
