@@ -1,15 +1,10 @@
-"""Finds buttons that a run pressed and the firmware never read."""
+"""Gathers which pins the firmware has read, to find buttons that it never did."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from rig.circuit import Pins, mask, pins_in
+from rig.circuit import mask
+from rig.circuit.presses import Unread, unread_buttons
 from rig.targets.avr.board import EmulatedBoard
-
-
-class Unread(NamedTuple):
-    message: str
-    miswired: bool  # rather than perhaps read only at other times, such as once a game has begun
 
 
 class Presses:
@@ -35,17 +30,4 @@ class Presses:
             return
         self._board.chip.rewire()  # which notes the pins that have interrupts now
         self.gather()
-        parts = self._board.circuit.parts
-        wired = mask(pin for part in parts for pin in (*part.pins.values(), *(part.bus[1:] if part.bus else ())))
-        loose = self._singled_out & ~wired
-        for part in parts:
-            pins = part.inputs or mask(part.pins.values())
-            if (names := sorted(self.pressed.intersection(part.buttons))) and pins and not pins & self._used:
-                message = f"the button {names[0]!r} was pressed, but the firmware never read {self._names(pins)}"
-                if loose:
-                    message += f". It reads {self._names(loose)}, where rig.toml has nothing"
-                needs_pull_up = part.inputs and not part.pull_ups | part.pull_downs
-                yield Unread(message, not pins & self._pulled_up and bool(needs_pull_up or loose))
-
-    def _names(self, pins: Pins) -> str:
-        return ", ".join(map(self._board.config.board.pin_name, pins_in(pins)))
+        yield from unread_buttons(self._board.circuit, self.pressed, self._used, self._singled_out, self._pulled_up)
