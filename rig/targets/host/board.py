@@ -30,6 +30,7 @@ class HostBoard:
         self.program, self.config, self._wav = program, config, wav
         self.has_riglink = program.with_name(HAS_RIGLINK).exists()
         self.slice = 0 if self.has_riglink or not config.tick_ms else max(round(config.tick_ms * MS), 1)
+        self.pass_time = 0  # of each pass of loop(), if that is fixed
         self.serial, self.now, self.sound = bytearray(), 0, Sound(None, ())
         self.chip: Chip | None = None
         self._preload = Preload()
@@ -132,7 +133,7 @@ class HostBoard:
         self.liveness = Liveness(self.harness, self.serial)
         self._records: Iterator[Record] | None = None
         pins = circuit.watched, circuit.urgent, circuit.controls, self.harness.pull_ups(), circuit.pulls[1]
-        timing = self.slice, round((self.config.pass_ms or 0) * MS)
+        timing = self.slice, self.pass_time
         chip.order(Order.SETUP, data=SETUP.pack(*pins, self._seed, *timing, self.has_riglink, bool(self._wav)))
         chip.order(Order.BOOT, reason, wake_up_cause, rtc_memory, time=self.now)
         for key, value in self._flash.items():

@@ -58,7 +58,7 @@ class UnchangedSketch(Target):
     def look(self, expected: Screen | None = None) -> Sight:
         log, timing = self._decoder.decode(self.board.serial), None
         self.board.serial.clear()
-        if self._times and not self.board.config.pass_ms:
+        if self._times and not self.board.pass_time:
             lengths, busy = zip(*self._times, strict=True)
             timing = Timing(len(lengths), sum(lengths) / MS, max(lengths) / MS, max(busy) / MS)
         self._times = []
