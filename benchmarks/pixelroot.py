@@ -18,7 +18,7 @@ from rig.link.channel import BAUD
 from rig.project.games import Project, find_project
 from rig.targets.bench import Bench
 from rig.targets.host import open_emulator
-from rig.targets.host.board import HostBoard
+from rig.targets.host.linked import LinkedSketch
 from rig.targets.linked import LinkedBoard
 from rig.targets.open import open_target
 
@@ -29,7 +29,7 @@ USUAL_TICKS = 10_000
 class Wire:
     """From now on, adds up how long a board's traffic would take on a real line."""
 
-    def __init__(self, board: HostBoard) -> None:
+    def __init__(self, board: LinkedSketch) -> None:
         self.seconds = 0.0
         self._read, self._write = board.port.read, board.port.write
         vars(board.port).update(read=self.read, write=self.write)
@@ -44,7 +44,7 @@ class Wire:
         return self._write(data)
 
 
-def slowest_dump(trace: Trace, board: HostBoard) -> float:
+def slowest_dump(trace: Trace, board: LinkedSketch) -> float:
     """The most seconds on the wire that any screen of a trace takes to dump."""
     wire, slowest = Wire(board), 0.0
     board.reset(trace.seed, trace.settings)
@@ -78,6 +78,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
             yield replace(figure, peak_mb=timing.peak_mb)
 
     with open_emulator(project, Bench()) as board:
+        assert isinstance(board, LinkedSketch)
         wire = Wire(board)
         _verify(project, traces[1], board)
         yield _speed("the link, by bytes at 115200 baud and 2 ms a round trip", traces[1], wire.seconds, 5)

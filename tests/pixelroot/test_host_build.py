@@ -42,7 +42,7 @@ def test_an_rgb565_sketch_is_seen_in_ram_and_on_the_bus():
         assert "painter FF" in board.look(None).log
         assert [board.advance(frozenset(["paint"]), 100) for _ in range(2)] == [3, 2]  # by its millis() and delay()
         views = board.look(None).views
-        pid = board.chip.pid
+        pid = board.board.chip.pid
     assert views["dump"] == views["bus"]
     newlibs_first = (1481765933, 1085377743, 0)
     assert views["bus"].data[:6] == b"".join((number & 0xFFFF).to_bytes(2) for number in newlibs_first)
@@ -64,33 +64,34 @@ def test_a_reset_starts_its_variables_afresh():
     [
         ("crash", False, DeviceLost, "the sketch crashed: Aborted"),
         ("reboot", False, DeviceLost, "the board rebooted"),
+        ("spin", False, DeviceFault, r"stuck in .*paint\.ino:\d+.*endless loop"),
         ("hang", False, DeviceLost, "did not answer"),
-        ("overrun", True, DeviceFault, r"paint\.ino:\d+.* out of bounds"),
+        ("overrun", False, DeviceFault, r"paint\.ino:\d+.* out of bounds"),
         ("overflow", True, DeviceFault, r"paint\.ino:\d+.* signed integer overflow"),
     ],
 )
 def test_a_sketch_that_goes_wrong_is_ended_and_can_be_run_again(monkeypatch, button, sanitize, error, words):
     with opened(sanitize=sanitize) as board:
-        pid = board.chip.pid
+        pid = board.board.chip.pid
         with monkeypatch.context() as patch, pytest.raises(error, match=words):
             if button == "hang":
                 patch.setattr("rig.link.remote.REPLY_SECONDS", 0.3)
             board.advance(frozenset([button]), 1)
-        assert not is_running(pid)
         board.reset(1, {})
+        assert not is_running(pid)
         assert board.advance(frozenset(["paint"]), 100) == 3
 
 
-def test_a_hung_sketch_does_not_outlive_a_killed_rig():
+def test_a_sketch_does_not_outlive_a_killed_rig():
     script = f"""
 from pathlib import Path
 from rig.project.games import find_project
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
-board = open_target(find_project(None, config=Path({str(PAINT)!r})), Bench())
-board.reset(0, {{}})
-print(board.chip.pid, flush=True)
-board.advance(frozenset(["spin"]), 1)
+target = open_target(find_project(None, config=Path({str(PAINT)!r})), Bench())
+target.reset(0, {{}})
+print(target.board.chip.pid, flush=True)
+target.port.run(1 << 62)
 """
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as rig:
         pid = int(rig.stdout.readline())
@@ -151,8 +152,8 @@ def test_a_platformio_project_builds_from_an_awkward_path(tmp_path):
 
 def test_a_call_that_the_layer_lacks_is_named_at_its_line(tmp_path):
     sketch = tmp_path / "tone é.ino"
-    sketch.write_bytes(b"\xef\xbb\xbfvoid setup() { beep(); }\r\nvoid loop() {}\r\nvoid beep() { ledcWrite(0, 1); }")
-    with pytest.raises(BadInput, match=r"tone é\.ino:3:.*ledcWrite"):
+    sketch.write_bytes(b"\xef\xbb\xbfvoid setup() { beep(); }\r\nvoid loop() {}\r\nvoid beep() { hallRead(); }")
+    with pytest.raises(BadInput, match=r"tone é\.ino:3:.*hallRead"):
         build(sketch)
 
 

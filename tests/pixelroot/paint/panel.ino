@@ -1,7 +1,7 @@
 void startPanel() {
   pinMode(CS, OUTPUT);
   pinMode(DC, OUTPUT);
-  SPI.begin();
+  SPI.begin(21, -1, 23);
   for (uint8_t code : {0x11, 0x21, 0x29, 0x3A}) command(code);
   SPI.transfer(0x55);
   digitalWrite(CS, HIGH);
