@@ -28,7 +28,9 @@ class Harness:
         self._chip, circuit = chip, self.circuit
         self._passed_on: dict[Order, object] = {}
         for bus in circuit.buses:
-            chip.order(Order.BUS, bus.kind == "spi", bus.clock << 8 | bus.data, circuit.selects[bus].to_bytes(8, "little"))
+            chip.order(
+                Order.BUS, bus.kind == "spi", bus.clock << 8 | bus.data, circuit.selects[bus].to_bytes(8, "little")
+            )
         if afresh:
             self._held, self._coming = {}, []
         for drive in (*self._held.values(), *self._coming):
