@@ -33,6 +33,7 @@ class Config:
     environment: str | None = None  # of a platformio.ini
     model: str | None = None  # module:Class
     tick_ms: float | None = None  # a fixed slice of board time; None for one pass of the loop
+    pass_ms: float | None = None  # on a host build, each pass of the loop takes exactly this long
     awaits_picture: bool = True  # with slices, tick 0 lasts until the first picture, and is not just the first slice
     panels: tuple[PanelSpec, ...] = (PanelSpec(),)
     buttons: Mapping[str, int | str] = field(default_factory=dict)  # a pin number, or a browser's key name
@@ -105,6 +106,9 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
             raise BadInput(f"[analog] must say what {board.pin_name(pin)} reads while {button!r} is not held")
     parts = fields.table(top.get("parts", {}), "[parts]")
     resistors = fields.choice(top.get("resistors", "internal"), ("internal", "external"), "kind of resistors")
+    tick = top.get("tick", "loop")
+    if (paced := re.fullmatch(r"(?i)\s*loop at (.+)", str(tick))) and board.family != "esp32":
+        raise BadInput(f"tick = {tick!r} is for a host build of an ESP32 sketch, whose clock the rig makes")
     return Config(
         folder=folder,
         name=fields.name(top.get("name", folder.name), "name"),
@@ -113,7 +117,8 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
         board=board,
         environment=fields.typed(top["environment"], str, "environment") if "environment" in top else None,
         model=fields.typed(top["model"], str, "model") if "model" in top else None,
-        tick_ms=_tick_ms(top.get("tick", "loop")),
+        tick_ms=None if paced else _tick_ms(tick),
+        pass_ms=_tick_ms(paced[1]) if paced else None,
         awaits_picture=fields.choice(top.get("start", "picture"), ("picture", "power-on"), "start") == "picture",
         panels=parse_panels(top.get("panel", {}), board),
         buttons=buttons,

@@ -30,7 +30,7 @@ class HostBoard:
         self.program, self.config, self._wav = program, config, wav
         self.has_riglink = program.with_name(HAS_RIGLINK).exists()
         self.slice = 0 if self.has_riglink or not config.tick_ms else max(round(config.tick_ms * MS), 1)
-        self.pass_time = 0  # of each pass of loop(), if that is fixed
+        self.pass_time = round((config.pass_ms or 0) * MS)  # of each pass of loop(), if that is fixed
         self.serial, self.now, self.sound = bytearray(), 0, Sound(None, ())
         self.chip: Chip | None = None
         self._preload = Preload()
