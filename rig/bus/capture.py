@@ -18,9 +18,10 @@ from rig.core.errors import BadInput, CannotSee
 from rig.core.screen import Screen
 from rig.panels import PanelSpec, make_panel
 from rig.panels.framer import PAUSE
-from rig.panels.panel import Framing, commands_in
+from rig.panels.signals import Framing, commands_in
 
 READERS = {".sr": read_sigrok, ".vcd": read_vcd, ".csv": read_csv, ".tsv": read_csv}
+_SIZE_KEYS = ("width", "height", "columns", "rows", "tab", "layout")
 _SET_UP_WITHIN = 100  # transfers
 
 
@@ -121,7 +122,7 @@ class BusCapture:
             probe.take(transfer)
         if self._guess_size and (told := panel.recognise(probe.part.heard)):
             given = {"type": spec.type, "bus": spec.bus, "turn": spec.turn, **spec.options}
-            spec = PanelSpec.parse(told | given)
+            spec = PanelSpec.parse({key: told[key] for key in _SIZE_KEYS if key in told} | given)
         if (spec.width, spec.height) != (panel.spec.width, panel.spec.height):
             self.notes.append(f"the panel is set up as {spec.width}x{spec.height}, so it is taken to be that size")
         feed = Feed(spec, framing)

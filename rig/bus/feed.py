@@ -6,7 +6,7 @@ from rig.boards import BOARDS
 from rig.bus.protocols import Kind, Transfer
 from rig.circuit import Wires, mask
 from rig.panels import PanelSpec, make_display
-from rig.panels.panel import Framing
+from rig.panels.signals import Framing
 
 _PINS = {"dc": 2, "cs": 3, "reset": 4}  # any will do
 _DC, _CS, _RESET = (mask([pin]) for pin in _PINS.values())
@@ -23,8 +23,21 @@ class Feed:
         self.part.power_on()
         assert self.part.framer
         self.framer = self.part.framer
+        self._last_length = 0
+        self._short: Transfer | None = None
 
     def take(self, transfer: Transfer) -> None:
+        """A run for a latch that is shorter than the last waits for the next, as the capture's end may have cut it."""
+        short, self._short = self._short, None
+        if short and transfer.kind not in (Kind.END, Kind.OPEN_END):
+            self._play(short)
+        if self._latches and 0 < len(transfer.data) < self._last_length:
+            self._short = transfer
+        else:
+            self._play(transfer)
+        self._last_length = len(transfer.data)
+
+    def _play(self, transfer: Transfer) -> None:
         wires = self._wires
         wires.now, wires.sent_until = transfer.start, transfer.end
         if transfer.kind is Kind.I2C:

@@ -13,7 +13,7 @@ from rig.core import fields
 from rig.core.errors import BadInput, CannotSee, unknown
 from rig.panels import PANELS, PanelSpec
 from rig.panels.max7219 import is_latched
-from rig.panels.panel import Framing
+from rig.panels.signals import Framing
 
 Wiring = dict[str, int]  # the channel of each line and, for I2C, the panel's "address"
 

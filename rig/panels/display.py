@@ -4,8 +4,8 @@ from rig.circuit import Display, Keys, Wires
 from rig.core.errors import CannotSee
 from rig.core.screen import Screen
 from rig.panels.flicker import FlickerWatch
-from rig.panels.framer import Framer
-from rig.panels.panel import Signal, commands_in
+from rig.panels.framer import PAUSE, Framer
+from rig.panels.signals import Signal, commands_in
 from rig.panels.spec import PanelSpec, make_panel
 
 _HEARD = 256  # signals after power-on that are kept, to tell whether they were meant for this panel
@@ -31,14 +31,17 @@ class PanelPart(Display):
 
     def send(self, signal: Signal, data: bytes = b"") -> None:
         """Hand something to the controller."""
-        now, panel, framer = self.wires.now, self.panel, self.framer
-        if framer:
+        wires, panel, framer = self.wires, self.panel, self.framer
+        now = wires.now
+        if framer and now - self.quiet_since >= PAUSE:
             framer.idle(now - self.quiet_since)
-        self.quiet_since = max(now, self.wires.sent_until)
+        self.quiet_since = now if now > wires.sent_until else wires.sent_until
         if len(self.heard) < _HEARD and data:
             self.heard.append((signal, data))
             self.has_traffic = True
-        panel.advance(now)
+        if panel.animated:
+            panel.advance(now)
+        panel.now = now
         self._flicker_watch.note(now, signal, data)
         (framer or panel).take(signal, data)
 
@@ -59,10 +62,12 @@ class PanelPart(Display):
         return self.panel.screen()
 
     def end_tick(self) -> Screen:
-        self.panel.advance(self.wires.now)
+        panel = self.panel
+        if panel.animated or self.framer:
+            panel.advance(self.wires.now)
         self.flicker = self._flicker_watch.end_tick()
         if not self.framer:
-            return self.panel.screen()
+            return panel.screen()
         self.framer.idle(self.wires.now - self.quiet_since)
         return self.framer.look()
 

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from rig.core.screen import Format, Screen
 from rig.core.target import Flicker
-from rig.panels.panel import DATA, Panel, Signal
+from rig.panels.panel import Panel
 from rig.panels.ram import THIS_TICK
+from rig.panels.signals import DATA, Signal
 
 VISIBLE = 0.02  # seconds: about two refreshes of a panel. A small area that is wrong for less is not seen
 _MOST = 1 / 2  # of the glass or of the picture; a flash of so much is seen however short it is
@@ -45,13 +46,16 @@ class FlickerWatch:
         before, after, self._before = self._before, self._panel, None
         if before is None:
             return None
-        written = after.ram.count(THIS_TICK)
+        writes, most = after.ram.writes - before.ram.writes, _MOST * self._cells
         restyled = after.restyles - before.restyles > 1
-        rewritten = after.ram.writes - before.ram.writes > written
-        if not (rewritten or restyled) or before.why_dark() or before.animated or after.animated:
+        is_long = self._log[-1][0] - self._log[0][0] >= VISIBLE
+        if not (is_long or restyled or writes > most):
             return None
-        is_wide = (rewritten and written >= _MOST * self._cells) or (restyled and before.look == after.look)
-        if not is_wide and self._log[-1][0] - self._log[0][0] < VISIBLE:
+        written = after.ram.count(THIS_TICK)
+        if not (writes > written or restyled) or before.why_dark() or before.animated or after.animated:
+            return None
+        is_wide = writes > written >= most or (restyled and before.look == after.look)
+        if not (is_wide or is_long):
             return None
         return self._play_again(before, is_wide)
 

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from rig.core.screen import Screen
-from rig.panels.panel import COMMAND, DATA, Cursor, Panel, Signal
+from rig.panels.panel import Cursor, Panel
 from rig.panels.ram import FRESH
+from rig.panels.signals import COMMAND, DATA, Signal
 
 PAUSE = 0.005  # seconds of silence that end a screen
 _SWEEP_PAUSE = 0.1  # the same while the glass is being filled row by row, as U8g2 draws between pages

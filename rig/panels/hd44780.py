@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from enum import IntEnum
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,46 +11,32 @@ from rig.core import lcd_text
 from rig.core.errors import BadInput
 from rig.core.lcd_font import CHARACTERS, HEIGHT, WIDTH, glyphs
 from rig.core.screen import Mask, Screen
-from rig.panels.panel import DATA, Cursor, Framing, Panel, Signal, Table, Traffic, commands_in
-from rig.panels.ram import Ram
-
-CELLS, LINE = 80, 40  # of DDRAM, and of each line when there are two
-_SECOND_LINE = 0x40  # its first address
-_CUSTOM_BYTES, _CUSTOM_CODES = 64, 16  # eight characters, each of which has two codes
-_BUSY = 0x80
-# Times in seconds, with the usual oscillator of 270 kHz.
-_QUICK, _SLOW, _HALF_BLINK = 37e-6, 1.52e-3, 0.379
-_SURELY_CLEARING = 1e-3  # even with the fastest oscillator that the datasheet allows
-
-
-class Op(IntEnum):
-    """Table 6. An instruction is known by its highest bit, and carries its values in those below."""
-
-    CLEAR = 0x01
-    HOME = 0x02
-    ENTRY_MODE = 0x04
-    DISPLAY = 0x08
-    SHIFT = 0x10
-    FUNCTION = 0x20
-    CGRAM_ADDRESS = 0x40
-    DDRAM_ADDRESS = 0x80
-
-
-_RIGHTWARDS, _SCROLLS = 0x02, 0x01  # bits of ENTRY_MODE
-_ON, _UNDERLINE, _BLINK = 0x04, 0x02, 0x01  # of DISPLAY
-_WHOLE_DISPLAY, _RIGHT = 0x08, 0x04  # of SHIFT
-_EIGHT_BITS, _TWO_LINES = 0x10, 0x08  # of FUNCTION
-
-
-class Look(NamedTuple):
-    """The defaults are those at power-on."""
-
-    on: bool = False
-    underline: bool = False
-    blink: bool = False
-    two_lines: bool = False
-    shift: int = 0  # to the left
-    backlit: bool = True
+from rig.panels.hd44780_instructions import (
+    BLINK,
+    BUSY,
+    CELLS,
+    CUSTOM_BYTES,
+    CUSTOM_CODES,
+    EIGHT_BITS,
+    HALF_BLINK,
+    LINE,
+    ON,
+    QUICK,
+    RIGHT,
+    RIGHTWARDS,
+    SCROLLS,
+    SECOND_LINE,
+    SLOW,
+    SURELY_CLEARING,
+    TWO_LINES,
+    UNDERLINE,
+    WHOLE_DISPLAY,
+    Look,
+    Op,
+)
+from rig.panels.panel import Cursor, Panel, Table
+from rig.panels.ram import EVER, Ram
+from rig.panels.signals import DATA, Framing, Signal, Traffic, commands_in
 
 
 class HD44780(Panel):
@@ -91,7 +76,8 @@ class HD44780(Panel):
     def _power_on(self) -> None:
         self._columns, self._rows = self.spec.options.get("columns", 16), self.spec.options.get("rows", 2)
         self.ram = Ram(CELLS)
-        self._custom = bytes(Ram(_CUSTOM_BYTES).cells)
+        self._custom = bytes(Ram(CUSTOM_BYTES).cells)
+        self._unseen: frozenset[int] = frozenset()  # custom characters that were defined while we were not listening
         self.reset()
 
     def reset(self) -> None:
@@ -101,12 +87,12 @@ class HD44780(Panel):
         self._busy_until = self.deaf_until = self._blinking_since = 0.0
 
     def _assume_set_up(self) -> None:
-        self._run(Op.FUNCTION | (_TWO_LINES if self._rows > 1 else 0))
-        self._run(Op.DISPLAY | _ON)
+        self._run(Op.FUNCTION | (TWO_LINES if self._rows > 1 else 0))
+        self._run(Op.DISPLAY | ON)
 
     def lose_track(self) -> None:
         super().lose_track()
-        self._lost = True
+        self._lost, self._unseen = True, frozenset(range(CUSTOM_CODES))
 
     def take(self, signal: Signal, data: bytes = b"") -> None:
         if signal is Signal.BACKLIGHT:
@@ -123,23 +109,26 @@ class HD44780(Panel):
 
     def command(self, data: bytes) -> None:
         for code in filter(None, data):
-            self._busy_until = self.now + (_SLOW if code < Op.ENTRY_MODE else _QUICK)
+            self._busy_until = self.now + (SLOW if code < Op.ENTRY_MODE else QUICK)
             self._run(code)
 
     def data(self, data: bytes) -> None:
-        self._busy_until = self.now + _QUICK
+        self._busy_until = self.now + QUICK
         for byte in b"" if self._lost else data:
             if self._in_custom:
                 self._custom = self._custom[: self._at] + bytes([byte]) + self._custom[self._at + 1 :]
+                self._unseen = frozenset(code for code in self._unseen if code * HEIGHT % CUSTOM_BYTES != self._at)
             else:
                 self.ram.store(self._at, bytes([byte]))
+                if byte in self._unseen:
+                    self.ram.stamps[self._at] &= ~EVER
             if self._scrolls and not self._in_custom:
                 self._shift(self._step)
             self._move(self._step)
 
     def read_status(self) -> int:
         is_second = self.look.two_lines and not self._in_custom and self._at >= LINE
-        return self._at + (_SECOND_LINE - LINE) * is_second | _BUSY * (self.now < self._busy_until)
+        return self._at + (SECOND_LINE - LINE) * is_second | BUSY * (self.now < self._busy_until)
 
     def read_data(self) -> int:
         return (self._custom if self._in_custom else self.ram.cells)[self._at]
@@ -164,39 +153,39 @@ class HD44780(Panel):
         elif op == Op.CGRAM_ADDRESS:
             self._at, self._in_custom, self._lost = code - op, True, False
         elif op == Op.FUNCTION:
-            self.four_bits = not code & _EIGHT_BITS
-            self._restyle(self.look._replace(two_lines=bool(code & _TWO_LINES)))
-        elif op == Op.SHIFT and code & _WHOLE_DISPLAY:
-            self._shift(-1 if code & _RIGHT else 1)
+            self.four_bits = not code & EIGHT_BITS
+            self._restyle(self.look._replace(two_lines=bool(code & TWO_LINES)))
+        elif op == Op.SHIFT and code & WHOLE_DISPLAY:
+            self._shift(-1 if code & RIGHT else 1)
         elif op == Op.SHIFT:
-            self._move(1 if code & _RIGHT else -1)
+            self._move(1 if code & RIGHT else -1)
         elif op == Op.DISPLAY:
-            on, underline, self.animated = bool(code & _ON), bool(code & _UNDERLINE), bool(code & _BLINK)
+            on, underline, self.animated = bool(code & ON), bool(code & UNDERLINE), bool(code & BLINK)
             self._blinking_since = self._blinking_since if self.look.blink else self.now
             self._restyle(self.look._replace(on=on, underline=underline, blink=self.animated))
         elif op == Op.ENTRY_MODE:
-            self._step, self._scrolls = 1 if code & _RIGHTWARDS else -1, bool(code & _SCROLLS)
+            self._step, self._scrolls = 1 if code & RIGHTWARDS else -1, bool(code & SCROLLS)
         else:
             self._go_to(0)
             self._restyle(self.look._replace(shift=0))
         if op == Op.CLEAR:
             self.ram.store(0, b" " * CELLS)
-            self._step, self.deaf_until = 1, self.now + _SURELY_CLEARING
+            self._step, self.deaf_until = 1, self.now + SURELY_CLEARING
 
     def _go_to(self, address: int) -> None:
         """An address past the end of a line is the start of the next."""
-        line, column = divmod(address, _SECOND_LINE)
+        line, column = divmod(address, SECOND_LINE)
         self._at = (line * LINE + min(column, LINE) if self.look.two_lines else min(address, CELLS)) % CELLS
         self._in_custom = self._lost = False
 
     def _move(self, by: int) -> None:
-        self._at, self._stale = (self._at + by) % (_CUSTOM_BYTES if self._in_custom else CELLS), True
+        self._at, self._stale = (self._at + by) % (CUSTOM_BYTES if self._in_custom else CELLS), True
 
     def _shift(self, by: int) -> None:
         self._restyle(self.look._replace(shift=(self.look.shift + by) % (LINE if self.look.two_lines else CELLS)))
 
     def _block_is_shown(self) -> bool:
-        return self.animated and (self.now - self._blinking_since) // _HALF_BLINK % 2 == 0
+        return self.animated and (self.now - self._blinking_since) // HALF_BLINK % 2 == 0
 
     def _why_off(self) -> str | None:
         if not self.look.on:
@@ -223,7 +212,7 @@ class HD44780(Panel):
         codes = self._on_glass(np.frombuffer(self.ram.cells, np.uint8), ord(" "))
         rows = np.frombuffer(self._custom, np.uint8).reshape(-1, HEIGHT, 1)
         custom = np.unpackbits(rows, axis=2)[..., -WIDTH:].view(np.bool_)
-        dots = np.where((codes < _CUSTOM_CODES)[..., None, None], custom[codes % len(custom)], glyphs()[codes])
+        dots = np.where((codes < CUSTOM_CODES)[..., None, None], custom[codes % len(custom)], glyphs()[codes])
         if (self.look.underline or self._block_is_shown()) and not self._in_custom:
             at_cursor = self._on_glass(np.arange(CELLS) == self._at, False)
             dots[at_cursor, 0 if self._block_is_shown() else -1 :] = True

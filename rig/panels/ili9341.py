@@ -9,7 +9,8 @@ from typing import ClassVar
 from rig.panels.mipi import Mipi
 from rig.panels.mipi_commands import MX, MY, Glass
 from rig.panels.mipi_set_up import SetUp
-from rig.panels.panel import Table, Traffic
+from rig.panels.panel import Table
+from rig.panels.signals import Traffic
 
 COLUMNS, ROWS = 240, 320
 _NORMALLY_WHITE, _GATES_REVERSED, _SOURCES_REVERSED = 0x80, 0x40, 0x20  # in DISPLAY_FUNCTION's second argument

@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from rig.core.errors import BadInput
 from rig.core.screen import Mask, Screen
 from rig.panels import seven_segments
-from rig.panels.panel import Cursor, Framing, Panel, Table, Traffic
+from rig.panels.panel import Cursor, Panel, Table
 from rig.panels.ram import Ram
+from rig.panels.signals import Framing, Traffic
 
 DIGITS = 8
 REGISTER_BITS = 0x0F

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from rig.panels.mipi_commands import MV, MX, MY, QUARTER_TURNS, Op
-from rig.panels.panel import COMMAND, DATA, Table, Traffic
+from rig.panels.panel import Table
+from rig.panels.signals import COMMAND, DATA, Traffic
 
 _SMALLEST_SIDE = 76  # of any glass that is sold; a smaller window does not tell its size
 

@@ -13,8 +13,9 @@ import numpy as np
 from rig.core.errors import BadInput
 from rig.core.screen import Format, Mask, Screen
 from rig.panels.oled_rows import ALTERNATE, PAGES, ROWS, SEQUENTIAL, SWAPPED, Look, ram_rows
-from rig.panels.panel import Cursor, Framing, Panel, Table
+from rig.panels.panel import Cursor, Panel, Table
 from rig.panels.ram import Ram
+from rig.panels.signals import Framing
 
 
 class Op(IntEnum):

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
-from enum import Enum, IntEnum, auto
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
 from rig.core.screen import Format, Mask, Screen
 from rig.panels.ram import EVER, FRESH, WRITTEN, Ram
+from rig.panels.signals import COMMAND, DATA, Framing, Signal, Traffic
 
 if TYPE_CHECKING:
     from rig.panels.spec import PanelSpec
@@ -21,30 +21,6 @@ Table = dict[str, Any]  # a `[panel]` table, or part of one
 Cursor = tuple[int, int]
 
 _LEAST_PICTURE = 0.1  # of the glass; with less than this written, it shows noise and no picture
-
-
-class Framing(Enum):
-    """How a bus tells commands from data. Each has a transport."""
-
-    CONTROL_BYTES = auto()
-    DATA_COMMAND_PIN = auto()
-    LATCH = auto()
-    PARALLEL = auto()
-    BACKPACK = auto()
-
-
-class Signal(IntEnum):
-    """What a transport hands to a controller, with some bytes."""
-
-    COMMAND = auto()
-    DATA = auto()
-    RESET = auto()  # a pulse on the reset pin. As on the chips, RAM survives it
-    BACKLIGHT = auto()  # one byte: whether it is on
-    READ = auto()  # a byte of RAM has been read, which moves the cursor
-
-
-COMMAND, DATA = Signal.COMMAND, Signal.DATA
-Traffic = Sequence[tuple[Signal, bytes]]
 
 
 class Panel(ABC):
@@ -228,10 +204,6 @@ class Panel(ABC):
     def _report(self, what: str) -> None:
         if (message := f"the {self.name}'s {what} is not modelled") not in self.unmodelled:
             self.unmodelled = [*self.unmodelled, message]
-
-
-def commands_in(traffic: Traffic) -> bytes:
-    return b"".join(data for signal, data in traffic if signal is COMMAND)
 
 
 def _turned(screen: Screen, quarter_turns: int) -> Screen:

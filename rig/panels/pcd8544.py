@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rig.core.screen import Format, Mask, Screen
-from rig.panels.panel import Cursor, Panel, Table, Traffic, commands_in
+from rig.panels.panel import Cursor, Panel, Table
 from rig.panels.ram import Ram
+from rig.panels.signals import Traffic, commands_in
 
 COLUMNS, BANKS = 84, 6
 _POWER_DOWN, _VERTICAL, _EXTENDED = 0x04, 0x02, 0x01  # bits of the function set

@@ -16,7 +16,8 @@ from rig.circuit import Pins, Wires, mask, pins_in
 from rig.panels.catalogue import PANELS
 from rig.panels.hd44780 import HD44780
 from rig.panels.max7219 import MAX7219, is_latched
-from rig.panels.panel import COMMAND, DATA, Table, Traffic, commands_in
+from rig.panels.panel import Table
+from rig.panels.signals import COMMAND, DATA, Traffic, commands_in
 from rig.panels.spec import PanelSpec
 from rig.panels.transports import control_bytes, latch, make_display
 

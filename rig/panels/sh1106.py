@@ -4,7 +4,8 @@ import re
 from enum import IntEnum
 
 from rig.panels.oled import Oled, Op
-from rig.panels.panel import Table, Traffic, commands_in
+from rig.panels.panel import Table
+from rig.panels.signals import Traffic, commands_in
 
 
 class OwnOp(IntEnum):

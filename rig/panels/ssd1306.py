@@ -4,8 +4,9 @@ from enum import IntEnum
 from typing import ClassVar
 
 from rig.panels.oled import Op
-from rig.panels.panel import Table, Traffic, commands_in
+from rig.panels.panel import Table
 from rig.panels.scrolling import Scrolling, ScrollOp
+from rig.panels.signals import Traffic, commands_in
 
 _PUMP_ON, _FADING = 0x04, 0x20
 

@@ -34,6 +34,10 @@ class SSD130x(Oled):
         if self._lost:
             return
         self._stale, at = True, 0
+        if self._mode != VERTICAL and (end := self._column + len(data)) <= self._last_column:  # it stays in its page
+            self.ram.store(self._page * COLUMNS + self._column, data)
+            self._column = end
+            return
         write = self._write_down if self._mode == VERTICAL else self._write_along
         while at < len(data):
             at += write(data[at:])

@@ -9,7 +9,8 @@ from typing import ClassVar
 from rig.panels.mipi import Mipi
 from rig.panels.mipi_commands import BGR, MX, MY, Glass
 from rig.panels.mipi_set_up import SetUp
-from rig.panels.panel import Table, Traffic
+from rig.panels.panel import Table
+from rig.panels.signals import Traffic
 
 COLUMNS, ROWS = 132, 162  # all of RAM
 _SQUARE, _STRIP = (128, 128), (80, 160)

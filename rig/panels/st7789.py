@@ -9,7 +9,8 @@ from typing import ClassVar
 from rig.panels.mipi import Mipi
 from rig.panels.mipi_commands import Glass
 from rig.panels.mipi_set_up import SetUp
-from rig.panels.panel import Table, Traffic
+from rig.panels.panel import Table
+from rig.panels.signals import Traffic
 
 COLUMNS, ROWS = 240, 320
 _XBGR, _XINV, _USUAL_LCMCTRL = 0x20, 0x10, 0x2C  # bits of LCMCTRL, each of which reverses another setting

@@ -63,3 +63,16 @@ def test_an_st7735_tells_its_glass(tmp_path):
     bus.send(b"\x2c", dc=0)
     bus.send(words, dc=1)
     assert [screen.data for screen in screens(bus, tmp_path, {"type": "st7735"}, guess_size=True)] == [words]
+
+
+def test_a_word_that_the_end_of_the_capture_cuts_is_not_latched(tmp_path):
+    bus = SpiAnalyser(200_000)
+    for words in ("0B07 0B07", "0C01 0C01", *(f"0{digit}0F 0{digit}0F" for digit in range(1, 9)), "01"):
+        bus.send(bytes.fromhex(words), dc=0)
+    assert [screen.lit().sum() for screen in screens(bus, tmp_path, {"type": "max7219", "chain": 2})] == [64]
+
+
+def test_a_custom_character_from_before_the_capture_is_unreadable(tmp_path):
+    bus = I2cAnalyser(100_000)
+    bus.write(backpack_bytes(b"x", 1) + backpack_bytes(b"\1", 0) + backpack_bytes(b"a\2", 1), 0x27)
+    assert screens(bus, tmp_path, {"type": "hd44780"})[-1].unreadable.sum() == 5 * 8

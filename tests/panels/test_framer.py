@@ -4,7 +4,7 @@ import pytest
 
 from rig.bus.simulate import OLED_SET_UP
 from rig.panels import Framer, PanelSpec, make_panel
-from rig.panels.panel import COMMAND, DATA
+from rig.panels.signals import COMMAND, DATA
 
 FRAMES = [Random(seed).randbytes(1024) for seed in range(3)]
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rig.panels import Framer, PanelSpec, make_panel
-from rig.panels.panel import COMMAND, DATA
+from rig.panels.signals import COMMAND, DATA
 
 TFT_ESPI = "11, 13, 36 08, B6 0A 82, B0 00 E0, 3A 55, C0 0C, 21, 29"
 ADAFRUIT = "01, 11, 3A 55, 36 00, 21, 13, 29"

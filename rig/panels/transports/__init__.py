@@ -2,7 +2,7 @@
 
 from rig.circuit import Wires
 from rig.panels.display import PanelPart
-from rig.panels.panel import Framing
+from rig.panels.signals import Framing
 from rig.panels.spec import PanelSpec, make_panel
 from rig.panels.transports.backpack import Backpack
 from rig.panels.transports.control_bytes import ControlBytes

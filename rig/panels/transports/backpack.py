@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from rig.circuit import Keys
-from rig.panels.panel import Signal
+from rig.panels.signals import Signal
 from rig.panels.transports.strobed import Lines, Strobed
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rig.circuit import Keys
-from rig.panels.panel import COMMAND, DATA, Signal
+from rig.panels.signals import COMMAND, DATA, Signal
 from rig.panels.transports.resettable import Resettable
 
 _ONE_BYTE, _IS_DATA = 0x80, 0x40  # the Co and D/C# bits
@@ -21,8 +21,11 @@ class ControlBytes(Resettable):
         self._last_write = b""
 
     def i2c_write(self, data: bytes, more: bool) -> None:
-        self._last_write = _control_in_force(self._last_write) + data if more else data
-        for signal, piece in signals_in(self._last_write):
+        self._last_write = write = _control_in_force(self._last_write) + data if more else data
+        if len(write) > 1 and write[0] < _ONE_BYTE:  # by far the commonest, so it takes the short way
+            self.send(DATA if write[0] & _IS_DATA else COMMAND, write[1:])
+            return
+        for signal, piece in signals_in(write):
             self.send(signal, piece)
 
 

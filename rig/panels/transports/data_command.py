@@ -3,7 +3,7 @@
 from rig.circuit import Keys, mask
 from rig.core.errors import BadInput
 from rig.panels.catalogue import PANELS
-from rig.panels.panel import COMMAND, DATA
+from rig.panels.signals import COMMAND, DATA
 from rig.panels.transports.resettable import Resettable
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rig.circuit import Keys, Pins, mask
 from rig.panels.display import PanelPart
 from rig.panels.max7219 import REGISTER_BITS, Register, modules_of
-from rig.panels.panel import COMMAND, DATA, Signal
+from rig.panels.signals import COMMAND, DATA, Signal
 
 
 class Latch(PanelPart):

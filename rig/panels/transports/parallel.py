@@ -1,7 +1,7 @@
 """A character LCD that is wired straight to the chip's pins."""
 
 from rig.circuit import Keys, Pins, mask
-from rig.panels.panel import Signal
+from rig.panels.signals import Signal
 from rig.panels.transports.strobed import Lines, Strobed
 
 

@@ -2,7 +2,7 @@
 
 from rig.circuit import Keys, Pins, mask
 from rig.panels.display import PanelPart
-from rig.panels.panel import Signal
+from rig.panels.signals import Signal
 
 
 class Resettable(PanelPart):

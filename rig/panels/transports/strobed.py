@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rig.panels.display import PanelPart
 from rig.panels.hd44780 import HD44780
-from rig.panels.panel import COMMAND, DATA, Signal
+from rig.panels.signals import COMMAND, DATA, Signal
 
 
 class Lines(NamedTuple):
