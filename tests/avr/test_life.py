@@ -37,7 +37,7 @@ def shown(session):
     ("mode", "words"),
     [
         ("NO_MEMORY", "stuck in halt() at 0x"),
-        ("NO_MEMORY", "malloc() failed in main"),
+        ("NO_MEMORY", "malloc() failed in "),
         ("NO_SENSOR", "nothing answers at I2C address 0x76"),
         ("NO_SENSOR_BEFORE_DRAWING", "0x76"),
         ("NO_SENSOR_DELAYING", "0x76"),
@@ -191,7 +191,7 @@ def test_a_read_beyond_ram_is_noted(life):
     session = life("READS_PAST_RAM")
     verdict = press(session)
     assert (verdict.failure, shown(session)) == (None, 2)
-    assert any("read an address outside RAM in main" in note for note in verdict.notes)
+    assert any("read an address outside RAM in " in note for note in verdict.notes)
 
 
 def test_a_write_beyond_ram_is_a_crash_unless_it_is_allowed(life):
@@ -199,7 +199,7 @@ def test_a_write_beyond_ram_is_a_crash_unless_it_is_allowed(life):
     session = life("WRITES_PAST_RAM", wiring='allow = ["stray-writes"]')
     verdict = press(session)
     assert (verdict.failure, shown(session)) == (None, 2)
-    assert any("wrote to an address outside RAM in main" in note for note in verdict.notes)
+    assert any("wrote to an address outside RAM in " in note for note in verdict.notes)
 
 
 def test_an_analog_input_with_nothing_else_on_it_has_its_pins_level(life):

@@ -1,5 +1,6 @@
 // Serves the firmware's reads of its pins, and notes which it relies on.
 #include "bridge.h"
+#include "opcodes.h"
 
 enum { WHOLE_PORT = 0xFF };
 
@@ -14,21 +15,25 @@ void note_modes(Chip *chip, int port, uint8_t mask) {
   pins->used_pulled_up[port] ^= pulled_up;
 }
 
-// The bits that the firmware keeps of the port that it is reading, where its next instruction shows that.
+// The bits that the firmware keeps of the port that it is reading, where its next instructions show that.
 static uint8_t bits_wanted(const avr_t *avr) {
   uint16_t load = opcode_at(avr, avr->pc);
-  if ((load & 0xFD00) == 0x9800) return 0;                // SBI and CBI, which simavr makes read too
-  if ((load & 0xFD00) == 0x9900) return 1 << (load & 7);  // SBIC and SBIS
-  bool is_lds = (load & 0xFE0F) == 0x9000;
-  bool by_pointer = !is_lds && load >> 12 != 0xB;  // as digitalRead() does it
-  uint16_t next = opcode_at(avr, avr->pc + (is_lds ? 4 : 2));
-  int loaded = load >> 4 & 31;
-  int left = next >> 4 & 31;
-  int right = (next >> 5 & 16) | (next & 15);
-  if (next >> 12 == 7 && (left | 16) == loaded) return (next >> 4 & 0xF0) | (next & 15);  // ANDI
-  if (next >> 10 != 8 || left == right) return WHOLE_PORT;                                // not AND
-  if (left == loaded) return avr->data[right];
-  return right == loaded && by_pointer ? avr->data[left] : WHOLE_PORT;
+  if (is_cbi_or_sbi(load)) return 0;  // which simavr makes read too
+  if (is_sbic_or_sbis(load)) return 1 << (load & 7);
+  int loaded = first_register(load);
+  uint32_t after = avr->pc + (is_lds(load) ? 4 : 2);
+  uint16_t next = opcode_at(avr, after);
+  if (is_andi(next) && (first_register(next) | 16) == loaded) return constant_of(next);
+  bool by_pointer = !is_lds(load) && !is_in(load);  // as digitalRead() does it
+  int mask = first_register(next);
+  if (is_mov(next) && mask != loaded && second_register(next) != loaded) {  // gcc 14 may copy the mask first
+    uint16_t test = opcode_at(avr, after + 2);
+    bool masks = is_and(test) && first_register(test) == mask && second_register(test) == loaded;
+    return masks && by_pointer ? avr->data[second_register(next)] : WHOLE_PORT;
+  }
+  if (!is_and(next) || mask == second_register(next)) return WHOLE_PORT;
+  if (first_register(next) == loaded) return avr->data[second_register(next)];
+  return second_register(next) == loaded && by_pointer ? avr->data[mask] : WHOLE_PORT;
 }
 
 // This may end the tick, and abandon the instruction.
