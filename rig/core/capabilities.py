@@ -1,13 +1,17 @@
 """What more a target may be able to do than hold buttons and show a screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Protocol, TypeVar, cast, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
 
 from rig.core.errors import CannotRun
 from rig.core.target import Target
 from rig.core.trace import Held, Preload
 
 T = TypeVar("T")
+Hits = NDArray[np.uint32]  # how often each edge of the code was taken. What numbers the edges is the target's affair
 
 
 @runtime_checkable
@@ -46,6 +50,42 @@ class HasParts(Protocol):
 
     def text(self) -> list[str] | None:
         """The rows of its character panels, if it has any."""
+
+
+class Snapshot(Protocol):
+    @property
+    def size(self) -> int:
+        """About how many bytes of memory it holds on to."""
+
+    def restore(self) -> None:
+        """Put the target back as it was. This may be done any number of times, until the target is closed."""
+
+
+@runtime_checkable
+class Restorable(Protocol):
+    def save(self) -> Snapshot:
+        """The whole state between two ticks. Raises NotSaveable if some part's cannot be copied."""
+
+
+@runtime_checkable
+class Covered(Protocol):
+    def take_hits(self) -> Hits:
+        """The counts since the last call. The first call starts the counting, so make it before `reset`."""
+
+    def addresses_of(self, edges: Iterable[int]) -> set[int]:
+        """The addresses of the code that has run, if these edges were taken."""
+
+    def edges_at(self, addresses: Iterable[int]) -> set[int]:
+        """The edges by which the code at these addresses may be reached."""
+
+
+@runtime_checkable
+class HasMemory(Protocol):
+    def variables(self) -> bytes:
+        """The firmware's variables as they are now, without its stack. The length is always the same."""
+
+    def constants(self) -> bytes:
+        """A part of the binary that holds its strings."""
 
 
 def optional(target: Target, kind: Callable[..., T]) -> T | None:

@@ -33,6 +33,7 @@ class Allowance(StrEnum):
     ANY_BUILD = "any-build"
     MISSING_PARTS = "missing-parts"
     STRAY_WRITES = "stray-writes"
+    NULL_WRITES = "null-writes"
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,10 @@ class Channel:
         self._id = random.getrandbits(32)  # so that nothing left over from another run is taken for a reply
         self.round_trips = 0
 
+    def count_from(self, last_id: int) -> None:
+        """For a board that has just been switched on, and whose every byte must be the same from run to run."""
+        self._id = last_id
+
     def await_boot(self, seconds: float) -> None:
         """Stay quiet, as a bootloader may act on stray bytes, until the sketch is heard or the time is up."""
         while seconds > 0 and not self._splitter.ends_with(BANNER):

@@ -30,6 +30,7 @@ class EmulatedBoard:
         self._shared, self._preload = self.chip.shared, Preload()
         self._shared.boot = boot
         self._shared.allows_stray_writes = Allowance.STRAY_WRITES in config.limits.allow
+        self._shared.allows_null_writes = Allowance.NULL_WRITES in config.limits.allow
         self.power_on()
 
     @property

@@ -32,6 +32,7 @@ class Stop(Enum):
     STACK = auto()
     WILD_JUMP = auto()
     BAD_OPCODE = auto()
+    NULL_WRITE = auto()
     BAD_ADDRESS = auto()
 
 

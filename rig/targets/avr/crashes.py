@@ -8,6 +8,7 @@ from rig.targets.avr.chip import EmulatedChip, Stop
 from rig.targets.avr.program import Program
 
 _ON_PURPOSE = "If it restarts itself on purpose, say restarts = true in rig.toml"
+_BEFORE_IT_RAN = (Stop.BAD_OPCODE, Stop.BAD_ADDRESS, Stop.NULL_WRITE, Stop.WATCHDOG)
 _CAUSES = {
     Stop.WILD_JUMP: "it jumped out of the program",
     Stop.RESTART: f"it jumped to address 0, as a null function pointer does. {_ON_PURPOSE}",
@@ -29,12 +30,14 @@ def is_exit(program: Program, address: int) -> bool:
 
 def crash(stop: Stop, chip: EmulatedChip, program: Program) -> RigError:
     shared = chip.shared
-    place = program.place(shared.pc if stop in (Stop.BAD_OPCODE, Stop.BAD_ADDRESS, Stop.WATCHDOG) else shared.came_from)
+    place = program.place(shared.pc if stop in _BEFORE_IT_RAN else shared.came_from)
     if stop is Stop.NOT_MODELLED:
         what = chip.ffi.string(shared.not_modelled).decode()
         return CannotSee(f"the firmware uses {what}, which the emulator does not model; it was stopped {place}")
     if stop is Stop.STACK:
         return DeviceFault(f"the stack met the heap or the globals {place}: the firmware has run out of RAM")
+    if stop is Stop.NULL_WRITE:
+        return DeviceFault(f"the firmware wrote through a null pointer {place}, into the processor's own registers")
     if stop is Stop.WATCHDOG:
         return DeviceLost(f"the watchdog reset the board {place}. {_ON_PURPOSE}")
     if stop is Stop.RESTART and is_unhandled_interrupt(program, shared.came_from):

@@ -6,12 +6,14 @@ from rig.core.trace import Held, Preload, Settings
 from rig.project.games import Project
 from rig.targets.avr.board import EmulatedBoard
 from rig.targets.avr.port import EmulatedPort
+from rig.targets.avr.searchable import Searchable
 from rig.targets.tapped import TappedBoard
 
 
-class LinkedFirmware(TappedBoard):
+class LinkedFirmware(Searchable, TappedBoard):
     def __init__(self, board: EmulatedBoard, project: Project, origin: Origin, dumps: bool = False) -> None:
-        super().__init__(EmulatedPort(board), board, project, origin, dumps)
+        self._port = EmulatedPort(board)
+        super().__init__(self._port, board, project, origin, dumps)
         self.board = board
         self.set, self.eeprom, self.read, self.text = board.set, board.eeprom, board.read, board.text
 
@@ -23,6 +25,7 @@ class LinkedFirmware(TappedBoard):
     def reset(self, seed: int, settings: Settings) -> None:
         self.board.power_on()
         self.board.serial.clear()
+        self.channel.count_from(0)
         super().reset(seed, settings)
 
     def reboot(self, held: Held) -> None:
@@ -31,3 +34,6 @@ class LinkedFirmware(TappedBoard):
 
     def measurements(self) -> Measurements:
         return self.board.measurements()
+
+    def _roots(self) -> list[object]:
+        return [*super()._roots(), self._port]

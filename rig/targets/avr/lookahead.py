@@ -33,7 +33,7 @@ class Lookahead:
         shared = self._shared
         self._outside = self._chip.save()
         self._sign = shared.life.last_sign
-        shared.loop_ticks = False
+        shared.loop_ticks = shared.counts_hits = False
         return self
 
     def __exit__(self, *_: object) -> None:

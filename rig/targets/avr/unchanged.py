@@ -14,6 +14,7 @@ from rig.targets.avr.crashes import crash
 from rig.targets.avr.liveness import Liveness
 from rig.targets.avr.presses import Presses
 from rig.targets.avr.redrawing import judge_redrawing
+from rig.targets.avr.searchable import Searchable
 
 # In seconds of board time.
 LONGEST_PASS = 30
@@ -23,7 +24,7 @@ _BOOT_SLICE, _FRAME_GAP = 0.001, 0.0001  # between looks for the first frame, an
 _STRIDE = 0.25  # between chances for Ctrl-C, and looks for signs of life
 
 
-class UnchangedFirmware(Target):
+class UnchangedFirmware(Searchable, Target):
     """docs/own-firmware.md says what a tick is."""
 
     def __init__(self, board: EmulatedBoard, project: Project, origin: Origin) -> None:

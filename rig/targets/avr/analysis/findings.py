@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Mark(IntFlag):
-    """What the bridge does on reaching an instruction. The four lowest bits and the two highest are its own."""
+    """What the bridge does on reaching an instruction. The four lowest bits and those from 0x10000 are its own."""
 
     WAITS = 16  # a wait begins
     DELAYS = 32  # delay() compares the microseconds gone with 1000

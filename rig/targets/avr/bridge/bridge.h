@@ -24,6 +24,8 @@ enum Mark {
   LOOPS = 4,
   OUTSIDE = 8,
   MENDED = 0x10000,
+  FORKS = 0x100000,  // a branch or a skip
+  STORES_BY_POINTER = 0x200000,
   // Found by Python, which explains them.
   WAITS = 16,
   DELAYS = 32,
@@ -54,6 +56,7 @@ void note_drawing(Chip *chip);
 
 // memory.c
 void measure_ram(Chip *chip);
+void check_pointer(Chip *chip);
 void stray_write(Chip *chip, uint16_t address);
 void set_heap_end(Chip *chip, int end);
 uint32_t return_address(const avr_t *avr, int at);

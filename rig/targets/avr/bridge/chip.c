@@ -124,15 +124,19 @@ typedef struct {
   size_t size;
 } Region;
 
-enum { REGIONS = 4 };
+enum { REGIONS = 6 };
 
+// The last two are the serial bytes that are on their way, which may wrap round. The first says where those are.
 static Region region(Chip *chip, int index) {
   avr_t *avr = chip->avr;
+  int head = chip->incoming_head, tail = chip->incoming_tail;
   Region regions[REGIONS] = {
       {chip, offsetof(Chip, shared.log)},
       {avr, sizeof *avr},
       {avr->data, avr->ramend + 1},
       {avr->flash, chip->spec.flash_bytes},
+      {chip->incoming + head, (tail < head ? SERIAL_BYTES : tail) - head},
+      {chip->incoming, tail < head ? tail : 0},
   };
   return regions[index];
 }

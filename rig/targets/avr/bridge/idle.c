@@ -8,7 +8,7 @@ enum {
   MICROS_STEP = 64,  // cycles for which micros() stays the same: timer 0's prescaler, in Arduino's wiring.c
 };
 
-unsigned marks_of(uint16_t op) {
+static unsigned idling_marks(uint16_t op) {
   if (op == ERASED) return OUTSIDE;
   if (op == OP_CLI) return MASKS_INTERRUPTS;
   if (is_push(op) || is_out_sreg(op)) return 0;  // a loop that spins may call a function, or read millis()
@@ -16,6 +16,15 @@ unsigned marks_of(uint16_t op) {
   if (op == OP_RETI || op == OP_SLEEP || op == OP_WDR || op == OP_SPM) return STORES;
   if (is_rjmp_back(op) || is_branch_back(op)) return LOOPS;
   return 0;
+}
+
+unsigned marks_of(uint16_t op) {
+  unsigned marks = idling_marks(op);
+  if (is_std(op) || is_st(op)) return marks | STORES_BY_POINTER;
+  if (is_branch(op) || is_cpse(op) || is_bit_skip(op)) return marks | FLOWS | FORKS;
+  if (is_jmp_or_rjmp(op) || is_ijmp_or_eijmp(op) || is_ret_or_reti(op)) return marks | FLOWS;
+  if (is_call(op) || is_rcall(op) || is_icall_or_eicall(op)) return marks | FLOWS;
+  return marks;
 }
 
 static uint64_t until_next_event(const avr_t *avr) {

@@ -1,8 +1,11 @@
 // Watches the room between the heap and the stack, and writes that miss RAM.
 #include "bridge.h"
+#include "opcodes.h"
 
 enum { OUT_MASK = 0xFE0F, OUT_SPL = 0xBE0D, IN_SPL = 0xB60D };
 enum { PROLOGUE_WORDS = 12 };  // from reading the stack pointer to writing it, in a function that makes room
+enum { REGISTER_FILE = 32 };  // bytes, at address 0
+enum { USES_X = 0xC, USES_Y = 0x8, STEP_MASK = 3, STEPS_BACK = 2 };  // in the opcodes of ST and STD
 enum { ALWAYS = 0x10000, NEVER = 0 };
 
 static bool is_at(const avr_t *avr, uint32_t pc, uint16_t opcode) { return (opcode_at(avr, pc) & OUT_MASK) == opcode; }
@@ -42,6 +45,17 @@ void measure_ram(Chip *chip) {
 void set_heap_end(Chip *chip, int end) {
   chip->heap.end = end ? end : (int)chip->shared.heap_start;
   chip->heap.alarm = chip->shared.stack_switched ? NEVER : ALWAYS;
+}
+
+// The current instruction stores by a pointer. Arduino's pointers to ports all lie above the processor's registers, and
+// the compiler never makes one to those, so a pointer among them is null, or a small step from null.
+void check_pointer(Chip *chip) {
+  const avr_t *avr = chip->avr;
+  uint16_t op = opcode_at(avr, avr->pc);
+  int low = is_st(op) && (op & USES_X) == USES_X ? R_XL : op & USES_Y ? R_YL : R_ZL;
+  uint16_t pointer = avr->data[low] | avr->data[low + 1] << 8;
+  if (is_st(op) && (op & STEP_MASK) == STEPS_BACK) pointer--;
+  if (pointer < REGISTER_FILE && !chip->shared.allows_null_writes) stop_before(chip, NULL_WRITE);
 }
 
 static avr_cycle_count_t undo_stray_write(avr_t *avr, avr_cycle_count_t when, void *param) {

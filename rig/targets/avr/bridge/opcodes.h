@@ -28,3 +28,11 @@ static inline bool is_andi(uint16_t op) { return (op & 0xF000) == 0x7000; }
 static inline int first_register(uint16_t op) { return op >> 4 & 31; }
 static inline int second_register(uint16_t op) { return (op >> 5 & 16) | (op & 15); }
 static inline uint8_t constant_of(uint16_t op) { return (op >> 4 & 0xF0) | (op & 15); }
+static inline bool is_branch(uint16_t op) { return (op & 0xF800) == 0xF000; }
+static inline bool is_cpse(uint16_t op) { return (op & 0xFC00) == 0x1000; }
+static inline bool is_bit_skip(uint16_t op) { return (op & 0xFD00) == 0x9900 || (op & 0xFC08) == 0xFC00; }
+static inline bool is_jmp_or_rjmp(uint16_t op) { return (op & 0xFE0E) == 0x940C || (op & 0xF000) == 0xC000; }
+static inline bool is_ijmp_or_eijmp(uint16_t op) { return (op & 0xFFEF) == 0x9409; }
+static inline bool is_ret_or_reti(uint16_t op) { return (op & 0xFFEF) == 0x9508; }
+static inline bool is_sts(uint16_t op) { return (op & 0xFE0F) == 0x9200; }
+static inline bool is_st(uint16_t op) { return is_st_sts_or_push(op) && !is_sts(op) && !is_push(op); }

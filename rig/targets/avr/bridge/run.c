@@ -3,6 +3,9 @@
 #include <simavr/sim_core.h>
 
 #include "bridge.h"
+#include "coverage.h"
+
+enum { UNHEEDED = STORES | MASKS_INTERRUPTS | FLOWS | FORKS };
 
 // A timer is always due at the end of a run, so the list of timers is never empty while it lasts.
 static avr_cycle_count_t end_run(avr_t *avr, avr_cycle_count_t when, void *param) {
@@ -45,7 +48,8 @@ static bool heed(Chip *chip, unsigned marks) {
   Shared *shared = &chip->shared;
   if (marks & UNVISITED) note_visit(chip);
   if (marks & LOOPS && skip_spin(chip)) return true;
-  if (marks < OUTSIDE) return false;
+  if (marks & STORES_BY_POINTER) check_pointer(chip);
+  if ((marks & ~(UNHEEDED | STORES_BY_POINTER)) < OUTSIDE) return false;
   if (marks & OUTSIDE) {
     if (avr->pc) stop_before(chip, WILD_JUMP);
     if (shared->came_from && !shared->boot) stop_before(chip, RESTART);
@@ -82,11 +86,12 @@ static void run_until_stopped(Chip *chip) {
     if (unlikely(avr->state != cpu_Running)) {
       if (avr->state == cpu_Crashed) avr->state = cpu_Running;  // simavr's answer to an address outside RAM
       else skip_sleep(chip);
-    } else if (likely(marks < LOOPS) || !heed(chip, marks)) {
+    } else if (likely(!(marks & ~UNHEEDED)) || !heed(chip, marks)) {
       uint64_t before = avr->cycle;
       chip->seen |= marks;
       avr->pc = unlikely(marks & MENDED) ? run_mended(peripherals) : avr_run_one(avr);
       chip->shared.came_from = pc;
+      if (unlikely(chip->shared.counts_hits) && marks & FLOWS) count_edge(chip, marks, pc, avr->pc);
       if (unlikely(peripherals->clock_shift)) avr->cycle = before + ((avr->cycle - before) << peripherals->clock_shift);
       if (unlikely((data[R_SPL] | data[R_SPH] << 8) < chip->heap.alarm) && avr->pc < flash_bytes) measure_ram(chip);
     }

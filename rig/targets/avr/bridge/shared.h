@@ -22,6 +22,7 @@ enum Stop {
   STACK,
   WILD_JUMP,
   BAD_OPCODE,
+  NULL_WRITE,
   BAD_ADDRESS
 };
 
@@ -129,7 +130,8 @@ typedef struct {
   Reply reply;
   uint32_t baud;   // the host's; 0 to follow the chip's
   bool loop_ticks, has_passes;  // whether to stop when a tick ends, and whether Arduino's loop is marked
-  bool allows_stray_writes;
+  bool allows_stray_writes, allows_null_writes;
+  bool counts_hits;
   Redrawing redrawing;
   uint32_t boot, heap_start, heap_pointer;  // the reset address, the end of the globals, and where __brkval is
   // Set by the bridge.
@@ -150,10 +152,13 @@ typedef struct {
   uint8_t log[LOG_BYTES], sent[SERIAL_BYTES];
   uint32_t marks[MOST_FLASH_WORDS];
   Counter counters[MOST_FLASH_WORDS];
+  // By address: how often a block was entered there. One above a branch's or a skip's: how often that was taken.
+  uint32_t hits[2 * MOST_FLASH_WORDS];
 } Shared;
 
 // The marks that the bridge makes and Python reads. bridge.h has the others.
 enum { STORES = 1, MASKS_INTERRUPTS = 2, UNVISITED = 0x20000 };
+enum { FLOWS = 0x80000 };  // it ends a basic block
 enum { BREAKS = 0x40000 };  // Python sets it to stop before an instruction, once
 
 typedef struct Chip Chip;
