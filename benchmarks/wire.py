@@ -28,6 +28,10 @@ class PlainWire(EmulatedPort):
 
     _is_dead = False
 
+    def open(self) -> None:
+        self._is_dead = False
+        self.board.reset()
+
     def read(self, size: int = 1) -> bytes:
         try:
             return b"" if self._is_dead else super().read(size)

@@ -75,6 +75,14 @@ class Channel:
                 resend_at = waited
         raise Silent(f"the board did not answer for {seconds:g} s{self._last_words()}")
 
+    def reopen(self) -> None:
+        """That resets most AVR boards."""
+        self._port.close()
+        try:
+            self._port.open()  # type: ignore[attr-defined]
+        except OSError as error:
+            raise DeviceLost(f"the port went away: {error}") from None
+
     def close(self) -> None:
         self._port.close()
 

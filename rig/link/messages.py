@@ -32,7 +32,7 @@ class Description:
     events: tuple[str, ...]
     settings: dict[str, int]  # as built
     pressed_high: bool = False
-    is_hooked: bool = True  # whether RigLink reaches the sketch's libraries
+    can_tap: bool = True  # whether it was built so that it sees Wire and SPI
 
     @classmethod
     def parse(cls, body: bytes) -> "Description":
@@ -42,7 +42,7 @@ class Description:
                 "rebuild its firmware with this Tickrig's RigLink"
             )
         try:
-            width, height, code, pressed_high, is_hooked = _SHAPE.unpack_from(body)
+            width, height, code, pressed_high, can_tap = _SHAPE.unpack_from(body)
             format, low_byte_first = _FORMATS[code]
             format.size(width, height)
             *lines, numbers = body[_SHAPE.size :].split(b"\n", 3)
@@ -55,7 +55,7 @@ class Description:
                 "RIGLINK_BUTTONS and RIGLINK_SETTINGS each have as many names as values"
             ) from None
         built = dict(zip(settings, values, strict=True))
-        return cls(width, height, format, low_byte_first, pins, tuple(events), built, pressed_high, is_hooked)
+        return cls(width, height, format, low_byte_first, pins, tuple(events), built, pressed_high, can_tap)
 
     def framebuffer(self, screen: Screen) -> bytes | None:
         """This screen as the board would hold it, or None if it cannot."""
@@ -104,7 +104,7 @@ class Status(NamedTuple):
     clock_ms: int = 0
     timing: Timing = Timing(0, 0, 0, 0)
     read: int = 0  # the buttons that the sketch read
-    unpulled: int = 0  # those of them that had no pull-up, or no pull-down if they are pressed high
+    unpulled: int = 0  # those with no pull-up (or pull-down, if pressed high) when first read, or else at the end
     outputs: int = 0
     traffic: bytes | None = b""  # packed; None if some of it was lost on the wire
     traffic_checksum: int = 0  # of that, without its times

@@ -62,13 +62,11 @@ class LinkedButtons:
         """Judge the modes of the pins that a run has read."""
         self._pressed |= status.held
         self._read |= status.read
-        if (report := (status.read, status.outputs, status.unpulled)) not in self._sound:
-            used, outputs, unpulled = (mask(self._board.pins[name] for name in self.names(bits)) for bits in report)
-            up, down = (0, used & ~unpulled) if self._board.pressed_high else (used & ~unpulled, 0)
-            self._circuit.check_pins(PinModes(used, outputs, up, down))
-            self._sound.add(report)
+        self._check_modes(status.read, status)
 
-    def check_any_was_read(self) -> None:
+    def check_run(self, status: Status) -> None:
+        """A sketch may set a pin up just before it reads it, so the others are judged only at the end."""
+        self._check_modes(self.mask(frozenset(self._board.pins)) & ~self._read, status)
         if self._pressed and not self._read:
             raise CannotRun(
                 f"{self._unread()}, nor that of any other button, so no press reached it. RigLink presses buttons "
@@ -77,6 +75,13 @@ class LinkedButtons:
 
     def notes(self) -> list[str]:
         return [self._unread()] if self._read and self._pressed & ~self._read else []
+
+    def _check_modes(self, buttons: int, status: Status) -> None:
+        if (report := (buttons, status.outputs, status.unpulled)) not in self._sound:
+            used, outputs, unpulled = (mask(self._board.pins[name] for name in self.names(bits)) for bits in report)
+            up, down = (0, used & ~unpulled) if self._board.pressed_high else (used & ~unpulled, 0)
+            self._circuit.check_pins(PinModes(used, outputs, up, down))
+            self._sound.add(report)
 
     def _unread(self) -> str:
         names = ", ".join(map(repr, sorted(self.names(self._pressed & ~self._read))))

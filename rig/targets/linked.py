@@ -80,7 +80,7 @@ class LinkedBoard(Target):
 
     def check_run(self) -> None:
         if self._buttons:
-            self._buttons.check_any_was_read()
+            self._buttons.check_run(self._status)
 
     def measurements(self) -> Measurements:
         with suppress(RigError):
@@ -108,7 +108,7 @@ class LinkedBoard(Target):
             self.remote.hello()
         except Silent as error:
             if self.remote.description:
-                raise Silent(f"{error}. If the sketch is still stuck, press the board's reset button") from None
+                raise
             raise CannotRun(f"{error}. Is firmware with RigLink on it? `make hil` builds and flashes it") from None
 
     def _start(self, held: int, options: Option) -> Status:

@@ -15,13 +15,13 @@ from rig.link.traffic import Traffic
 from rig.project.games import Project
 from rig.targets.linked import LinkedBoard
 
-MOST_REPLAYS = 30  # for one tick's traffic; on a line that spoils 1 byte in 1,000, about half of a boot's come whole
+MOST_REPLAYS = 16  # for one tick's traffic; on a line that spoils 1 byte in 1,000, about half of a boot's come whole
 USUAL_AFTER = 3  # ticks in a row whose traffic differs only in the framebuffer that it copies
 
 _REMEDY = 'To judge the framebuffer alone, say allow = ["dump-only"] in rig.toml; or add a camera'
-_NOT_HOOKED = (
-    "RigLink cannot see this build's Wire and SPI, since its `src` folder was not on the libraries' include path. "
-    f"docs/riglink.md says how to build it. {_REMEDY}"
+_CANNOT_TAP = (
+    "RigLink cannot see this build's Wire and SPI: either it has RIGLINK_NO_TAP, or RigLink's `src` folder was not on "
+    f"the libraries' include path, as docs/riglink.md says that it must be. {_REMEDY}"
 )
 _NOTHING_SEEN = (
     "the firmware has a picture, and RigLink saw nothing go to the panel. Either the sketch never sends it, [panel] in "
@@ -74,7 +74,7 @@ class SelfTappedBoard(LinkedBoard):
         if self._monitor and (refusal := self._monitor.refusal()):
             raise refusal
         if not self._filmed:
-            raise CannotSee(_NOTHING_SEEN if self.remote.board.is_hooked else _NOT_HOOKED)
+            raise CannotSee(_NOTHING_SEEN if self.remote.board.can_tap else _CANNOT_TAP)
 
     def _boot(self, held: Held) -> None:
         self._monitor = BusMonitor(self._circuit, self._project.config.panel)

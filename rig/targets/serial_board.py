@@ -10,6 +10,7 @@ from serial import SerialBase
 from rig.core.errors import BadInput, RigError, unknown
 from rig.core.measurements import Allowance, Measurements
 from rig.core.target import Origin, Target
+from rig.link.channel import Silent
 from rig.link.messages import Build
 from rig.link.ports import open_port
 from rig.project.games import Project
@@ -42,8 +43,18 @@ class DumpOnlyBoard(LinkedBoard):
         finally:
             super().close()
 
+    def await_boot(self) -> None:
+        """Opening the port resets an AVR, whose bootloader then listens for a while."""
+        bootloaders = self._project.config.board.bootloaders
+        self.channel.await_boot(max((bootloader.seconds for bootloader in bootloaders), default=0))
+
     def _greet(self) -> None:
-        super()._greet()
+        try:
+            super()._greet()
+        except Silent:  # still stuck in an earlier run
+            self.channel.reopen()
+            self.await_boot()
+            super()._greet()
         if self._build is None:
             build, config = self.remote.identify(), self._project.config
             if Allowance.ANY_BUILD not in config.limits.allow:
@@ -76,8 +87,7 @@ def open_board(project: Project, bench: Bench) -> Target:
         raise BadInput(f"{project.game.name!r} runs in a browser, which has no serial port; use --on emulator")
     target = board_on(open_port(bench.on, board.name), project, bench)
     try:
-        # Opening the port resets an AVR, whose bootloader then listens for a while.
-        target.channel.await_boot(max((bootloader.seconds for bootloader in board.bootloaders), default=0))
+        target.await_boot()
     except BaseException:
         target.close()
         raise

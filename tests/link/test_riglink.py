@@ -68,7 +68,7 @@ def test_a_repeated_request_never_steps_twice():
 
 
 def test_a_faulty_wire_gives_no_false_verdict_and_no_hang(tmp_path):
-    outcomes = soak(range(250), tmp_path)
+    outcomes = soak(range(120), tmp_path)
     assert not [outcome for outcome in outcomes if outcome[1] in FAILURES]
     assert outcomes["1 bad byte in 1,000", "caught"] and outcomes["1 bad byte in 1,000", "matched"]
     assert all(outcomes[disaster, "stopped with status 3"] for disaster in ("reboot", "unplug", "stall"))

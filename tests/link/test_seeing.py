@@ -8,9 +8,14 @@ import pytest
 
 from benchmarks.wire import plug_in
 from rig import Bench, Session, Trace, find_project, load_trace, open_target, replay
+from rig.build.host import build
 from rig.core.errors import CannotRun
+from rig.core.target import Origin
 from rig.link.messages import Build
 from rig.targets.build_check import check_build
+from rig.targets.host.board import HostBoard
+from rig.targets.host.linked import HostPort
+from rig.targets.self_tapped import SelfTappedBoard
 
 PROBE = Path(__file__).with_name("probe")
 BEHAVIOURS = re.findall(r"^  (\w+),$", (PROBE / "probe.ino").read_text(), re.M)
@@ -116,6 +121,11 @@ def test_a_frozen_panel_is_found_on_its_tick_in_the_middle_of_a_run(project):
 )
 def test_what_cannot_be_seen_exits_3_with_a_hint(project, behaviour, said):
     assert said in why_it_cannot_run(project(model=""), behaviour)
+
+
+def test_a_stuck_board_is_reset_for_the_next_run(project):
+    _, target = plug_in(project())
+    assert [play(project(), behaviour, target).status for behaviour in ("HANGS", "RIGHT")] == [3, 0]
 
 
 def test_the_dump_alone_passes_only_where_that_is_allowed(project):
@@ -228,3 +238,11 @@ def test_the_snake_runs_on_a_mega_from_one_boot_to_the_next(root, tmp_path):
     for name in ("meal", "restart"):
         verdict = replay(snake.game, load_trace(root / f"firmware/uno/suite/{name}.trace.json"), target)
         assert (verdict.failure, verdict.observed) == (None, ("dump", "bus"))
+
+
+def test_the_esp32s_tap_sees_its_colour_panel():
+    snake = find_project("pixelroot")
+    port = HostPort(HostBoard(build(snake.config.firmware), snake.config))
+    with SelfTappedBoard(port, snake, Origin("host build")) as target:
+        verdict = replay(snake.game, load_trace(snake.config.suite / "meal.trace.json"), target)
+    assert (verdict.failure, verdict.observed) == (None, ("dump", "bus"))

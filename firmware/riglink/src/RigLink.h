@@ -9,6 +9,8 @@
 // In the Arduino IDE, RigLink must be installed as a library, and not copied into the sketch.
 // One pass of loop() is then one tick. Include this header in one file only; the sketch's other files may include
 // RigLinkCalls.h, which says what becomes of delay(), digitalRead() and the rest.
+//
+// A sketch that is short of flash can put `#define RIGLINK_NO_TAP` first. A real board's panel is then not seen.
 #pragma once
 
 #include "riglink/Agent.h"

@@ -24,9 +24,16 @@ static struct {
 __attribute__((noinline)) inline void inspect(uint8_t number, uint16_t bit) {
   port::Pin pin;
   pin.choose(number);
-  read |= bit;
   if (pin.isOutput()) outputs |= bit;
   if (!pin.isPulledTo(!rigLinkSketchButtons().heldLevel)) unpulled |= bit;
+}
+
+inline void inspectUnread() {
+  const Buttons all = rigLinkSketchButtons();
+  uint16_t bit = 1;
+  for (uint8_t i = 0; i < all.count; i++, bit <<= 1) {
+    if (!(read & bit)) inspect(all.pins[i], bit);
+  }
 }
 
 inline bool isWaitedFor(uint16_t bit) {
@@ -59,6 +66,7 @@ int readDigital(uint8_t pin) {
     if (all.pins[i] != pin) continue;
     if (rigLinkIsTapping && port::mayWait() && buttons::isWaitedFor(bit)) endTick();
     if (!(buttons::read & bit)) buttons::inspect(pin, bit);
+    buttons::read |= bit;
     return buttons::held & bit ? all.heldLevel : !all.heldLevel;
   }
   return core::readPin(pin);

@@ -10,12 +10,6 @@ namespace rigLink {
 const uint32_t HOLD_AT_BOOT = 0x48474952;
 static RIGLINK_SURVIVES_REBOOT uint32_t bootOrder;
 
-#ifdef RIGLINK_HOOKED
-const bool IS_HOOKED = true;
-#else
-const bool IS_HOOKED = false;
-#endif
-
 __attribute__((noinline)) inline void describe() {
   const Screen screen = rigLinkSketchScreen();
   const Buttons all = rigLinkSketchButtons();
@@ -25,7 +19,7 @@ __attribute__((noinline)) inline void describe() {
   frame::put(screen.height);
   frame::put((uint8_t)screen.format);
   frame::put(all.heldLevel);
-  frame::put((uint8_t)IS_HOOKED);
+  frame::put((uint8_t)CAN_TAP);
   frame::putLine(rigLinkSketchButtonNames());
   frame::putLine(rigLinkSketchEventNames ? rigLinkSketchEventNames() : nullptr);
   frame::putLine(rigLinkSketchSettingNames ? rigLinkSketchSettingNames() : nullptr);

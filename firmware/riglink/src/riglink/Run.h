@@ -59,6 +59,7 @@ __attribute__((noinline)) inline void report(Kind kind, ScreenCheck &check) {
   if (world.failure) return frame::putLine(world.failure);
   const uint8_t maskSize = rigLinkSketchButtons().count > 8 ? 2 : 1;
   putNumber(done, 2, check);
+  buttons::inspectUnread();
   putNumber(rigClock::ms, 4, check);
   putNumber(totalUs, 4, check);
   putNumber(longestUs, 4, check);

@@ -28,7 +28,7 @@ static struct {
   uint16_t length;  // of each I2C write
 } heading;
 
-inline bool isSending() { return rigLinkIsTapping && (world.options & RUN_TAPPED); }
+inline bool isSending() { return CAN_TAP && rigLinkIsTapping && (world.options & RUN_TAPPED); }
 
 __attribute__((noinline)) inline void tellTime() {
   if (world.options & RUN_MUTED) return;
@@ -96,7 +96,7 @@ class I2cWrite {
 
   // This part of the work can be done while the bytes are going out.
   void compare() {
-    if (compared || !traffic::copy.possible || count < 2 || !(bytes[0] & ARE_PIXELS)) return;
+    if (!CAN_TAP || compared || !traffic::copy.possible || count < 2 || !(bytes[0] & ARE_PIXELS)) return;
     compared = true;
     traffic::match(bytes + 1, count - 1, match);
   }

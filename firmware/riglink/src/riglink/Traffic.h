@@ -5,6 +5,13 @@
 #include "World.h"
 
 namespace rigLink {
+
+#if defined(RIGLINK_HOOKED) && !defined(RIGLINK_NO_TAP)
+const bool CAN_TAP = true;
+#else
+const bool CAN_TAP = false;
+#endif
+
 namespace traffic {
 
 const uint8_t FRAME_BYTES = 200;  // so that the rig hears from a board that has much to send

@@ -11,18 +11,13 @@
 namespace rigLink {
 namespace port {
 
-#ifdef INC_TASK_H
 static TaskHandle_t sketchTask;
-inline void noteSketchTask() { sketchTask = xTaskGetCurrentTaskHandle(); }
+
 // False in an interrupt handler and in other tasks, which the rig does not step.
 inline bool mayWait() { return !xPortInIsrContext() && xTaskGetCurrentTaskHandle() == sketchTask; }
-#else  // a host build has one task
-inline void noteSketchTask() {}
-inline bool mayWait() { return true; }
-#endif
 
 inline void begin() {
-  noteSketchTask();
+  sketchTask = xTaskGetCurrentTaskHandle();
   Serial.begin(LINK_BAUD);
 }
 // setup() may have opened the port at another rate.
