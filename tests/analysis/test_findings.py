@@ -153,8 +153,7 @@ CALL, CALL_ZERO, NO_FUNCTION = "0e940003", "0e940000", "c0e0 d0e0"  # the last p
 )
 def test_the_loops_of_compilers_that_may_not_be_installed(tail, end):
     flash = bytes.fromhex(f"{START_UP} {CALL} {NO_FUNCTION} {CALL} {tail}").ljust(0x600, b"\xff") + b"\x08\x95"
-    marks = dict(analyse(flash.ljust(32 << 10, b"\xff")).marks)
-    del marks[16]  # main()
+    marks = analyse(flash.ljust(32 << 10, b"\xff")).marks
     assert marks == ({24: Mark.ENTERS_LOOP, end: Mark.ENDS_PASS} if end else {})
 
 
