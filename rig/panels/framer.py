@@ -30,8 +30,10 @@ class Framer:
         self.unfinished = False  # whether anything was sent since the last screen ended
         self._began = 0.0  # when that was
         self._origin: Cursor | None = None  # the earliest cell that this screen wrote
-        self._cells = panel.fresh().size
+        self._cells, self._shorter_side = panel.fresh().size, min(panel.fresh().shape)
+        self._last_row = 0
         self._sent = 0  # bytes since the origin; while they are fewer than the cells, the glass cannot be full
+        self._climbs = False  # whether whole rows are being written from the bottom up
         self._laps = 0  # returns to the origin with no pause
         self._returns: dict[Cursor, int] = {}  # to other cells of this screen
         self._fills = 0  # how often all of the glass has been written, with no pause since
@@ -76,10 +78,15 @@ class Framer:
         panel, at = self.panel, 0
         while at < len(data):
             if (cursor := panel.cursor()) is not None:
-                if self._origin is None or cursor <= self._origin:
+                if self._origin is None or (self._climbs and cursor[0] > self._origin[0]):
+                    self._begin(cursor)
+                elif cursor[0] == self._origin[0] - 1 and self._fills_upwards(self._origin[0]):
+                    self._origin, self._climbs = cursor, True
+                elif cursor <= self._origin:
                     self._begin(cursor)
                 elif (cell := panel.cursor_cell()) is not None and panel.ram.stamps[cell] & FRESH:
                     self._return_to(cursor)
+                self._last_row = cursor[0]
             self._note_traffic()
             piece = data[at : at + panel.room()]
             panel.data(piece)
@@ -91,10 +98,10 @@ class Framer:
                 self._fills += 1
 
     def _begin(self, cursor: Cursor) -> None:
-        """Writing starts at, or goes back before, the earliest cell of this screen."""
-        if cursor == self._origin:
+        """Writing starts at or before the earliest cell of this screen, or turns back from climbing."""
+        if self._origin is not None and cursor >= self._origin:
             self._laps += 1
-            if self._laps > _ERASURES or self.panel.fresh().mean() >= _LARGE:
+            if self._laps > _ERASURES or (cursor == self._origin and self.panel.fresh().mean() >= _LARGE):
                 self._end()
         if self._origin is not None and cursor <= _CORNER and self._fills > 1:
             self._end()  # what a loop draws between one clearing of the glass and the next
@@ -102,7 +109,7 @@ class Framer:
             self._began = self.panel.now
         self._release()
         self.panel.ram.unstamp(FRESH)
-        self._origin, self._sent = cursor, 0
+        self._origin, self._sent, self._climbs = cursor, 0, False
 
     def _return_to(self, cursor: Cursor) -> None:
         """Writing goes back to a later cell. If it keeps doing so, a loop has begun that leaves out the origin."""
@@ -111,6 +118,13 @@ class Framer:
             self._end()
             self._begin(cursor)
             self._laps = returns
+
+    def _fills_upwards(self, row: int) -> bool:
+        """Whether this row, the origin's, is whole, and is the one that was written last."""
+        if row != self._last_row or self._sent < self._shorter_side:
+            return False
+        fresh = self.panel.fresh()
+        return 0 < row < len(fresh) and bool(fresh[row].all())
 
     def _is_full(self) -> bool:
         ram = self.panel.ram

@@ -89,7 +89,7 @@ class MAX7219(Panel):
 
     @classmethod
     def recognise(cls, traffic: Traffic) -> Table | None:
-        """The chain is as long as the last module that is woken. How a matrix is wired does not show."""
+        """The chain is as long as the last module that is woken. How a matrix is wired can only be guessed."""
         writes = [(*place, value[0]) for (_, place), (_, value) in zip(traffic[::2], traffic[1::2], strict=False)]
         woken = [module for module, register, value in writes if register == Register.AWAKE and value == 1]
         if not (woken and any(register == Register.SCAN_LIMIT and value < DIGITS for _, register, value in writes)):
@@ -97,7 +97,12 @@ class MAX7219(Panel):
         decodes = any(register == Register.DECODE and value for _, register, value in writes)
         drawn = {value for _, register, value in writes if register < Register.DECODE} - {0}
         looks_like_digits = len(drawn) > 2 and all(seven_segments.read(value)[0].isdigit() for value in drawn)
-        return {"chain": max(woken) + 1} | ({"layout": SEVEN_SEGMENTS} if decodes or looks_like_digits else {})
+        table: Table = {"chain": max(woken) + 1}
+        if decodes or looks_like_digits:
+            return table | {"layout": SEVEN_SEGMENTS}
+        digits = [register for module, register, _ in writes if module == 0 and register < Register.DECODE]
+        is_from_last = digits[:DIGITS] == list(range(DIGITS, 0, -1))  # as only Max72xxPanel sends them
+        return table | ({"layout": "generic", "turn": 180} if is_from_last else {})
 
     def _power_on(self) -> None:
         self._chain, self._rows = modules_of(self.spec.options), self.spec.options.get("rows", 1)

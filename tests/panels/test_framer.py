@@ -62,6 +62,22 @@ def test_joining_in_the_middle_does_not_tear_every_screen():
     assert oled.ended == FRAMES[1:]
 
 
+@pytest.mark.parametrize("pause", [0, 0.05])
+@pytest.mark.parametrize("joined_at", [7, 3])
+def test_frames_that_are_written_from_the_bottom_up(pause, joined_at):
+    oled = Oled()
+    for frame, first in zip(FRAMES, (joined_at, 7, 7), strict=True):
+        oled.pages(frame, range(first, -1, -1))
+        oled.idle(pause)
+    assert oled.ended[-2:] == FRAMES[1:]
+
+
+def test_two_pages_from_the_bottom_up_in_an_endless_loop_still_give_screens(dark):
+    for _ in range(5):
+        dark.pages(FRAMES[0], [3, 2])
+    assert dark.ended == [bytes(256) + FRAMES[0][256:512] + bytes(512)]
+
+
 def test_partial_updates_end_when_the_bus_goes_quiet(dark):
     dark.span(5, 9, b"\1")
     dark.idle(0.001)

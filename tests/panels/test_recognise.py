@@ -70,9 +70,16 @@ def test_one_colour_panels_on_spi(commands, kind):
     assert spi(commands, arguments_are_data=False) == {"type": kind} | WIRED
 
 
-@pytest.mark.parametrize(("decode", "keys"), [("0900", {}), ("09FF", {"layout": "digits"})])
+@pytest.mark.parametrize(
+    ("decode", "keys"),
+    [
+        ("0900", {}),
+        ("09FF", {"layout": "digits"}),
+        ("0800 0700 0600 0500 0400 0300 0200", {"layout": "generic", "turn": 180}),
+    ],
+)
 def test_a_chain_of_max7219s(decode, keys):
-    words = (bytes.fromhex(word * 3) for word in ("0B07", decode, "0C01", "0118"))
+    words = (bytes.fromhex(word * 3) for word in ("0B07", *decode.split(), "0C01", "0118"))
     events = [event for word in words for event in (SpiEvent(0, word), SpiEvent(CS))]
     assert recognise_spi(events) == {"type": "max7219", "chain": 3, "cs": 10} | keys
 
