@@ -88,12 +88,6 @@ class Panel(ABC):
     @abstractmethod
     def reset(self) -> None: ...
 
-    def i2c(self, write: bytes) -> None:
-        from rig.panels.transports.control_bytes import signals_in
-
-        for signal, data in signals_in(write):
-            self.take(signal, data)
-
     def reply(self) -> bytes:
         """The answer to the question that it has just been sent."""
         return b""
