@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +15,12 @@ from rig.panels import PanelSpec, parse_panels
 FILE_NAME = "rig.toml"
 
 _KEYS = (
-    *("name", "board", "firmware", "environment", "model", "suite", "tick", "start", "restarts", "allow", "budget"),
+    *("name", "board", "clock", "firmware", "environment", "model", "suite"),
+    *("tick", "start", "restarts", "allow", "budget"),
     *("panel", "buttons", "pressed", "resistors", "bounce", "analog", "parts", "diagram", "sounds"),
 )
-_KEYS_FOR_SCENARIOS = ("name", "firmware", "environment", "restarts", "allow", "budget")
+_FASTEST_AVR_MHZ = 20
+_KEYS_FOR_SCENARIOS = ("name", "clock", "firmware", "environment", "restarts", "allow", "budget")
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,8 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
     if "diagram" in top:
         top = _with_diagram(top, folder / fields.typed(top["diagram"], str, "diagram"))
     board = BOARDS[fields.choice(top.get("board", "uno"), BOARDS, "board")]
+    if "clock" in top:
+        board = _at_clock(board, top["clock"])
     top = {**board.built_in, **top}
     buttons, readings = _buttons(fields.table(top.get("buttons", {}), "[buttons]"), board)
     analog = dict(_analog(*item, board) for item in fields.table(top.get("analog", {}), "[analog]").items())
@@ -132,6 +136,15 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
         restarts=fields.typed(top.get("restarts", False), bool, "restarts"),
         limits=Limits(_allowances(top.get("allow", [])), _budget(top.get("budget", {}))),
     )
+
+
+def _at_clock(board: Board, value: object) -> Board:
+    found = re.fullmatch(r"(\d{1,2}(?:\.\d+)?) *mhz", str(value).strip().lower())
+    if board.family != "avr":
+        raise BadInput(f"clock is for AVR boards, and not for the {board.title}")
+    if not found or not 1 <= float(found[1]) <= _FASTEST_AVR_MHZ:
+        raise BadInput(f'clock must be from "1 MHz" to "{_FASTEST_AVR_MHZ} MHz", not {value!r:.40}')
+    return replace(board, hz=round(float(found[1]) * 1e6))
 
 
 def _allowances(value: object) -> frozenset[Allowance]:

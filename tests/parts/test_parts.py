@@ -102,3 +102,9 @@ def test_a_read_from_a_part_that_is_not_there_ends_the_run(rig, tmp_path):
     assert "reads from I2C address 0x77" in rig("replay", "a.trace.json", "--config", BENCH, status=3).stderr
     (tmp_path / "rig.toml").write_text(f'name = "bench"\nfirmware = "{BENCH}"\npanel = []\nallow = ["missing-parts"]')
     assert "nothing answers at I2C address 0x77" in rig("replay", "a.trace.json").stdout
+
+
+def test_a_board_can_have_another_clock():
+    assert parse_config({"board": "attiny85", "clock": "16.5 MHz"}, Path.cwd()).board.hz == 16_500_000
+    with pytest.raises(BadInput, match='clock must be from "1 MHz"'):
+        parse_config({"clock": 16_000_000}, Path.cwd())

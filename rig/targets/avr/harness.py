@@ -28,7 +28,9 @@ class Harness:
     def set_pins(self) -> None:
         """Put in the chip's wiring what the parts have done, as far as it is due."""
         circuit, wiring, pinout, hz = self._circuit, self._wiring, self._pinout, self._chip.hz
-        drives = self._drives = sorted([*self._drives, *circuit.take_drives()], key=attrgetter("time"))
+        if new := circuit.take_drives():
+            self._drives = sorted([*self._drives, *new], key=attrgetter("time"))
+        drives = self._drives
         while drives and round(drives[0].time * hz) <= self._shared.cycle:
             drive = drives.pop(0)
             self._held[drive.pin] = drive.level
