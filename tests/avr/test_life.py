@@ -213,6 +213,10 @@ def test_a_port_may_be_read_before_its_buttons_are_set_up(life):
     assert press(life("READS_EARLY", "20 ms")).failure is None
 
 
+def test_calls_in_a_row_are_not_skipped_as_a_wait(life):
+    assert int(life("CALLS_TWICE").seen.log) < 30  # microseconds
+
+
 def test_a_run_is_measured(life):
     measured = press(life("PLAIN")).measurements
     assert measured.tick_ms == pytest.approx(10, abs=0.1)

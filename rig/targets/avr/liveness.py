@@ -100,6 +100,7 @@ class Liveness:
         if halted:
             self._conclude_halt()
         elif spinning:
+            self._check_panel_was_used()
             raise self._stuck("it goes round a loop that reads no input and draws nothing, and that does not end")
 
     def _spins(self, ahead: Lookahead) -> bool:
@@ -109,13 +110,18 @@ class Liveness:
     def _conclude_halt(self) -> None:
         """Firmware that draws and then halts has finished. If it halts in place of answering its input, it has not."""
         circuit, life, drawn = self._board.circuit, self._life, self._shared.last_traffic
-        if circuit.displays and not circuit.has_traffic:
-            raise CannotRun(f"{circuit.no_panel()}. It has halted {self._place()}{self.last_words()}")
+        self._check_panel_was_used()
         was_reading = life.last_control_read > drawn and (self._last_input or life.last_pass)
         if circuit.displays and (was_reading or (life.last_pass and self._last_input > drawn)):
             how = "sleeps with nothing to wake it" if not life.visits else "has entered an endless loop"
             raise self._stuck(f"it {how}, and has drawn nothing since it last took input")
         self.idle, self.finished_at = True, life.outermost
+
+    def _check_panel_was_used(self) -> None:
+        """If it was not, and nothing else went wrong, rig.toml is as likely to be at fault as the firmware."""
+        circuit = self._board.circuit
+        if circuit.displays and not circuit.has_traffic:
+            raise CannotRun(f"{circuit.no_panel()}. It has halted {self._place()}{self.last_words()}")
 
     def _trouble(self) -> str | None:
         """What has gone wrong since the firmware last went round its loop or read a button."""

@@ -17,7 +17,7 @@ enum Mode {
   COUNTS_DELAYS, COUNTS_DELAYS_IN_RAM, WAITS_FOR_THE_HOUR, HANDLER_COUNTS,
   // The rest.
   WATCHDOG_RESTART, JUMP_RESTART, NO_HANDLER, NOISE, CLOCK, OWN_STACK, READS_LATER, READS_PAST_RAM, READS_EARLY,
-  WRITES_PAST_RAM, READS_BUTTON_AS_ANALOG,
+  WRITES_PAST_RAM, READS_BUTTON_AS_ANALOG, CALLS_TWICE,
 };
 
 const uint8_t BUTTON = 2, SENSOR = 0x76;
@@ -78,6 +78,9 @@ void onPress() {
   flag = true;
 }
 
+// It ends with a jump backwards, which is no loop.
+__attribute__((naked, noinline)) void jumpBack() { asm volatile("rjmp 2f\n 1: ret\n 2: rjmp 1b"); }
+
 __attribute__((noinline)) void task() {
   while (true) {
     if (digitalRead(BUTTON) == LOW) show(2);
@@ -119,6 +122,11 @@ void setup() {
     attachInterrupt(digitalPinToInterrupt(BUTTON), onPress, FALLING);
   if (mode == NOISE) Serial.println(*(uint32_t *)unset);
   if (mode == CLOCK) Serial.println(millis());
+  if (mode == CALLS_TWICE) {
+    const unsigned long start = micros();
+    asm volatile(".rept 8\n call %x0\n .endr" ::"i"(jumpBack));
+    Serial.println(micros() - start);
+  }
   if (mode == OWN_STACK) asm volatile("cli\n out __SP_H__, %B0\n out __SP_L__, %A0\n sei" ::"r"(taskStack + 119));
   if (mode == OWN_STACK) task();
   Serial.flush();

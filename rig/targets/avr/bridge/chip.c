@@ -5,7 +5,7 @@
 
 #include "bridge.h"
 
-enum { LPM_REACH = 0x10000, DATA_REACH = 0x10000, FLASH_SLACK = 0x100 };
+enum { LPM_REACH = 0x10000, DATA_REACH = 0x10000, SLACK = 0x100 };
 enum { ARGUMENTS_BEFORE_ADDRESS = 3 };  // in simavr's message: the program counter, the stack pointer and the opcode
 
 // simavr tells of these faults only in its log.
@@ -100,9 +100,9 @@ Chip *chip_new(const Spec *spec) {
   avr->frequency = spec->hz;
   avr->vcc = spec->millivolts;
   free(avr->flash);
-  avr->flash = calloc(1, (spec->flash_bytes > LPM_REACH ? spec->flash_bytes : LPM_REACH) + FLASH_SLACK);
+  avr->flash = calloc(1, (spec->flash_bytes > LPM_REACH ? spec->flash_bytes : LPM_REACH) + SLACK);
   free(avr->data);
-  avr->data = calloc(1, DATA_REACH);
+  avr->data = calloc(1, DATA_REACH + SLACK);
   attach_peripherals(&chip->peripherals, avr, spec->facts);
   attach_pins(chip);
   attach_twi(chip);

@@ -4,6 +4,7 @@
 
 enum {
   MOST_PATIENCE = 64,  // backward jumps in one turn of a loop that is still found to spin
+  SHORT_WAIT = 32,     // cycles. A skip may add two, which would show in a picture's thousand bytes of fast SPI
   US_PER_MS = 1000,
   MICROS_STEP = 64,  // cycles for which micros() stays the same: timer 0's prescaler, in Arduino's wiring.c
 };
@@ -66,7 +67,8 @@ static void idle(Chip *chip, bool on_clock) {
 
 static bool is_as_before(const Spin *spin, const avr_t *avr) {
   return spin->pc == avr->pc && !memcmp(spin->registers, avr->data, sizeof spin->registers) &&
-         !memcmp(spin->sreg, avr->sreg, sizeof spin->sreg) && spin->sp == stack_pointer(avr);
+         !memcmp(spin->sreg, avr->sreg, sizeof spin->sreg) && spin->sp == stack_pointer(avr) &&
+         !memcmp(spin->stack, avr->data + spin->sp + 1, sizeof spin->stack);
 }
 
 // A loop that stores nothing, and comes round with the same registers, will do so until the next event. The place
@@ -77,6 +79,7 @@ bool skip_spin(Chip *chip) {
   if (chip->seen & STORES) {
     spin->patience = 1;
   } else if (is_as_before(spin, avr) && !avr->interrupt_state) {
+    if (chip->spi.busy && until_next_event(avr) < SHORT_WAIT) return false;
     idle(chip, chip->seen & MASKS_INTERRUPTS);
     return true;
   } else if (spin->age++ < spin->patience) {
@@ -89,6 +92,7 @@ bool skip_spin(Chip *chip) {
   spin->age = 1;
   memcpy(spin->registers, avr->data, sizeof spin->registers);
   memcpy(spin->sreg, avr->sreg, sizeof spin->sreg);
+  memcpy(spin->stack, avr->data + spin->sp + 1, sizeof spin->stack);
   chip->seen = 0;
   return false;
 }

@@ -23,6 +23,7 @@ typedef struct {
   uint32_t pc, age, patience;
   uint16_t sp;
   uint8_t sreg[8], registers[32];
+  uint8_t stack[32];  // its top, which tells a loop from two calls of one function
 } Spin;
 
 // A delay() that is being skipped.
