@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from rig.boards import BOARDS, Board
+from rig.build import arduboy
 from rig.build.cache import cached, digest, run_tool, stamp
 from rig.build.compiler import RECIPE
 from rig.build.cores import Core, Recipe, fetch_with_platformio, find_core, read_recipe
@@ -50,9 +51,14 @@ def build(firmware: Path, board: Board = BOARDS["uno"], environment: str | None 
 
 
 def binary_of(firmware: Path, board: Board = BOARDS["uno"], environment: str | None = None) -> Path:
-    """An ELF or HEX as it is, or the ELF of a project."""
-    is_binary = firmware.is_file() and not is_source(firmware) and firmware.name != FILE_NAME
-    return firmware if is_binary else build(firmware, board, environment)
+    """An ELF or HEX as it is, the HEX in a .arduboy file, or the ELF of a project."""
+    if not is_binary(firmware):
+        return build(firmware, board, environment)
+    return arduboy.unpack(firmware) if firmware.suffix.lower() == arduboy.SUFFIX else firmware
+
+
+def is_binary(firmware: Path) -> bool:
+    return firmware.is_file() and not is_source(firmware) and firmware.name != FILE_NAME
 
 
 def _build(sketch: Sketch, board: Board, core: Core, inputs: Inputs) -> Path:

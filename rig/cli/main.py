@@ -26,7 +26,7 @@ COMMANDS = {
     "calibrate": "Fit a camera to a board's panel.",
     "build": "Build a game's firmware.",
     "emulate": "Serve an emulated board on a port.",
-    "init": "Write a rig.toml for your own firmware.",
+    "init": "Look at your own firmware, and write a rig.toml and a first test.",
     "doctor": "Check tools and ports.",
 }
 INTERRUPTED = 130

@@ -75,15 +75,16 @@ def recognise_spi(events: Sequence[SpiEvent]) -> Table | None:
 
 def recognise_parallel(levels: Sequence[Pins]) -> Table | None:
     """A character LCD on four data lines, from the pins that the chip drives high after each change of any."""
-    best, most = None, 0
+    best, most = None, (0, 0)
     for enable in pins_in(reduce(or_, levels, 0)):
         strobed = [before & ~(1 << enable) for before, after in pairwise(levels) if (before & ~after) >> enable & 1]
         for pins in _lcd_wirings(strobed):
             traffic = _heard_by_lcd(levels, pins | {"enable": enable})
             letters = sum(signal is DATA and data.isalnum() for signal, data in traffic)
             table = _named("hd44780", HD44780.recognise(traffic))
-            if table and letters > most and _LCD_SET_UP.search(commands_in(traffic)):
-                best, most = table | {"bus": "parallel", "enable": enable} | pins, letters
+            fit = (_changes(strobed, pins["rs"]), letters)  # a pin that merely stays high makes more letters than RS
+            if table and letters and fit > most and _LCD_SET_UP.search(commands_in(traffic)):
+                best, most = table | {"bus": "parallel", "enable": enable} | pins, fit
     return best
 
 

@@ -49,10 +49,14 @@ def describe(name: str, verdict: Verdict, evidence: Evidence | None = None, *, c
     return "\n".join(lines + details)
 
 
-def print_moment(tick: int, screen: Screen | None, state: State) -> None:
+def print_screen(caption: str, screen: Screen) -> None:
     colour = sys.stdout.isatty()
+    click.echo("\n".join(_framed({caption: _picture(screen, colour)}, colour)))
+
+
+def print_moment(tick: int, screen: Screen | None, state: State) -> None:
     if screen:
-        click.echo("\n".join(_framed({f"tick {tick}": _picture(screen, colour)}, colour)))
+        print_screen(f"tick {tick}", screen)
     for name, value in state.items():
         click.echo(printable(f"  {name}: {json.dumps(value, default=list)}"))
 

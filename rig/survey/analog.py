@@ -1,0 +1,95 @@
+"""Finds what is on each analog input that is read: a seed, a resistor ladder, a joystick or a potentiometer."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from rig.circuit import Pins, pins_in
+from rig.parts.ladder import STEPS, fraction_for
+from rig.survey.buttons import quieter
+from rig.survey.draft import Draft
+from rig.survey.observation import Observation, observe
+from rig.survey.runner import Runner
+
+_TOP, _MIDDLE = STEPS - 1, STEPS // 2
+_READINGS = (*range(0, STEPS, 32), _TOP)
+_SEED_SECONDS = 0.1  # an input that is read for no longer than this, and never again, is a source of noise
+_GAP = 2  # of those readings
+_LADDER_BANDS = range(4, 11)
+_COMPARISONS = 40  # instructions that finding no key may take beyond finding the first
+# The LCD keypad shield, as DFRobot's schematic has it.
+_SHIELD_PINS = {"rs": "D8", "enable": "D9", "d4": "D4", "d5": "D5", "d6": "D6", "d7": "D7"}
+_SHIELD_KEYS = {"right": 0, "up": 144, "down": 329, "left": 505, "select": 741}
+
+
+def add_analog(runner: Runner, draft: Draft, seen: Observation, taken: Pins) -> None:
+    known = {pin for part in seen.recording.parts for pin in part.pins.values()}
+    for pin in pins_in(seen.converted & ~taken):
+        name = draft.board.pin_name(pin)
+        times = [stride.time for stride in seen.strides if stride.converted >> pin & 1]
+        is_seed = times[-1] - times[0] <= _SEED_SECONDS
+        if not is_seed and draft.analog.get(name) == "seed":
+            del draft.analog[name]
+        elif pin in known or draft.name_of(pin) in draft.parts:
+            continue
+        if name == "A0" and any(_SHIELD_PINS.items() <= panel.items() for panel in draft.panels):
+            _add_shield(draft, _bands(runner, draft, pin))
+        elif is_seed:
+            draft.analog[name] = "seed"
+            draft.comments[f"analog.{name}"] = "it is read only once, as for randomSeed()"
+        else:
+            _add_control(runner, draft, pin)
+
+
+def _bands(runner: Runner, draft: Draft, pin: int) -> list[Sequence[int]]:
+    """The readings, in groups of neighbours that the firmware treats alike.
+
+    A narrow group with no code of its own is left out: it is a gap between two that the firmware looks for.
+    """
+    observe(runner, draft, 0)
+    paths = runner.paths(pin, [fraction_for(reading) for reading in _READINGS])
+    groups = groupby(zip(paths, _READINGS, strict=False), key=itemgetter(0))
+    bands = [(path, [reading for _, reading in group]) for path, group in groups]
+    users = Counter(address for path, _ in bands for address in path)
+    return [
+        band
+        for path, band in bands
+        if len(band) > _GAP or {0, _TOP} & {*band} or any(users[address] == 1 for address in path)
+    ]
+
+
+def _add_control(runner: Runner, draft: Draft, pin: int) -> None:
+    bands, name, own = _bands(runner, draft, pin), draft.board.pin_name(pin), draft.name_of(pin)
+    middle = next((band for band in bands if _MIDDLE in band), ())
+    if len(bands) == 3 and middle is bands[1] and all(len(band) > 1 for band in bands):
+        _add_keys(draft, name, {f"{own}-low": 0, f"{own}-high": _TOP}, _MIDDLE)
+        draft.remarks.append(f"One direction of a joystick on {name}, with a button for each end.")
+    elif len(bands) in _LADDER_BANDS and _LADDER_BANDS[0] <= sum(len(band) > 1 for band in bands) >= len(bands) - 1:
+
+        def wire(at_rest: int) -> None:
+            draft.analog[name] = at_rest
+
+        at_rest = quieter(runner, draft, (_TOP, 0), wire, _COMPARISONS)
+        readings = [_centre(band) for band in bands if at_rest not in band]
+        _add_keys(draft, name, {f"{own}-{number}": reading for number, reading in enumerate(readings, 1)}, at_rest)
+        draft.remarks.append(f"A ladder of {len(readings)} buttons on {name}, by the readings that are told apart.")
+    else:
+        draft.add_part(own, {"type": "potentiometer", "pin": name}, f"A potentiometer, or a sensor, on {name}.")
+
+
+def _add_shield(draft: Draft, bands: Sequence[Sequence[int]]) -> None:
+    """Its versions differ in their resistors, so the firmware's own idea of the readings comes first."""
+    fits = len(bands) == len(_SHIELD_KEYS) + 1
+    _add_keys(draft, "A0", dict(zip(_SHIELD_KEYS, map(_centre, bands), strict=False)) if fits else _SHIELD_KEYS, _TOP)
+    draft.remarks.append("The five buttons of an LCD keypad shield, on A0.")
+
+
+def _add_keys(draft: Draft, pin: str, readings: dict[str, int], at_rest: int) -> None:
+    draft.buttons |= {button: f"{pin} = {reading}" for button, reading in readings.items()}
+    draft.analog[pin] = at_rest
+    draft.comments[f"analog.{pin}"] = "with no button held"
+
+
+def _centre(band: Sequence[int]) -> int:
+    return band[0] if band[0] == 0 else (band[0] + band[-1]) // 2
