@@ -18,9 +18,10 @@ from rig.link.channel import BAUD
 from rig.project.games import Project, find_project
 from rig.targets.bench import Bench
 from rig.targets.host import open_emulator
-from rig.targets.host.linked import LinkedSketch
+from rig.targets.host.linked import HostPort, LinkedSketch
 from rig.targets.linked import LinkedBoard
 from rig.targets.open import open_target
+from rig.targets.self_tapped import SelfTappedBoard
 
 ROUND_TRIP_SECONDS = 0.002
 USUAL_TICKS = 10_000
@@ -29,10 +30,10 @@ USUAL_TICKS = 10_000
 class Wire:
     """From now on, adds up how long a board's traffic would take on a real line."""
 
-    def __init__(self, board: LinkedSketch) -> None:
+    def __init__(self, port: HostPort) -> None:
         self.seconds = 0.0
-        self._read, self._write = board.port.read, board.port.write
-        vars(board.port).update(read=self.read, write=self.write)
+        self._read, self._write = port.read, port.write
+        vars(port).update(read=self.read, write=self.write)
 
     def read(self, size: int) -> bytes:
         data = self._read(size)
@@ -46,7 +47,7 @@ class Wire:
 
 def slowest_dump(trace: Trace, board: LinkedSketch) -> float:
     """The most seconds on the wire that any screen of a trace takes to dump."""
-    wire, slowest = Wire(board), 0.0
+    wire, slowest = Wire(board.port), 0.0
     board.reset(trace.seed, trace.settings)
     for held, ticks in trace.spans():
         while ticks:
@@ -79,8 +80,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
     with open_emulator(project, Bench()) as board:
         assert isinstance(board, LinkedSketch)
-        wire = Wire(board)
-        _verify(project, traces[1], board)
+        wire = Wire(board.port)
+        _verify(project, traces[1], SelfTappedBoard(board.port, project, board.origin))
+        board.port.forget_ticks()
         yield _speed("the link, by bytes at 115200 baud and 2 ms a round trip", traces[1], wire.seconds, 5)
         dump = slowest_dump(traces[1], board)
     raw = 240 * 240 * 2 * 10 / BAUD

@@ -4,6 +4,7 @@ import struct
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from rig.link.protocol import VERSION, Finding
 # By the code that a board sends: the format, and whether its 16-bit pixels have the low byte first.
 _FORMATS = [(Format.MONO, False), (Format.RGB332, False), (Format.RGB565, False), (Format.RGB565, True)]
 _SHAPE = struct.Struct("<xHHB??")
-_STATUS = {masks: struct.Struct(f"<HI3IHII4{masks}BI") for masks in "BH"}  # for up to 8 buttons, and for more
+_STATUS = {masks: struct.Struct(f"<HI3II4{masks}BI") for masks in "BH"}  # for up to 8 buttons, and for more
 
 
 @dataclass(frozen=True)
@@ -106,8 +107,8 @@ class Status(NamedTuple):
     read: int = 0  # the buttons that the sketch read
     unpulled: int = 0  # those with no pull-up (or pull-down, if pressed high) when first read, or else at the end
     outputs: int = 0
-    traffic: bytes | None = b""  # packed; None if some of it was lost on the wire
-    traffic_checksum: int = 0  # of that, without its times
+    frames: Mapping[int, bytes] = MappingProxyType({})  # of traffic: those that came, by number
+    traffic_checksum: int = 0  # of all of it, without its times
     copy_checksum: int = 0  # of the bytes that it gives as a copy of the framebuffer
     events: tuple[str, ...] = ()
 
@@ -118,9 +119,12 @@ class Status(NamedTuple):
         if len(body) < layout.size:
             raise CannotRun(f"the board sent a status of {len(body)} bytes, which is too short")
         numbers = layout.unpack_from(body)
-        ticks, clock_ms, total_us, longest_us, busy_us, sent, traffic_checksum, copy_checksum = numbers[:8]
-        held, read, unpulled, outputs, findings, checksum = numbers[8:]
-        names, is_whole = board.events, frames.keys() == set(range(sent))
+        ticks, clock_ms, total_us, longest_us, busy_us, traffic_checksum = numbers[:6]
+        held, read, unpulled, outputs, findings, checksum = numbers[6:]
+        copy_checksum, events = checksum, body[layout.size :]
+        if findings & Finding.COPY_DIFFERS:
+            copy_checksum, events = int.from_bytes(events[:4], "little"), events[4:]
+        names = board.events
         return cls(
             ticks=ticks,
             held=held,
@@ -131,10 +135,10 @@ class Status(NamedTuple):
             read=read,
             unpulled=unpulled,
             outputs=outputs,
-            traffic=b"".join(frames[number] for number in range(sent)) if is_whole else None,
+            frames=frames,
             traffic_checksum=traffic_checksum,
             copy_checksum=copy_checksum,
-            events=tuple(names[index] if index < len(names) else f"event {index}" for index in body[layout.size :]),
+            events=tuple(names[index] if index < len(names) else f"event {index}" for index in events),
         )
 
 

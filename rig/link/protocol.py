@@ -42,6 +42,7 @@ class Finding(IntEnum):
     HAS_DRAWN = 1
     CHANGED_UNSENT = 2  # in a quick run, the framebuffer changed on some tick that sent nothing
     CHANGED_UNDECLARED = 4  # the framebuffer changed on a tick when RIGLINK_CHANGED was false
+    COPY_DIFFERS = 8  # what the traffic gives as a copy has another checksum than the framebuffer, which follows
 
 
 class Token(IntEnum):

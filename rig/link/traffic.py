@@ -1,7 +1,9 @@
 """Unpacks what a board says that it wrote to its buses during one tick."""
 
 import struct
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,7 +13,7 @@ from rig.link.protocol import LONGEST_REPEAT, MARK, Answer, Token
 _SECONDS_A_COUNT = 1024e-6  # of a TIME token
 _SLOWEST_BYTE = 110e-6  # seconds, on I2C at 100 kHz; any more time than that went on something else
 _SPI_PIECE = 256  # bytes that are given one time
-_ARGUMENTS = {
+_ARGUMENTS: dict[int, struct.Struct] = {
     Token.I2C: struct.Struct("<BBHB"),
     Token.PINS: struct.Struct("<B"),
     Token.COPY: struct.Struct("<H"),
@@ -55,11 +57,25 @@ class Traffic:
     """Raises CannotRun if it makes no sense. Part of it may be given as a copy of the framebuffer's first bytes."""
 
     def __init__(self, packed: bytes) -> None:
+        self._items: list[bytes | tuple[int, ...]] = []
+        self.checksum = self.copied = 0
         try:
-            self._items = list(_items(packed))
+            for item, written in _items(packed):
+                self._items.append(item)
+                if isinstance(item, bytes) or item[0] != Token.TIME:
+                    self.checksum = zlib.crc32(written, self.checksum)
+                if isinstance(item, tuple) and item[0] == Token.COPY:
+                    self.copied += item[1]
         except (struct.error, IndexError, KeyError):
             raise CannotRun("the board sent traffic that does not unpack") from None
-        self.copied = sum(item[1] for item in self._items if isinstance(item, tuple) and item[0] == Token.COPY)
+
+    @classmethod
+    def of_frames(cls, frames: Mapping[int, bytes], checksum: int) -> "Traffic | None":
+        """None unless they are all there, which this checksum tells."""
+        with suppress(KeyError, CannotRun):
+            traffic = cls(b"".join(frames[number] for number in range(len(frames))))
+            return traffic if traffic.checksum == checksum else None
+        return None
 
     def writes(self, framebuffer: bytes = b"") -> Iterator[Timed]:
         """In order. Between two of the times that the board gave, the pace is taken to be even."""
@@ -95,23 +111,23 @@ class Traffic:
         return stretches
 
 
-def _items(packed: bytes) -> Iterator[bytes | tuple[int, ...]]:
-    """Plain bytes, with repeats spelt out, and tokens with their arguments."""
+def _items(packed: bytes) -> Iterator[tuple[bytes | tuple[int, ...], bytes]]:
+    """Plain bytes, with repeats spelt out, and tokens with their arguments. Each comes with how it was written."""
     at, last_two = 0, bytes(2)
+    item: bytes | tuple[int, ...]
     while at < len(packed):
         if packed[at] != MARK:
-            end = packed.find(MARK, at) % (len(packed) + 1)  # or the end, if there is none
-            data, at = packed[at:end], end
+            end = mark if (mark := packed.find(MARK, at)) >= 0 else len(packed)
+            item = packed[at:end]
         elif (code := packed[at + 1]) <= LONGEST_REPEAT:
-            data = bytes([MARK]) if code == Token.MARK else (last_two * (code // 2 + 1))[:code]
-            at += 2
+            item, end = bytes([MARK]) if code == Token.MARK else (last_two * (code // 2 + 1))[:code], at + 2
         else:
-            arguments = _ARGUMENTS[code]  # type: ignore[index]
-            yield code, *arguments.unpack_from(packed, at + 2)
-            at += 2 + arguments.size
-            continue
-        last_two = (last_two + data[-2:])[-2:]
-        yield data
+            arguments = _ARGUMENTS[code]
+            item, end = (code, *arguments.unpack_from(packed, at + 2)), at + 2 + arguments.size
+        if isinstance(item, bytes):
+            last_two = (last_two + item[-2:])[-2:]
+        yield item, packed[at:end]
+        at = end
 
 
 def _announced(heading: tuple[int, ...]) -> list[Write]:

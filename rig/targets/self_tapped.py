@@ -15,7 +15,7 @@ from rig.link.traffic import Traffic
 from rig.project.games import Project
 from rig.targets.linked import LinkedBoard
 
-MOST_REPLAYS = 16  # for one tick's traffic; on a line that spoils 1 byte in 1,000, about half of a boot's come whole
+MOST_REPLAYS = 16  # for one tick's traffic; enough for a line that spoils 1 byte in 100
 USUAL_AFTER = 3  # ticks in a row whose traffic differs only in the framebuffer that it copies
 
 _REMEDY = 'To judge the framebuffer alone, say allow = ["dump-only"] in rig.toml; or add a camera'
@@ -43,7 +43,7 @@ class SelfTappedBoard(LinkedBoard):
         self._filmed = filmed
         self._is_foreseen = False  # the last framebuffer was the expected one, so a guess is likely to be right
         self._may_guess = not dumps  # until a guess has cost a replay
-        self._usual, self._usual_checksum, self._usual_times = Traffic(b""), 0, 0
+        self._usual, self._usual_times = Traffic(b""), 0
         self._monitor: BusMonitor | None = None
         self._history: list[tuple[int, int]] = []  # the buttons and ticks of each run since the boot
         self._unseen: Status | None = None  # the last run, until its traffic has been through the monitor
@@ -115,23 +115,24 @@ class SelfTappedBoard(LinkedBoard):
         self._outside = self._monitor.end_tick(traffic.writes(framebuffer), status.timing.total_ms / 1000)
 
     def _traffic_of(self, status: Status) -> Traffic | None:
-        """None if it was lost, or was muted and is not the usual."""
-        if status.traffic == b"" and not status.traffic_checksum:
-            return Traffic(b"")
-        if self._usual.copied and status.traffic_checksum == self._usual_checksum:
+        """None if some was lost, or it was muted and is not the usual."""
+        traffic = Traffic.of_frames(status.frames, status.traffic_checksum)
+        if self._usual.copied and status.traffic_checksum == self._usual.checksum:
             self._usual_times += 1
-            return Traffic(status.traffic) if status.traffic else self._usual
-        if status.traffic == b"":
+            return traffic or self._usual
+        if traffic and traffic.checksum:
+            self._usual, self._usual_times = traffic, 1
+        elif not traffic and not status.frames:
             self._may_guess = False
-        if not status.traffic:
-            return None
-        self._usual, self._usual_checksum, self._usual_times = Traffic(status.traffic), status.traffic_checksum, 1
-        return self._usual
+        return traffic
 
     def _traffic_again(self, status: Status) -> Traffic:
+        frames: dict[int, bytes] = {}
         for _ in range(MOST_REPLAYS):
-            if (packed := self._replay(self._history, status, tap_last=True).traffic) is not None:
-                return Traffic(packed)
+            again = self._replay(self._history, status, tap_last=True)
+            frames |= again.frames
+            if traffic := Traffic.of_frames(frames, again.traffic_checksum):
+                return traffic
         raise CannotRun("the line loses too much of what the board sends: try another cable or port")
 
     def _replay(self, runs: list[tuple[int, int]], end: Status, *, tap_last: bool = False) -> Status:

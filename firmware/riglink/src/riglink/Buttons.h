@@ -37,6 +37,8 @@ inline void inspectUnread() {
 }
 
 inline bool isWaitedFor(uint16_t bit) {
+  if (++pass.reads == MOST_READS) return true;
+  if (pass.reads <= rigLinkSketchButtons().count && !pass.read) return false;  // most passes read each button once
   if (world.paused) pass.readBeforeWait = pass.read;
   world.paused = false;
   const bool cameRound = pass.readBeforeWait & bit;
@@ -45,7 +47,7 @@ inline bool isWaitedFor(uint16_t bit) {
     if (pass.rounds < MOST_ROUNDS) pass.rounds++;
   }
   pass.read |= bit;
-  return ++pass.reads == MOST_READS || (cameRound && pass.rounds == MOST_ROUNDS);
+  return cameRound && pass.rounds == MOST_ROUNDS;
 }
 
 // The buttons that a person is holding on the board itself.

@@ -38,6 +38,7 @@ enum Finding : uint8_t {
   HAS_DRAWN = 1,
   CHANGED_UNSENT = 2,      // in a quick run, the framebuffer changed on some tick that sent nothing
   CHANGED_UNDECLARED = 4,  // the framebuffer changed on a tick when RIGLINK_CHANGED was false
+  COPY_DIFFERS = 8,        // what the traffic gives as a copy has another checksum than the framebuffer, which follows
 };
 
 // In traffic, a byte stands for itself but for TOKEN_MARK. That is followed by a Token, or by a count of bytes to repeat.

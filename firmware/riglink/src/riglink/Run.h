@@ -47,7 +47,7 @@ inline bool countTick() {
 
 // The check goes on while each byte is on the wire.
 __attribute__((noinline)) inline void putNumber(uint32_t number, uint8_t size, ScreenCheck &check) {
-  const uint8_t CHECKED_PER_BYTE = 32;  // about what an AVR manages in that time
+  const uint8_t CHECKED_PER_BYTE = 40;  // about what an AVR manages in that time
   for (; size; size--, number >>= 8) {
     frame::put<uint8_t>(number);
     if (check.isUnderWay()) check.step(CHECKED_PER_BYTE);
@@ -64,16 +64,16 @@ __attribute__((noinline)) inline void report(Kind kind, ScreenCheck &check) {
   putNumber(totalUs, 4, check);
   putNumber(longestUs, 4, check);
   putNumber(longestBusyUs, 4, check);
-  putNumber(traffic::frames, 2, check);
   putNumber(~traffic::sum, 4, check);
-  putNumber(~traffic::copy.sum, 4, check);
   putNumber(buttons::held, maskSize, check);
   putNumber(buttons::read, maskSize, check);
   putNumber(buttons::unpulled, maskSize, check);
   putNumber(buttons::outputs, maskSize, check);
   check.finish();
-  frame::put(findings);
+  const bool copyDiffers = traffic::copy.end && ~traffic::copy.sum != screenChecksum;
+  frame::put<uint8_t>(copyDiffers ? findings | COPY_DIFFERS : findings);
   frame::put(screenChecksum);
+  if (copyDiffers) frame::put(~traffic::copy.sum);
   frame::putBytes(world.events, world.eventCount);
 }
 

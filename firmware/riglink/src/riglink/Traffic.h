@@ -14,12 +14,13 @@ const bool CAN_TAP = false;
 
 namespace traffic {
 
-const uint8_t FRAME_BYTES = 200;  // so that the rig hears from a board that has much to send
+// Times are not counted, so that a replay cuts the same frames, and the rig can make a whole from several spoilt ones.
+const uint8_t FRAME_BYTES = 64;
 const uint8_t SHORTEST_REPEAT = 3;
 
 static uint32_t sum;       // of all that was put in this run, but for its times
 static uint16_t frames;    // begun in this run
-static uint8_t frameSize;  // 0 if no frame is open
+static uint8_t frameRoom;  // 0 if no frame is open
 static uint8_t older, newer;  // the last two bytes that were not copies
 static uint8_t repeats;       // bytes not yet sent, each equal to the one two before it
 static struct {
@@ -29,23 +30,25 @@ static struct {
 } copy;
 
 inline void closeFrame() {
-  if (frameSize) frame::end();
-  frameSize = 0;
+  if (frameRoom) frame::end();
+  frameRoom = 0;
 }
 
 __attribute__((noinline)) inline void send(uint8_t byte) {
-  if (!frameSize) {
+  if (!frameRoom) {
+    frameRoom = FRAME_BYTES;
     frame::begin(Kind::Traffic, lastId);
     frame::put(frames++);
   }
   frame::put(byte);
   stopwatch::discountLap();
-  if (++frameSize == FRAME_BYTES) closeFrame();
 }
 
 __attribute__((noinline)) inline void put(uint8_t byte) {
   sum = crc::add(sum, &byte, 1);
-  if (!(world.options & RUN_MUTED)) send(byte);
+  if (world.options & RUN_MUTED) return;
+  send(byte);
+  if (!--frameRoom) frame::end();
 }
 
 inline void putWord(uint16_t word) {
