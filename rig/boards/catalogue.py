@@ -92,7 +92,7 @@ ARDUBOY = replace(
     platformio=("arduboy",),
     starts_blank=True,
     built_in={
-        "allow": ["stray-writes"],  # the Arduboy2 library makes them for a sprite that is far off the screen
+        "allow": ["stray-writes", "null-writes"],  # the Arduboy2 library makes both for a sprite far off the screen
         "panel": {"type": "ssd1306", "bus": "spi", "cs": "D12", "dc": "D4", "reset": "D6"},
         "buttons": {"up": "A0", "down": "A3", "left": "A2", "right": "A1", "a": "D7", "b": "D8"},
     },

@@ -161,6 +161,11 @@ def test_eeprom_can_be_preloaded(life):
         life("PLAIN").target.preload(Preload(eeprom=bytes(1025)))
 
 
+def test_reading_words_of_eeprom_is_no_write_through_a_null_pointer(life):
+    session = life("READS_EEPROM_WORDS", preload=Preload(eeprom=bytes([1, 1, 2, 0, 1, 0])))
+    assert (session.failure, int(session.seen.log)) == (None, 0x101 + 0x10002)
+
+
 def test_ram_starts_as_noise_that_repeats(life):
     session = life("NOISE")
     first = session.seen.log

@@ -133,7 +133,7 @@ class UnchangedFirmware(Searchable, Target):
         self._decoder.reset()
         self._due = self._shared.cycle
         give_up = board.seconds + LONGEST_BOOT
-        # On a board that sends frames from the start, slices are counted from the end of the first frame.
+        # On a board that sends frames from the start, slices are counted from just after the first frame.
         by_frame = bool(self._slice) and board.config.board.starts_blank and board.config.awaits_picture
         length = round(_BOOT_SLICE * board.hz) if by_frame else self._slice
         self._tick(length)
@@ -142,8 +142,6 @@ class UnchangedFirmware(Searchable, Target):
         while self._slice and awaits_picture and board.seconds < give_up and not self._has_started():
             self._tick(length)
             events += self._sight.events
-        if by_frame and self._due - self._shared.last_traffic < (self._slice or 0):
-            self._due = self._shared.last_traffic
         if events:
             self._sight = self._sight._replace(events=events)
         if awaits_picture and not circuit.has_traffic and not self._liveness.idle:

@@ -17,7 +17,7 @@ enum Mode {
   COUNTS_DELAYS, COUNTS_DELAYS_IN_RAM, WAITS_FOR_THE_HOUR, HANDLER_COUNTS,
   // The rest.
   WATCHDOG_RESTART, JUMP_RESTART, NO_HANDLER, NOISE, CLOCK, OWN_STACK, READS_LATER, READS_PAST_RAM, READS_EARLY,
-  WRITES_PAST_RAM, READS_BUTTON_AS_ANALOG, CALLS_TWICE,
+  WRITES_PAST_RAM, READS_BUTTON_AS_ANALOG, CALLS_TWICE, READS_EEPROM_WORDS,
 };
 
 const uint8_t BUTTON = 2, SENSOR = 0x76;
@@ -122,6 +122,7 @@ void setup() {
     attachInterrupt(digitalPinToInterrupt(BUTTON), onPress, FALLING);
   if (mode == NOISE) Serial.println(*(uint32_t *)unset);
   if (mode == CLOCK) Serial.println(millis());
+  if (mode == READS_EEPROM_WORDS) Serial.println(eeprom_read_word(nullptr) + eeprom_read_dword((uint32_t *)2));
   if (mode == CALLS_TWICE) {
     const unsigned long start = micros();
     asm volatile(".rept 8\n call %x0\n .endr" ::"i"(jumpBack));
