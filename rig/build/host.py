@@ -75,9 +75,11 @@ def portable_sketch(firmware: Path, board: Board, environment: str | None) -> Sk
     if firmware.is_file() and not is_source(firmware):
         raise BadInput(f"{firmware} cannot be run: a host build is made from a sketch's folder, not from a binary")
     sketch = read_sketch(firmware, board, environment)
+    # The Arduino IDE shows an ESP32 sketch's folder to its libraries, which is how TFT_eSPI finds a tft_setup.h there.
+    shown = [f"-I{sketch.folder}"] if sketch.environment is None and (sketch.folder / "tft_setup.h").is_file() else []
     return replace(
         sketch,
-        flags=[flag for flag in sketch.flags if flag.startswith(_PORTABLE)],
+        flags=[*shown, *(flag for flag in sketch.flags if flag.startswith(_PORTABLE))],
         own_flags=[flag for flag in sketch.own_flags if flag.startswith(_PORTABLE)],
         dropped_flags=(),
     )

@@ -51,6 +51,10 @@ void attachInterrupt(uint8_t pin, void (*handler)(void), int mode);
 void attachInterruptArg(uint8_t pin, void (*handler)(void *), void *argument, int mode);
 void detachInterrupt(uint8_t pin);
 
+// TFT_eSPI turns a panel's data pin round with these to read from it. Reads give zeros whichever way it points.
+#define pinMatrixInAttach(pin, signal, inverted) ((void)0)
+#define pinMatrixOutAttach(pin, signal, inverted, enableInverted) ((void)0)
+
 unsigned long millis(void);
 unsigned long micros(void);
 void delay(uint32_t ms);
