@@ -1,6 +1,10 @@
 // Snake for an ESP32 with a 240x240 ST7789 panel, six buttons and an I2S amplifier, after the PixelRoot32 demo.
 // It plays by itself, and RigLink lets Tickrig take it over. Everything is static: nothing is allocated after boot.
 
+#if __has_include(<esp_random.h>)  // where Arduino-ESP32 3 declares esp_random()
+#include <esp_random.h>
+#endif
+
 #include "display.h"
 #include "game.h"
 #include "pad.h"

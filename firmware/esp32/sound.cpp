@@ -1,13 +1,12 @@
 #include "sound.h"
 
-#include <driver/i2s.h>
+#include "amplifier.h"
 
 namespace {
 
 constexpr uint32_t RATE = 22050;
 constexpr int32_t FULL_VOLUME = 19000;  // with all three cues at once, the sum still fits 16 bits
 constexpr uint32_t HALF_WAVE = 1UL << 31;
-constexpr int BLOCK = 128;  // samples
 
 enum Wave : uint8_t { TRIANGLE, PULSE, NOISE };
 
@@ -26,24 +25,7 @@ constexpr Tone TONES[CUE_COUNT] = {
 }  // namespace
 
 void Sound::begin(int bitClockPin, int wordClockPin, int dataPin) {
-  i2s_config_t config = {};
-  config.mode = i2s_mode_t(I2S_MODE_MASTER | I2S_MODE_TX);
-  config.sample_rate = RATE;
-  config.bits_per_sample = I2S_BITS_PER_SAMPLE_16BIT;
-  // The one channel goes to both sides: in its own 16-bit mono mode, this chip swaps each pair of samples.
-  config.channel_format = I2S_CHANNEL_FMT_RIGHT_LEFT;
-  config.communication_format = I2S_COMM_FORMAT_STAND_I2S;
-  config.dma_buf_count = 8;
-  config.dma_buf_len = BLOCK;
-  config.tx_desc_auto_clear = true;  // silence, not a loop, while a rig holds the game still
-
-  i2s_pin_config_t pins = {};
-  pins.mck_io_num = pins.data_in_num = I2S_PIN_NO_CHANGE;
-  pins.bck_io_num = bitClockPin;
-  pins.ws_io_num = wordClockPin;
-  pins.data_out_num = dataPin;
-
-  ready_ = i2s_driver_install(I2S_NUM_0, &config, 0, nullptr) == ESP_OK && i2s_set_pin(I2S_NUM_0, &pins) == ESP_OK;
+  ready_ = amplifier::begin(RATE, bitClockPin, wordClockPin, dataPin);
 }
 
 void Sound::play(Cue cue) { voices_[cue] = {TONES[cue].ms * RATE / 1000, 0}; }
@@ -51,11 +33,13 @@ void Sound::play(Cue cue) { voices_[cue] = {TONES[cue].ms * RATE / 1000, 0}; }
 void Sound::feed(uint32_t ms) {
   owed_ += ms * RATE;
   while (ready_ && owed_ >= 1000) {
-    int16_t frames[BLOCK][2];
+    int16_t frames[amplifier::BLOCK][2];
     int count = 0;
-    for (; count < BLOCK && owed_ >= 1000; count++, owed_ -= 1000) frames[count][0] = frames[count][1] = nextSample();
-    size_t written;
-    i2s_write(I2S_NUM_0, frames, count * sizeof frames[0], &written, 0);
+    for (; count < amplifier::BLOCK && owed_ >= 1000; count++) {
+      frames[count][0] = frames[count][1] = nextSample();
+      owed_ -= 1000;
+    }
+    amplifier::write(frames, count * sizeof frames[0]);
   }
 }
 

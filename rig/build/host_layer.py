@@ -1,5 +1,6 @@
 """The stand-in for Arduino-ESP32: firmware/host, with String, Print and Stream from Arduino's own core."""
 
+import re
 from pathlib import Path
 
 from rig.build.cache import cached, digest
@@ -12,12 +13,15 @@ DEFINES = ("-DESP32", "-DARDUINO_ARCH_ESP32", "-DARDUINO_ESP32_DEV", "-DARDUINO=
 
 _HEADERS = ("binary.h", "WCharacter.h", "WString.h", "Print.h", "Printable.h", "Stream.h")
 _SOURCES = ("WString.cpp", "Print.cpp", "Stream.cpp")
-# What makes the AVR's classes the ESP32's: more members, and a negative number's 32 bits in any base but ten.
-_EDITS = {
-    "WString.h": (b"public:", b'public:\n#include "StringMembers.h"\n'),
-    "Print.h": (b"public:", b'public:\n#include "PrintMembers.h"\n'),
-    "Print.cpp": (b"return printNumber(n, base);", b"return printNumber(uint32_t(n), base);"),
-}
+# What makes the AVR's classes the ESP32's: more members, a negative number's 32 bits in any base but ten, and copies
+# that may overlap. Each is a file, a pattern, and what it becomes.
+_EDITS = (
+    ("WString.h", rb"(class String\s*\{.*?public:)", rb'\1\n#include "StringMembers.h"\n'),
+    ("Print.h", rb"public:", rb'public:\n#include "PrintMembers.h"\n'),
+    ("Print.cpp", rb"(\} else \{\s*return printNumber)\(n, base\)", rb"\1(uint32_t(n), base)"),
+    ("WString.cpp", rb"\b(?:memcpy|strncpy)\(", rb"memmove("),
+    ("WString.cpp", rb"\bstrcpy\(([^,]+), (\w+)\)", rb"memmove(\1, \2, strlen(\2) + 1)"),
+)
 
 
 def include_folders(inputs: Inputs) -> list[Path]:
@@ -45,7 +49,8 @@ def _portable(inputs: Inputs) -> Path:
         raise CannotRun("a host build needs Arduino's core; on Debian or Ubuntu: sudo apt install arduino-core-avr")
     inputs.add_files(PORTABLE_CORE / name for name in (*_HEADERS, *_SOURCES))
     texts = {name: (PORTABLE_CORE / name).read_bytes() for name in (*_HEADERS, *_SOURCES)}
-    texts |= {name: texts[name].replace(old, new, 1) for name, (old, new) in _EDITS.items()}
+    for name, old, new in _EDITS:
+        texts[name] = re.sub(old, new, texts[name], flags=re.S)
 
     def copy(out: Path) -> None:
         (out / "include").mkdir()

@@ -11,13 +11,21 @@ from rig.core.errors import BadInput
 @click.argument("game", required=False)
 @click.option("--firmware", type=EXISTING, help="A sketch folder to build in place of the game's own.")
 @click.option("--board", "for_board", is_flag=True, help="For an ESP32 game: build for the board, not for the host.")
+@click.option("--fit", is_flag=True, help="For an ESP32 game: check that it fits the chip's static RAM and stack.")
 @options_but_board
-def command(game: str | None, firmware: Path | None, for_board: bool, games: Games) -> None:
+def command(game: str | None, firmware: Path | None, for_board: bool, fit: bool, games: Games) -> None:
     """Build the firmware that the emulator runs, and print the binary's path last. An Uno's HEX lies beside its ELF."""
     if games.settings:
         raise BadInput("settings reach a board when it runs, so there are none to build in")
     config = games.named(game).config
     source = firmware or config.firmware
+    if fit:
+        if config.board.family != "esp32" or for_board:
+            raise BadInput("--fit is for an ESP32 game, and cannot go with --board")
+        measured = import_module("rig.build.fit").measure(source, config.board, config.environment)
+        measured.check()
+        click.echo(measured)
+        return
     if for_board and config.board.family != "esp32":
         click.echo("--board has no effect: this game has only one build", err=True)
     if config.board.family == "browser":

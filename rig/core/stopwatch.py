@@ -17,7 +17,8 @@ class Stopwatch:
         """The longest tick is counted apart, so that one pause does not lengthen the quiet ticks around it."""
         self.ticks += timing.ticks
         self.total_ms += timing.total_ms
-        self._busy_ms = max(self._busy_ms or 0, timing.busy_ms)
+        if timing.busy_ms is not None:
+            self._busy_ms = max(self._busy_ms or 0, timing.busy_ms)
         self._counts[_rounded(timing.longest_ms)] += 1
         if others := timing.ticks - 1:
             self._counts[_rounded((timing.total_ms - timing.longest_ms) / others)] += others

@@ -35,7 +35,7 @@ class Timing(NamedTuple):
     ticks: int
     total_ms: float
     longest_ms: float  # of one tick
-    busy_ms: float  # the longest that one tick worked for, its waits left out
+    busy_ms: float | None  # the longest that one tick worked for, its waits left out; None where code takes no time
 
 
 class Flicker(NamedTuple):

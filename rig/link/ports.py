@@ -1,6 +1,7 @@
 """Finds and opens serial ports, and explains why one cannot be opened."""
 
 import errno
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,6 +28,7 @@ _REASONS = {
 }
 # On Windows, pyserial gives no errno, and only quotes the system's error. There, a port in use is "access denied".
 _WINDOWS_REASONS = {"FileNotFoundError(": _REASONS[errno.ENOENT], "PermissionError(": _BUSY}
+_NATIVE_USB_VENDORS = (0x303A, 0x239A, 0x2341, 0x2886)  # Espressif, Adafruit, Arduino, Seeed; none is a serial adapter's
 
 
 def usb_ports() -> list[ListPortInfo]:
@@ -53,6 +55,12 @@ def find_board(board: str) -> str:
     )
 
 
+def _is_native_usb(url: str) -> bool:
+    """An S2, S3 or C3 on its own USB. With TinyUSB it sends nothing unless DTR is set, as pyserial leaves it."""
+    device = os.path.realpath(url)
+    return any(os.path.realpath(port.device) == device and port.vid in _NATIVE_USB_VENDORS for port in usb_ports())
+
+
 def open_port(url: str, board: str) -> serial.SerialBase:
     """Open a port or pyserial URL for this rig alone."""
     if Path(url).is_file() or Path(url).is_dir():
@@ -61,7 +69,7 @@ def open_port(url: str, board: str) -> serial.SerialBase:
         port = serial.serial_for_url(url, BAUD, timeout=READ_SECONDS, exclusive=True, do_not_open=True)
     except ValueError as error:
         raise BadInput(f"{url} is not a port that pyserial knows: {error}") from None
-    if BOARDS[board].family == "esp32":
+    if BOARDS[board].family == "esp32" and not _is_native_usb(url):
         port.dtr = port.rts = False  # either one alone holds the chip in reset or in its bootloader
     try:
         port.open()

@@ -2,6 +2,7 @@
 
 import json
 import wave
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -136,3 +137,34 @@ def test_the_rig_can_follow_a_person_on_the_real_buttons(project, board):
         pass
     assert session.verdict().failure is None
     assert session.state()["head"] == (12, 14)
+
+
+def test_it_sounds_the_same_through_the_driver_of_arduino_esp32_3(project, suite, edited, sound, tmp_path):
+    sketch = edited(
+        "amplifier.cpp", '#include "amplifier.h"', '#define ESP_ARDUINO_VERSION_MAJOR 3\n#include "amplifier.h"'
+    )
+    with open_target(project, Bench(firmware=sketch, wav=tmp_path / "new.wav")) as board:
+        replay(project.game, Trace("pixelroot", 200, suite["meal"].seed), board)
+    with wave.open(str(tmp_path / "new.wav")) as file:
+        assert np.array_equal(np.frombuffer(file.readframes(-1), "<i2")[::2], sound)
+
+
+def test_a_listed_sound_that_is_not_played_fails(project, suite, edited):
+    sketch = edited("esp32.ino", "sound.play(which);", "if (which != CRASH) sound.play(which);")
+    with open_target(project, Bench(firmware=sketch)) as board:
+        failure = replay(project.game, Trace("pixelroot", 200), board).failure
+    assert failure.kind is Kind.FAULT and "'crash', and I2S was silent" in failure.message
+    with open_target(without_sounds(project), Bench(firmware=sketch)) as board:
+        assert replay(project.game, Trace("pixelroot", 200), board).failure is None
+
+
+def test_a_sketch_that_never_plays_fails_with_no_list_of_sounds(project, edited):
+    with open_target(
+        without_sounds(project), Bench(firmware=edited("esp32.ino", "sound.feed(FRAME_MS);", ""))
+    ) as board:
+        failure = replay(project.game, Trace("pixelroot", 50), board).failure
+    assert failure.kind is Kind.FAULT and "never played anything" in failure.message
+
+
+def without_sounds(project):
+    return replace(project, config=replace(project.config, sounds=()))

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from rig.build.host import build
-from rig.core.errors import BadInput, DeviceFault, DeviceLost
+from rig.core.errors import BadInput, CannotRun, DeviceFault, DeviceLost
 from rig.project.games import find_project
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
@@ -162,3 +162,9 @@ def test_a_binary_or_an_empty_folder_is_refused(tmp_path):
         build(tmp_path)
     with pytest.raises(BadInput, match="not from a binary"):
         build(Path(shutil.which("sh")))
+
+
+def test_a_radio_is_refused_by_name(tmp_path):
+    (tmp_path / "radio.ino").write_text("#include <WiFi.h>\nvoid setup() {}\nvoid loop() {}")
+    with pytest.raises(CannotRun, match=r"radio\.ino includes WiFi\.h, and a host build does not have a radio"):
+        build(tmp_path)

@@ -31,7 +31,7 @@ void reportLasts(Time duration);  // the newest report is of bytes that take thi
 bool hasReports();
 const std::string &askRig();  // stops until the next Run, and gives the last Answer
 void askRigIfStale();         // if a pin has changed, which may change what answers on a bus
-void tickEnded(Time busy);
+void tickEnded();
 void note(const std::string &text);
 void reportPlace(Report kind, const std::string &text, uint64_t b = 0);
 [[noreturn]] void fail(Report kind, const std::string &text);
@@ -83,11 +83,11 @@ void noteWait();
 void noteButtonRead(int pin, void *place);
 void noteTraffic();
 void noteIdle(bool idle);  // the task that runs loop() begins or ends a wait that may last for ever
-void noteWaited(Time time);
+void noteWaited();
 extern bool setupHasReturned, hasUnansweredRead;  // the last: a button has been read since the last write to a bus
 
 // pins.cpp
-extern Pins levels, outputs;
+extern Pins levels, outputs, drivenOutside;
 inline Pins only(int pin) { return pin >= 0 && pin < PIN_COUNT ? Pins(1) << pin : 0; }
 void settlePins();
 void drivePin(int pin, int level);  // from outside, as in Order::Drive

@@ -14,7 +14,7 @@ int runningTimers;
 static const uint32_t BLOCKS_PER_LOOK = 1 << 12;
 static const uint32_t LOOKS_TO_SPIN = 1 << 10;
 static const uint32_t LOOKS_TO_HALT = 1 << 15;
-static const int LONGEST_SILENCE_SECONDS = 5;  // of this computer's processor, in code that is not counted
+static const int SAMPLE_US = 10000, LONGEST_SILENCE = 500;  // samples, by this computer's processor time
 
 static uint32_t blocksLeft = BLOCKS_PER_LOOK, looks;
 static uint64_t callsAtLook;
@@ -25,15 +25,20 @@ static bool somethingElseRuns() {
   return others || runningTimers || hasPinInterrupts();
 }
 
-// A loop that only a handler or another task can end lets them run. One that nothing can end has halted.
+// Handlers and other tasks go on. If they may be what does the work, there is nothing to report.
+static void halt(bool othersMayWork) {
+  if (masks) passTime(SECOND);
+  if (hasUnansweredRead || !othersMayWork) reportPlace(Report::Halted, "", hasUnansweredRead);
+  waitUntil(NEVER);
+}
+
+// A loop that a handler or another task may end lets them run.
 static void lookAtSpin() {
   if (calls != callsAtLook) looks = 0;
   const uint32_t spun = looks + 1;
   const bool awaitsButton = !masks && hasPinInterrupts();
   if (spun >= LOOKS_TO_HALT && !awaitsButton) {
-    if (masks) passTime(SECOND);
-    reportPlace(Report::Halted, "", hasUnansweredRead);
-    waitUntil(NEVER);
+    halt(false);
   } else if (spun >= LOOKS_TO_SPIN && !masks && somethingElseRuns()) {
     const bool ticks = current == loopTask && awaitsButton;
     if (ticks) noteIdle(true);
@@ -44,21 +49,36 @@ static void lookAtSpin() {
   callsAtLook = calls;
 }
 
-// Libraries' blocks are not counted, so a loop in one is caught by the processor time that it takes.
-static void onProcessorSecond(int) {
+// Whether the processor is at a jump to itself, which is what `for (;;);` becomes. That has no block to count.
+static bool jumpsToItself(const mcontext_t &registers) {
+#if defined(__x86_64__)
+  return !memcmp(reinterpret_cast<void *>(registers.gregs[REG_RIP]), "\xEB\xFE", 2);
+#elif defined(__aarch64__)
+  return *reinterpret_cast<uint32_t *>(registers.pc) == 0x14000000;
+#else
+  return false;
+#endif
+}
+
+// Libraries' blocks are not counted either, so any other loop in one is caught by the processor time that it takes.
+static void onSample(int, siginfo_t *, void *context) {
   static uint64_t callsBefore;
-  static int silentSeconds;
+  static int silentSamples;
+  if (jumpsToItself(static_cast<ucontext_t *>(context)->uc_mcontext)) return halt(somethingElseRuns());
   pollfd orders = {STDIN_FILENO, 0, 0};
   if (poll(&orders, 1, 0) > 0) _exit(0);  // the rig has gone
-  silentSeconds = calls == callsBefore ? silentSeconds + 1 : 0;
+  silentSamples = calls == callsBefore ? silentSamples + 1 : 0;
   callsBefore = calls;
-  if (silentSeconds == LONGEST_SILENCE_SECONDS) fail(Report::Stuck, "it goes round a loop that nothing can end");
+  if (silentSamples == LONGEST_SILENCE) fail(Report::Stuck, "it has computed for seconds without a call to the core");
 }
 
 void watchForHangs() {
-  signal(SIGVTALRM, onProcessorSecond);
-  const itimerval everySecond = {{1, 0}, {1, 0}};
-  setitimer(ITIMER_VIRTUAL, &everySecond, nullptr);
+  struct sigaction action = {};
+  action.sa_sigaction = onSample;
+  action.sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER;
+  sigaction(SIGVTALRM, &action, nullptr);
+  const itimerval period = {{0, SAMPLE_US}, {0, SAMPLE_US}};
+  setitimer(ITIMER_VIRTUAL, &period, nullptr);
 }
 
 }  // namespace host

@@ -1,4 +1,5 @@
 // The GPIOs: what the chip and the parts put on them, and the interrupts that follow.
+#include <FunctionalInterrupt.h>
 #include <driver/gpio.h>
 #include <soc/gpio_struct.h>
 
@@ -9,11 +10,11 @@ gpio_dev_t GPIO;
 
 namespace host {
 
-Pins levels, outputs;
+Pins levels, outputs, drivenOutside;
 uint16_t readings[PIN_COUNT];
 
 static const Pins INPUT_ONLY = Pins(0x3F) << 34;  // GPIO34 to 39 have no drivers and no resistors
-static Pins enabled, openDrain, pulledUp, pulledDown, drivenOutside, highOutside, withHandler;
+static Pins enabled, openDrain, pulledUp, pulledDown, highOutside, withHandler;
 static std::string switches;
 static PinsRead pinsRead;
 static struct {

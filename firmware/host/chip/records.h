@@ -26,7 +26,7 @@ struct Log {
 };
 
 enum class Report : uint32_t {
-  Tick,           // a: the part of it that was not spent in waits, b: 1 if setup() has returned
+  Tick,           // a: 1 if setup() has returned
   Pins,           // a: levels, b: outputs
   PinsRead,       // data: struct PinsRead
   BusUsed,        // a: 1 for SPI, b: clock pin * 256 + data pin

@@ -143,10 +143,10 @@ void reportLasts(Time duration) {
 }
 
 // The process runs on through ticks in which nothing left the chip. With RigLink, the link decides when to stop.
-void tickEnded(Time busy) {
+void tickEnded() {
   flushSpiRegisters();
   bool quiet = !tickHadReports;
-  report(Report::Tick, busy, setupHasReturned);
+  report(Report::Tick, setupHasReturned);
   tickHadReports = false;
   if (!given.linked && (--ticksLeft == 0 || !quiet)) askRig();
 }

@@ -114,7 +114,6 @@ bool waitUntil(Time deadline, const Condition &condition) {
   if (deadline <= now) return false;
   if (inHandler) fail(Report::Fault, "an interrupt handler waits, as by delay(), which crashes an ESP32");
   Task *task = current;
-  const Time start = now;
   const int ownMasks = masks;  // they belong to the task, and others run without them
   masks = 0;
   task->wakeAt = deadline;
@@ -124,7 +123,7 @@ bool waitUntil(Time deadline, const Condition &condition) {
   task->condition = nullptr;
   if (task == loopTask) {
     noteIdle(false);
-    noteWaited(now - start);
+    noteWaited();
   }
   if (ownMasks) mask();
   masks = ownMasks;

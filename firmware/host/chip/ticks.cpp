@@ -11,7 +11,7 @@ static const Time SHORTEST_PASS = MS;
 static const Time PATIENCE = 5 * SECOND;  // after which a pass with no buttons to read is taken for a loop of its own
 static const int READS_IN_A_WAIT = 256;   // of buttons, with nothing sent to a panel
 
-static Time tickStart, waitedFor, passStart, lastWait;
+static Time tickStart, passStart, lastWait;
 static bool hasWaited, inOwnLoop, betweenPasses, isIdle;
 static int quietReads;
 static uint64_t idleSpell;
@@ -21,16 +21,15 @@ static bool ticksArePasses() { return !given.slice && !given.linked; }
 static bool isInPass() { return ticksArePasses() && current == loopTask && !inHandler && !betweenPasses; }
 
 static void endTick() {
-  Time busy = isIdle ? 0 : now - tickStart - std::min(waitedFor, now - tickStart);
   tickStart = lastWait = now;
-  waitedFor = quietReads = 0;
+  quietReads = 0;
   hasWaited = false;
-  tickEnded(busy);
+  tickEnded();
 }
 
 static void endSlice() {
   at(now + given.slice, endSlice);
-  tickEnded(0);
+  tickEnded();
 }
 
 void startTicks() {
@@ -48,8 +47,7 @@ void noteWait() {
   endTick();
 }
 
-void noteWaited(Time time) {
-  waitedFor += std::min(time, now - tickStart);
+void noteWaited() {
   if (now - tickStart >= SHORTEST_PASS / 2) noteWait();
 }
 
@@ -122,7 +120,7 @@ void runSketch() {
 
 }  // namespace host
 
-extern "C" void rigLinkTickEnded() { host::tickEnded(0); }
+extern "C" void rigLinkTickEnded() { host::tickEnded(); }
 
 int64_t esp_timer_get_time() {
   host::spend(host::CALL);

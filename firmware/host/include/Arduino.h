@@ -61,6 +61,7 @@ typedef unsigned int word;
 static const uint8_t TX = 1, RX = 3, SDA = 21, SCL = 22, SS = 5, MOSI = 23, MISO = 19, SCK = 18, DAC1 = 25, DAC2 = 26;
 static const uint8_t A0 = 36, A3 = 39, A4 = 32, A5 = 33, A6 = 34, A7 = 35, A10 = 4, A11 = 0, A12 = 2, A13 = 15;
 static const uint8_t A14 = 13, A15 = 12, A16 = 14, A17 = 27, A18 = 25, A19 = 26;
+static const uint8_t T0 = 4, T1 = 0, T2 = 2, T3 = 15, T4 = 13, T5 = 12, T6 = 14, T7 = 27, T8 = 33, T9 = 32;
 
 #ifdef __cplusplus
 extern "C++" {
@@ -96,7 +97,6 @@ __attribute__((weak)) bool hostHasPsram;
 void setup();
 void loop();
 
-void attachInterrupt(uint8_t pin, std::function<void()> handler, int mode);
 void tone(uint8_t pin, unsigned hz, unsigned long ms = 0);
 void noTone(uint8_t pin);
 unsigned long pulseIn(uint8_t pin, uint8_t level, unsigned long timeoutUs = 1000000);

@@ -1,2 +1,6 @@
-// Sketches and libraries include this. What they need of it is in Arduino.h.
+// Interrupt handlers that are not plain functions.
+#pragma once
+
 #include <Arduino.h>
+
+void attachInterrupt(uint8_t pin, std::function<void()> handler, int mode);

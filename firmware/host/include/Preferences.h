@@ -24,6 +24,19 @@ class Preferences {
     get(key, storedAs, &value, sizeof value); \
     return value; \
   }
+  HOST_PREFERENCE(Char, int8_t, "int8_t", 0)
+  HOST_PREFERENCE(UChar, uint8_t, "uint8_t", 0)
+  HOST_PREFERENCE(Short, int16_t, "int16_t", 0)
+  HOST_PREFERENCE(UShort, uint16_t, "uint16_t", 0)
+  HOST_PREFERENCE(Int, int32_t, "int32_t", 0)
+  HOST_PREFERENCE(UInt, uint32_t, "uint32_t", 0)
+  HOST_PREFERENCE(Long, int32_t, "int32_t", 0)
+  HOST_PREFERENCE(ULong, uint32_t, "uint32_t", 0)
+  HOST_PREFERENCE(Long64, int64_t, "int64_t", 0)
+  HOST_PREFERENCE(ULong64, uint64_t, "uint64_t", 0)
+  HOST_PREFERENCE(Float, float, "bytes", NAN)
+  HOST_PREFERENCE(Double, double, "bytes", NAN)
+  HOST_PREFERENCE(Bool, bool, "uint8_t", false)
 
  private:
   size_t put(const char *key, const char *type, const void *bytes, size_t size);

@@ -76,6 +76,11 @@ void analogReadResolution(uint8_t bits);
 #define analogSetAttenuation(attenuation) ((attenuation) == ADC_11db ? (void)0 : hostUnmodelled("ADC attenuation"))
 #define analogSetPinAttenuation(pin, attenuation) analogSetAttenuation(attenuation)
 
+// A pad is touched while a button on its pin is held.
+typedef uint16_t touch_value_t;
+touch_value_t touchRead(uint8_t pin);
+void touchAttachInterrupt(uint8_t pin, void (*handler)(void), touch_value_t threshold);
+
 // `which` is a channel, or a pin that ledcAttach() was given.
 typedef enum {
   NOTE_C, NOTE_Cs, NOTE_D, NOTE_Eb, NOTE_E, NOTE_F, NOTE_Fs, NOTE_G, NOTE_Gs, NOTE_A, NOTE_Bb, NOTE_B, NOTE_MAX,

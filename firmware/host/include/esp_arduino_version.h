@@ -1,2 +1,2 @@
-// Sketches and libraries include this. What they need of it is in Arduino.h.
-#include <Arduino.h>
+// Sketches and libraries include this. What they need of it is in sdkconfig.h.
+#include <sdkconfig.h>

@@ -12,7 +12,7 @@ class Budgets(Check):
 
     def judge(self, tick: int, expected: Sight, seen: Sight) -> Failure | None:
         most = self._budget.frame_ms
-        if most is None or seen.timing is None or seen.timing.busy_ms <= most:
+        if most is None or seen.timing is None or seen.timing.busy_ms is None or seen.timing.busy_ms <= most:
             return None
         message = f"a frame took {seen.timing.busy_ms:.4g} ms, and the budget is {most:g} ms"
         return Failure(Kind.FAULT, tick, message, "frame budget")

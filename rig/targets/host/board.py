@@ -97,8 +97,8 @@ class HostBoard:
         """Whether the chip has reported things that `run` has not yet dealt with."""
         return self._records is not None
 
-    def run(self, ticks: int, until: int) -> int | None:
-        """Go on to the end of a tick, and return its busy time, or else to the chip's next stop.
+    def run(self, ticks: int, until: int) -> bool:
+        """Go on to the end of a tick, or else to the chip's next stop, and say whether a tick has ended.
 
         The chip may run ahead by up to `ticks` ticks in which nothing leaves it. After an error, it is off.
         """
@@ -145,24 +145,25 @@ class HostBoard:
             self.chip.close()
         self.chip = None
 
-    def _take(self, chip: Chip, records: Iterator[Record]) -> int | None:
+    def _take(self, chip: Chip, records: Iterator[Record]) -> bool:
         for kind, time, until, a, b, data in records:
             self.now = time
             if kind == Report.TICK:
-                self.liveness.in_setup = not b
+                self.liveness.in_setup = not a
                 if chip.is_drained:
                     self._records = None
-                return a
+                return True
             if kind <= Report.I2C_UNANSWERED:
                 self.harness.take(kind, time, until, a, b, data)
             elif kind == Report.RESTART:
-                return self._restart(a, b, data)
+                self._restart(a, b, data)
+                return False
             elif kind >= Report.HALTED:
                 self._judge(kind, data[:a].decode(errors="replace"), place(self.program, data[a:]), bool(b))
             else:
                 self._note(kind, a, b, data)
         self.now, self._records = chip.now, None
-        return None
+        return False
 
     def _note(self, kind: int, a: int, b: int, data: bytes) -> None:
         if kind == Report.SERIAL:

@@ -1,12 +1,13 @@
 """Joins a host build's pins and buses to a circuit."""
 
 from rig.boards import Bus
-from rig.circuit import Circuit, Drive, PinModes, Pins
+from rig.circuit import Circuit, Display, Drive, PinModes, Pins
 from rig.core.errors import DeviceFault
 from rig.targets.host.chip import Chip
 from rig.targets.host.records import PINS_READ, SECOND, Order, Report
 
 _LET_GO = 2
+_PROBES = 2  # a sketch may look for a part on one bus before it finds it on the other
 _READINGS = 4096  # of the 12-bit converter
 _ADDRESSES = range(128)
 
@@ -73,8 +74,8 @@ class Harness:
             answer = bytes(circuit.i2c_read(seconds, a >> 1, bool(a & 1) and not at) for at in range(b))
             self._chip.order(Order.ANSWER, data=answer)
         elif kind == Report.I2C_UNANSWERED:
-            self.check_buses(a)
             circuit.i2c_unanswered(seconds, a, reading=bool(b))
+            self.check_buses(probes=_PROBES)
         elif kind == Report.PINS_READ:
             *modes, self.analog = PINS_READ.unpack(data)
             self.modes = PinModes(*modes)
@@ -83,13 +84,18 @@ class Harness:
         elif (bus := Bus("spi" if a else "i2c", b >> 8, b & 0xFF)) not in self.buses:
             self.buses.append(bus)
 
-    def check_buses(self, address: int | None = None) -> None:
-        """Raise if the part at this I2C address, or else a panel on SPI, is called on other pins than its own."""
+    def check_buses(self, probes: int = 0) -> None:
+        """Raise if a part has heard nothing because the sketch's bus is on other pins than its own."""
         circuit = self.circuit
-        silent = [display for display in circuit.displays if not display.has_traffic and display.address is None]
-        for part in silent if address is None else (part for part in circuit.parts if part.address == address):
+        for part in circuit.parts:
             used = [bus for bus in self.buses if part.bus and bus.kind == part.bus.kind]
-            if part.bus and used and part.bus not in used and not set(used) <= set(circuit.buses):
+            if not part.bus or not used or part.bus in used:
+                continue
+            if part.address is not None:
+                is_missed = circuit.unanswered[part.address] > probes
+            else:
+                is_missed = isinstance(part, Display) and not part.has_traffic and not set(used) <= set(circuit.buses)
+            if is_missed:
                 raise DeviceFault(
                     f"the sketch has {part.bus.kind.upper()} {self._on(used[-1])}, and {part.name!r} is wired "
                     f"{self._on(part.bus)}. If the sketch is right, give its `clock` and `data` in rig.toml"

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import serial
 
 from rig.core.errors import DeviceFault
+from rig.core.screen import Screen
 from rig.core.target import Origin, Sight
 from rig.core.trace import Held, Preload, Settings
 from rig.link.channel import BAUD
@@ -47,7 +48,7 @@ class HostPort(serial.SerialBase):
         board = self.board
         deadline = board.now + duration
         while board.is_behind or (board.now < deadline and not (until_it_speaks and board.serial)):
-            if board.run(0, deadline) is not None:
+            if board.run(0, deadline):
                 self._sights.append(board.circuit.end_tick(board.now / SECOND))
                 board.sound.end_tick()
 
@@ -89,6 +90,11 @@ class LinkedSketch(TappedBoard):
     def reboot(self, held: Held) -> None:
         self.board.reboot()
         super().reboot(held)
+
+    def look(self, expected: Screen | None) -> Sight:
+        """RigLink times each frame, but here that would leave out all its computing."""
+        sight = super().look(expected)
+        return sight._replace(timing=sight.timing._replace(busy_ms=None)) if sight.timing else sight
 
     def check_run(self) -> None:
         super().check_run()

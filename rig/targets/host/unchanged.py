@@ -59,8 +59,7 @@ class UnchangedSketch(Target):
         log, timing = self._decoder.decode(self.board.serial), None
         self.board.serial.clear()
         if self._times and not self.board.pass_time:
-            lengths, busy = zip(*self._times, strict=True)
-            timing = Timing(len(lengths), sum(lengths) / MS, max(lengths) / MS, max(busy) / MS)
+            timing = Timing(len(self._times), sum(self._times) / MS, max(self._times) / MS, None)
         self._times = []
         return self._sight._replace(log=log, timing=timing)
 
@@ -93,7 +92,7 @@ class UnchangedSketch(Target):
         """Run tick 0."""
         board, circuit = self.board, self.board.circuit
         self._error: RigError | None = None
-        self._times: list[tuple[int, int]] = []  # each tick's time since the last look, in all and at work
+        self._times: list[int] = []  # of each tick since the last look
         self._decoder.reset()
         self._booted_at = self._tick_start = board.now
         self._tick(1)
@@ -116,11 +115,11 @@ class UnchangedSketch(Target):
     def _has_had_time_to_boot(self) -> bool:
         return self.board.now - self._booted_at >= LONGEST_BOOT * SECOND
 
-    def _tick(self, ticks: int) -> tuple[int, int]:
-        """Run one tick, of so many that are wanted. Returns how long it took, and for how much of that it worked."""
+    def _tick(self, ticks: int) -> int:
+        """Run one tick, of so many that are wanted. Returns how long it took."""
         board, start = self.board, self._tick_start
         limit = start + LONGEST_PASS * SECOND + board.slice
-        while (busy := board.run(ticks, limit)) is None:
+        while not board.run(ticks, limit):
             if board.now >= limit:
                 board.give_up(
                     board.liveness.trouble()
@@ -135,4 +134,4 @@ class UnchangedSketch(Target):
         never_started = board.liveness.in_setup and not board.harness.read & board.circuit.controls
         if never_started and self._has_had_time_to_boot() and (trouble := board.liveness.trouble()):
             board.give_up(trouble)
-        return board.now - start, busy
+        return board.now - start

@@ -16,7 +16,7 @@ class TwoWire : public Stream {
   bool setClock(uint32_t hz) { return i2cSetClock(number_, hz) == ESP_OK; }
   uint32_t getClock();
   void setTimeOut(uint16_t) {}
-  size_t setBufferSize(size_t size) { return room_ = min(size, sizeof sent_); }
+  size_t setBufferSize(size_t size) { return room_ = size < MOST_BYTES ? size : MOST_BYTES; }
 
   void beginTransmission(int address);
   uint8_t endTransmission(bool stop = true);
@@ -33,10 +33,11 @@ class TwoWire : public Stream {
   int read() override { return available() ? received_[readCount_++] : -1; }
 
  private:
+  static const size_t MOST_BYTES = 4096;
   uint8_t number_;
   int data_ = -1, clock_ = -1, address_ = -1;
   bool heldBack_ = false;  // a write with no stop goes out with the read that follows it
   size_t room_ = I2C_BUFFER_LENGTH, sentCount_ = 0, receivedCount_ = 0, readCount_ = 0;
-  uint8_t sent_[2048], received_[2048];
+  uint8_t *sent_ = new uint8_t[MOST_BYTES], *received_ = new uint8_t[MOST_BYTES];
 };
 extern TwoWire Wire, Wire1;
