@@ -24,7 +24,8 @@ HAS_RIGLINK, HAS_SANITIZERS = "has-riglink", "has-sanitizers"  # empty files bes
 _PLAIN = ("-O2", "-g1", "-w", "-funsigned-char", "-fno-pie", "-fno-strict-aliasing", "-ffp-contract=off")
 _SECTIONS = ("-ffunction-sections", "-fdata-sections")
 _CPP = ("-std=gnu++17", "-fpermissive")
-_COUNT_BLOCKS = "-fsanitize-coverage=trace-pc"  # chip/hangs.cpp counts them
+# The sketch's own code keeps its functions apart, so that a fault's place is true. chip/hangs.cpp counts its blocks.
+_OWN = ("-O1", "-fno-inline-functions-called-once", "-fsanitize-coverage=trace-pc")
 # Popular libraries read a little past their buffers, which does no harm on the chip. So only their writes are checked.
 _FOR_LIBRARIES = ("-fsanitize=address", "--param=asan-instrument-reads=0", "--param=asan-globals=0")
 _FOR_THE_SKETCH = (
@@ -97,7 +98,7 @@ def _compile(sketch: Sketch, compiler: Path, inputs: Inputs, checks: Sequence[st
         commands = {"c": command, "c++": [*command, *_CPP], "assembler-with-cpp": command}
         return Toolchain(commands, folders, _FAILURE, "ar", keeps_paths=True)
 
-    sketch = replace(sketch, own_flags=[*sketch.own_flags, _COUNT_BLOCKS, *own_checks])
+    sketch = replace(sketch, own_flags=[*sketch.own_flags, *_OWN, *own_checks])
     libraries = Libraries(sketch, [host_layer.library_shelf()], "esp32", inputs)
     with ThreadPoolExecutor(1) as pool:
         includes = [f"-I{folder}" for folder in folders]

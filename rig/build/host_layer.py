@@ -20,6 +20,7 @@ _EDITS = (
     ("Print.h", rb"public:", rb'public:\n#include "PrintMembers.h"\n'),
     ("Print.cpp", rb"(\} else \{\s*return printNumber)\(n, base\)", rb"\1(uint32_t(n), base)"),
     ("WString.cpp", rb"\b(?:memcpy|strncpy)\(", rb"memmove("),
+    ("WString.cpp", rb"return (concat\(s.buffer, s.len\))", rb"return &s == this ? concat(String(s)) : \1"),
     ("WString.cpp", rb"\bstrcpy\(([^,]+), (\w+)\)", rb"memmove(\1, \2, strlen(\2) + 1)"),
 )
 

@@ -28,7 +28,12 @@ _REASONS = {
 }
 # On Windows, pyserial gives no errno, and only quotes the system's error. There, a port in use is "access denied".
 _WINDOWS_REASONS = {"FileNotFoundError(": _REASONS[errno.ENOENT], "PermissionError(": _BUSY}
-_NATIVE_USB_VENDORS = (0x303A, 0x239A, 0x2341, 0x2886)  # Espressif, Adafruit, Arduino, Seeed; none is a serial adapter's
+_NATIVE_USB_VENDORS = (
+    0x303A,
+    0x239A,
+    0x2341,
+    0x2886,
+)  # Espressif, Adafruit, Arduino, Seeed; none is a serial adapter's
 
 
 def usb_ports() -> list[ListPortInfo]:

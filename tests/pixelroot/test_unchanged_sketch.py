@@ -201,7 +201,7 @@ def test_a_button_on_a_pin_that_is_never_read_fails(kit):
 @pytest.mark.parametrize(
     ("order", "error", "words"),
     [
-        ("spin", DeviceFault, r"stuck in goWrong\(\) \(kit.ino:\d+\), from obey.*endless loop"),
+        ("spin", DeviceFault, r"stuck in goWrong\(\) \(kit.ino:\d+\), from obey.*loop\(\) \(kit.*endless loop"),
         ("count", DeviceFault, "stuck in goWrong.*endless loop"),
         ("masked", DeviceFault, "stuck in goWrong.*interrupts off"),
         ("handler", DeviceFault, "stuck in sendOnWire.*handler uses Wire"),

@@ -33,6 +33,7 @@ const std::string &askRig();  // stops until the next Run, and gives the last An
 void askRigIfStale();         // if a pin has changed, which may change what answers on a bus
 void tickEnded();
 void note(const std::string &text);
+extern void *interruptedAt;  // by a signal, the last time
 void reportPlace(Report kind, const std::string &text, uint64_t b = 0);
 [[noreturn]] void fail(Report kind, const std::string &text);
 

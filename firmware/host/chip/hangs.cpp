@@ -52,9 +52,11 @@ static void lookAtSpin() {
 // Whether the processor is at a jump to itself, which is what `for (;;);` becomes. That has no block to count.
 static bool jumpsToItself(const mcontext_t &registers) {
 #if defined(__x86_64__)
-  return !memcmp(reinterpret_cast<void *>(registers.gregs[REG_RIP]), "\xEB\xFE", 2);
+  interruptedAt = reinterpret_cast<void *>(registers.gregs[REG_RIP]);
+  return !memcmp(interruptedAt, "\xEB\xFE", 2);
 #elif defined(__aarch64__)
-  return *reinterpret_cast<uint32_t *>(registers.pc) == 0x14000000;
+  interruptedAt = reinterpret_cast<void *>(registers.pc);
+  return *static_cast<uint32_t *>(interruptedAt) == 0x14000000;
 #else
   return false;
 #endif

@@ -9,6 +9,7 @@ namespace host {
 
 Setup given;
 Time now, bootTime;
+void *interruptedAt;
 
 static const int MOST_CALLS_REPORTED = 32;
 static const Time LONGEST_JOINED = MS;  // so that a panel can tell a pause from a long write
@@ -156,6 +157,9 @@ void note(const std::string &text) { report(Report::Note, 0, 0, text.data(), tex
 void reportPlace(Report kind, const std::string &text, uint64_t b) {
   void *places[MOST_CALLS_REPORTED];
   int count = backtrace(places, MOST_CALLS_REPORTED);
+  for (int at = 0; at < count; at++) {  // from where each call returns to, back into the call itself
+    if (places[at] != interruptedAt) places[at] = static_cast<char *>(places[at]) - 1;
+  }
   std::string data = text + std::string(reinterpret_cast<char *>(places), count * sizeof places[0]);
   report(kind, text.size(), b, data.data(), data.size());
 }

@@ -11,7 +11,7 @@ _CALLERS = 3
 
 def place(program: Path, addresses: bytes) -> str:
     """As in "in wait() (game.ino:12), from loop() (game.ino:30)". The layer's own functions are left out."""
-    calls = [f"{address - 1:#x}" for (address,) in struct.iter_unpack("P", addresses)]  # each is of a call's return
+    calls = [hex(address) for (address,) in struct.iter_unpack("P", addresses)]
     command = find_tool("addr2line", "binutils"), "--functions", "--inlines", "--demangle", "--exe", program
     lines = run_tool(*command, *calls, failure="addr2line failed").splitlines()
     others = (str(bundled("host")), str(cache_folder() / "host-layer"), "/usr/", "??")

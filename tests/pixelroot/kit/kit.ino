@@ -84,7 +84,8 @@ void printText() {
   String text = String("  pi is ") + String(PI, 3) + ' ' + String(-1, HEX);
   text.trim();
   text.replace("is", "=");
-  Serial.println(text);
+  text += text;
+  Serial.println(text.substring(text.length() / 2));
   Serial.println(-2, HEX);
   printf("%d\n", text.substring(99).isEmpty());
 }
