@@ -1,6 +1,6 @@
 """Checks that an ESP32 project compiles as 32-bit code, and fits the chip's static RAM and loop()'s stack.
 
-Espressif's compiler is not in Debian, but the ESP8266's is. It makes the same sizes of data, and nearly the same frames.
+Espressif's compiler is not in Debian, but the ESP8266's is. Its data has the same sizes, and its frames nearly so.
 """
 
 from dataclasses import dataclass
@@ -92,7 +92,7 @@ def _tool(name: str) -> Path:
 
 
 def _standard_headers() -> list[str]:
-    """That compiler comes with no C++ library. ARM's is for a 32-bit chip with newlib too, and only headers are used."""
+    """That compiler comes with no C++ library. ARM's is for a 32-bit chip with newlib too; only headers are used."""
     if not (versions := sorted(_NEWLIB.glob("c++/*"))):
         raise CannotRun(
             f"the C++ headers for this check are missing; on Debian or Ubuntu: sudo apt install {_PACKAGES}"

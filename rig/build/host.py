@@ -21,7 +21,8 @@ from rig.core.errors import BadInput, CannotRun
 HAS_RIGLINK, HAS_SANITIZERS = "has-riglink", "has-sanitizers"  # empty files beside a program
 
 # Libraries keep pointers in 32 bits, which -fpermissive lets them do, and -fno-pie makes right for static data.
-_PLAIN = ("-O2", "-g1", "-w", "-funsigned-char", "-fno-pie", "-fno-strict-aliasing", "-ffp-contract=off")
+# With DWARF 5, addr2line names the wrong tab of a sketch.
+_PLAIN = ("-O2", "-gdwarf-4", "-g1", "-w", "-funsigned-char", "-fno-pie", "-fno-strict-aliasing", "-ffp-contract=off")
 _SECTIONS = ("-ffunction-sections", "-fdata-sections")
 _CPP = ("-std=gnu++17", "-fpermissive")
 # The sketch's own code keeps its functions apart, so that a fault's place is true. chip/hangs.cpp counts its blocks.

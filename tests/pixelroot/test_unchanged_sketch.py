@@ -194,7 +194,7 @@ def test_a_wrong_clock_or_data_pin_fails(kit):
 def test_a_button_on_a_pin_that_is_never_read_fails(kit):
     kit = kit(buttons={"button": 16})
     kit.run(5, "button")
-    with pytest.raises(DeviceFault, match="never read GPIO16. It reads GPIO4"):
+    with pytest.raises(DeviceFault, match=r"never read GPIO16\. It reads GPIO4"):
         kit.target.check_run()
 
 
