@@ -28,7 +28,7 @@ def test_hil_with_the_simulated_camera_and_no_port_emulates_a_board_and_says_so(
 def test_hil_points_the_simulated_camera_at_a_served_board(rig, emulate, trace_file):
     port = emulate().port
     said = rig("hil", "uno", "--port", port, "--no-flash", "--camera", "simulated", "--suite", trace_file(ticks=40))
-    assert f"serial port ({port}, seen by a simulated camera); observed: dump, glass" in said.stdout
+    assert f"serial port ({port}, seen by a simulated camera); observed: dump, bus, glass" in said.stdout
 
 
 def test_a_users_own_game_with_no_link_is_filmed(rig, root):
