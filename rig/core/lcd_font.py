@@ -1,4 +1,7 @@
-"""The HD44780's usual character ROM, A00 (table 4 of Hitachi's datasheet), in dots and as text."""
+"""The HD44780's usual character ROM, A00, in dots and as text.
+
+The dots are those of table 4 of Hitachi's datasheet, as the wokwi-elements project (MIT licence) read them off it.
+"""
 
 from functools import cache
 
