@@ -13,8 +13,8 @@ from mutants.table import PAGE, row, summary, write_section
 from mutants.trial import Outcome, has_port, run_suite, try_mutant
 from rig.core.errors import CannotRun, RigError, unknown
 from rig.core.trace import SUFFIX
-from rig.hunt.workers import cores, run_tasks
 from rig.project.games import find_project
+from rig.search.workers import cores, run_tasks
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
 

@@ -15,9 +15,10 @@ from rig.core.trace import SUFFIX, Trace, read_trace
 from rig.core.verdict import Verdict
 from rig.hunt.failures import Finding, findings
 from rig.hunt.hunt import Hunt
-from rig.hunt.runner import Going, Runner
+from rig.hunt.runner import Runner
 from rig.hunt.shrink import shrink
 from rig.project.games import Project, find_project
+from rig.search.workers import Going
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
 

@@ -41,6 +41,7 @@ class Board:
     spi: Bus | None = None
     no_pulls: range = range(0)  # pins that have no resistors inside the chip
     has_pull_downs: bool = False
+    has_serial: bool = True
     fqbn: str = ""  # its name to the Arduino tools
     platformio: tuple[str, ...] = ()  # its names to PlatformIO; the first is used for building
     wokwi: tuple[str, ...] = ()  # its names in a diagram.json

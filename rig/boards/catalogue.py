@@ -107,6 +107,7 @@ ATTINY85 = Board(
     pins=_pins("B012345"),
     analog={5: 0, 2: 1, 4: 2, 3: 3},
     prefix="PB",
+    has_serial=False,
     i2c=Bus("i2c", clock=2, data=0),
     spi=Bus("spi", clock=2, data=1),
     fqbn="ATTinyCore:avr:attinyx5:chip=85,clock=8internal",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rig.core.capabilities import Preloadable, Rebootable, SerialInput, Settable, optional, required
 from rig.core.checks import checks_for
 from rig.core.checks.check import Summary
+from rig.core.checks.screens import Screens
 from rig.core.errors import CannotRun, DeviceFault, RigError
 from rig.core.game import Game
 from rig.core.inputs import InputLog
@@ -164,6 +165,11 @@ class Session:
     def seconds(self) -> float:
         """The board time that the ticks so far have taken. Where the target has no clock, each takes `tick_ms`."""
         return (self._stopwatch.total_ms + (self.tick - self._stopwatch.ticks) * self.game.tick_ms) / 1000
+
+    @property
+    def screens(self) -> int:
+        """How many distinct screens in a row have been compared."""
+        return sum(check.count for check in self._checks if isinstance(check, Screens))
 
     def state(self) -> State:
         return self.reference.state() if self.reference else {}

@@ -8,12 +8,12 @@ from rig.core.errors import BadInput
 from rig.core.game import Game, hooks_of
 from rig.core.trace import Trace
 from rig.core.verdict import Failure, Kind, Verdict
-
-MODEL = "in the model"  # the subject of a fault that is the model's own exception
+from rig.search.station import MODEL
 
 _SETTING_COST = 1000  # a trace with no settings replays on any build, which is worth a much longer one
 _SMALL = 1 / 200  # of the screen: a few misplaced pixels, rather than a wrong screen
 _LONGEST_NAME = 60
+_LAST_WORDS = re.compile(r"[.;] [Ii]t last printed .*")
 
 
 class FailureSignature(NamedTuple):
@@ -74,10 +74,16 @@ def size(trace: Trace) -> tuple[int, int, bool]:
     return (trace.ticks + 1) * (rows + 1) * _SETTING_COST ** len(trace.settings), presses, trace.seed != 0
 
 
+def is_unjudged(verdict: Verdict) -> bool:
+    """A run that saw no picture, for want of time, is no pass, but neither is it a find."""
+    failure = verdict.failure
+    return failure is not None and failure.kind is Kind.UNSEEN and failure.subject in ("dark", "no screen", "budget")
+
+
 def findings(game: Game, verdict: Verdict) -> list[Finding]:
     """A run's failure, and then each known bug that it met."""
     found = []
-    for failure in filter(None, (verdict.failure, *verdict.known_bugs)):
+    for failure in filter(None, (None if is_unjudged(verdict) else verdict.failure, *verdict.known_bugs)):
         alone, known = replace(verdict, failure=failure, known_bugs=()), ""
         if failure.kind is Kind.RULE:
             alone = replace(alone, trace=replace(verdict.trace.cut(failure.tick), breaks=failure.subject))
@@ -103,8 +109,8 @@ def _ask_model(game: Game, trace: Trace, rule: str) -> tuple[str, str]:
 
 def _manner(failure: Failure) -> str:
     expected, actual = failure.expected, failure.actual
-    if failure.kind is Kind.FAULT or failure.subject == "events":
-        return re.sub(r"0x[0-9a-f]+|\b\d+\b", "N", failure.message.partition("\n")[0])
+    if failure.kind in (Kind.FAULT, Kind.LOST) or failure.subject == "events":
+        return re.sub(r"0x[0-9a-f]+|\b\d+\b", "N", _LAST_WORDS.sub("", failure.message.partition("\n")[0]))
     if failure.kind is not Kind.MISMATCH or not expected or not actual or expected.rgb().shape != actual.rgb().shape:
         return ""
     wrong = expected.differences(actual)

@@ -13,12 +13,14 @@ from rig.core.game import hooks_of
 from rig.core.output import spare_folder, write_new, write_output
 from rig.core.target import Origin
 from rig.core.trace import SUFFIX, Trace
-from rig.hunt.failures import FailureSignature, Finding, size
-from rig.hunt.runner import Going, Run, Runner
-from rig.hunt.searcher import search
+from rig.hunt.failures import FailureSignature, Finding, is_unjudged, size
+from rig.hunt.runner import Run, Runner
+from rig.hunt.searcher import hunt_games
 from rig.hunt.shrink import shrink
-from rig.hunt.workers import cores, run_tasks
 from rig.project.games import Project
+from rig.search.parallel import jobs_for, run_search
+from rig.search.plan import Plan
+from rig.search.workers import Going, run_tasks
 from rig.targets.bench import Bench
 
 MOST_WAYS = 8
@@ -45,6 +47,7 @@ class Hunt:
     games: int = 0
     ticks: int = 0
     screens: int = 0
+    edges: set[int] = field(default_factory=set)  # of the firmware's code, that the search reached
     observed: dict[str, None] = field(default_factory=dict)
     pressed: set[str] = field(default_factory=set)
     situations: dict[str, bool] = field(default_factory=dict)  # whether each was reached
@@ -64,7 +67,7 @@ class Hunt:
         if model is None:
             self.notes["the game has no model, so no screen was compared: this hunt looks only for crashes"] = None
         self.situations = dict.fromkeys(hooks_of(model).situations, False)
-        jobs = (self.jobs or cores()) if bench.on in ("model", "emulator") and bench.camera is None else 1
+        jobs = jobs_for(bench, self.jobs)
         if jobs < (self.jobs or 1):
             self.notes["--jobs had no effect: a board or a camera serves one worker"] = None
         for stage in (self._search, self._shrink):
@@ -94,12 +97,9 @@ class Hunt:
         def going() -> bool:
             return self.elapsed < self.seconds * (1 if not self.findings else 0 if self.first else _SEARCH_SHARE)
 
-        shares = [self.most_games and len(range(lane, self.most_games, jobs)) for lane in range(jobs)]
-        tasks = [
-            partial(search, self.project, self.bench, self.base, f"{self.seed}/{lane}", games)
-            for lane, games in enumerate(shares)
-        ]
-        with closing(run_tasks(tasks, jobs, going)) as messages:
+        plan, task = Plan(self.project, self.bench, self.base, self.seed), partial(hunt_games, self.most_games, jobs)
+        # A model's players take long turns, for which workers that share their states would have to wait.
+        with closing(run_search(plan, task, jobs, going, shared=not self.project.game.model)) as messages:
             for message in messages:
                 self._started = min(self._started, time.monotonic())
                 if isinstance(message, Run):
@@ -123,11 +123,12 @@ class Hunt:
         verdict = run.verdict
         self.origin = verdict.origin
         if self._unjudged or not self.games:
-            self._unjudged = verdict.failure.message if verdict.failure and not run.findings else None
+            self._unjudged = verdict.failure.message if verdict.failure and is_unjudged(verdict) else None
         self.games += 1
-        self.ticks += verdict.trace.ticks
-        self.screens += verdict.screens
-        self.pressed.update(*(held for _, held in verdict.trace.buttons))
+        self.ticks += run.ticks
+        self.screens += run.screens
+        self.edges |= run.edges
+        self.pressed.update(run.pressed, *(held for _, held in verdict.trace.buttons))
         self.observed.update(dict.fromkeys(verdict.observed))
         self.situations.update(dict.fromkeys(run.reached, True))
         for finding in run.findings:

@@ -1,38 +1,30 @@
 """Players that need to know nothing about a game, and the choice of who plays next."""
 
-import math
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from copy import deepcopy
 from functools import partial
 from random import Random
-from typing import Any
 
-from rig.core.controls import Control
 from rig.core.errors import BadInput
 from rig.core.game import Game, Model, hooks_of
 from rig.core.hooks import Player
 from rig.core.trace import NONE, Settings, Span, Trace
+from rig.search.inputs import about
 
-GENERAL = ("random", "curious")  # their games have no natural end, so they may be cut anywhere
+RANDOM = "random"  # its games have no natural end, so they may be cut anywhere
 
 _HEAD_START = 100  # work that each player does before the next joins in, so that a slow board sees short games first
-_TRAVEL = 30  # the most clicks that an encoder is turned from where it starts
 
 
 def players(game: Game, model: Model | None) -> Mapping[str, Player]:
     """Everyone who can play the run that `model` is the reference of."""
-    general: dict[str, Player] = {"random": partial(_mash, game.buttons)}
-    if model is not None and game.buttons:
-        general["curious"] = partial(_explore, model)
-    return {**general, **hooks_of(model).players}
+    return {RANDOM: partial(_mash, game.buttons), **hooks_of(model).players}
 
 
 class Rota:
     """Gives every player an equal share of the work, however long their games are."""
 
-    def __init__(self, game: Game, seed: int, settings: Settings) -> None:
-        names = players(game, game.new_model(seed, settings) if game.model else None)
+    def __init__(self, game: Game, seed: int, settings: Settings, *others: str) -> None:
+        names = [*players(game, game.new_model(seed, settings) if game.model else None), *others]
         self._work: dict[str, float] = {name: place * _HEAD_START for place, name in enumerate(names)}
         self._shares = dict.fromkeys(names, 1)
 
@@ -46,23 +38,6 @@ class Rota:
         """Give a player the next game, and a larger share from now on."""
         self._work[name] = min(self._work.values()) - 1
         self._shares[name] += 3
-
-
-def any_seed(seeds: Sequence[int], random: Random) -> int:
-    """Mistakes gather at the ends of a range, so those come up more often."""
-    return random.choices([seeds[0], seeds[-1], random.choice(seeds)], [1, 1, 18])[0]
-
-
-def any_value(control: Control, random: Random) -> float:
-    """Mistakes gather at the ends of its range, and most of what is meant to happen near where it starts."""
-    if control.travels:
-        control = control._replace(
-            low=max(control.low, control.initial - _TRAVEL), high=min(control.high, control.initial + _TRAVEL)
-        )
-    reach = (control.high - control.low) / _about(1000, random)
-    near = min(max(control.initial + random.uniform(-reach, reach), control.low), control.high)
-    value = random.choices([control.low, control.high, near], [1, 1, 8])[0]
-    return round(value) if control.is_whole else value
 
 
 def fits(game: Game, start: Trace) -> bool:
@@ -90,38 +65,5 @@ def _mash(buttons: Sequence[str], random: Random) -> Iterator[Span]:
             yield span, _about(4000, random) if random.random() < 0.01 else random.randint(1, pace)
 
 
-def _explore(model: Model, random: Random) -> Iterator[Span]:
-    """Tries every button on a copy of the model, and presses the one that leads where it has been least."""
-    visits: Counter[int] = Counter()
-    ticks = _about(32, random)
-    has_state = hooks_of(model).state is not dict
-
-    def outcome(press: tuple[Span, Span]) -> int:
-        twin: Any = deepcopy(model)
-        for held, count in press:
-            for _ in range(count):
-                twin.step(held)
-        return hash((None if twin.screen is None else bytes(twin.screen), has_state and repr(twin.state())))
-
-    try:
-        deepcopy(model)
-    except TypeError:  # it holds a generator, say
-        return
-    presses = [((frozenset([button]), ticks), (NONE, ticks)) for button in model.buttons]
-    for _ in range(_about(400, random)):
-        random.shuffle(presses)
-        places = {}
-        for press in presses:
-            try:
-                places[press] = outcome(press)
-            except Exception:  # the run itself will meet this, and report it
-                yield from press
-                return
-        press = min(places, key=lambda press: visits[places[press]])
-        visits[places[press]] += 1
-        yield from press
-
-
 def _about(most: int, random: Random) -> int:
-    """From 1 to `most`, with every order of magnitude as likely."""
-    return round(math.pow(most, random.random()))
+    return round(about(1, most, random))

@@ -12,19 +12,18 @@ from rig.core.game import Model, hooks_of, model_error
 from rig.core.hooks import Rule
 from rig.core.model import ModelTarget
 from rig.core.session import Moment, Session
-from rig.core.target import Target
-from rig.core.trace import MAX_TICKS, NONE, Span, Trace
-from rig.core.verdict import Failure, Kind, Verdict
-from rig.hunt.failures import MODEL, Finding, findings
-from rig.hunt.players import any_value, players
+from rig.core.trace import MAX_TICKS, NONE, Held, Span, Trace
+from rig.core.verdict import Verdict
+from rig.hunt.failures import Finding, findings
+from rig.hunt.players import RANDOM, players
 from rig.project.games import Project
+from rig.search.inputs import any_value
+from rig.search.station import Station, blame_model
+from rig.search.workers import Going
 from rig.targets.bench import Bench
-from rig.targets.open import open_target
 
-Going = Callable[[], bool]  # whether there is still time
-Drive = Callable[
-    [Session, Model | None], Iterator[bool]
-]  # gives input; yields often, and True after each piece of work
+# Gives input. It yields often, and True after each piece of work.
+Drive = Callable[[Session, Model | None], Iterator[bool]]
 
 _MOST_SPANS = 20_000  # in one game, so that a player who never stops leaves the others their turn
 _MOVE_ODDS = 0.3  # that the random player moves a knob or a sensor between two presses
@@ -39,12 +38,20 @@ class Run:
     findings: list[Finding]
     reached: frozenset[str]  # situations
     work: int  # roughly in screens. It stands in for time, which would make a hunt unrepeatable
+    ticks: int
+    screens: int
+    pressed: Held = NONE  # beside those of the verdict's trace
+    edges: frozenset[int] = frozenset()  # of the firmware's code, that were reached for the first time
 
 
 class Runner:
-    def __init__(self, project: Project, bench: Bench) -> None:
+    """With `reference`, another build stands in for the model. With `station`, its open targets are used."""
+
+    def __init__(
+        self, project: Project, bench: Bench, reference: Bench | None = None, *, station: Station | None = None
+    ) -> None:
         self.project, self.bench, self.game = project, bench, project.game
-        self._target: Target | None = open_target(project, bench)
+        self._station = station or Station(project, bench, reference)
 
     def play(
         self,
@@ -67,7 +74,7 @@ class Runner:
 
         def drive(session: Session, model: Model | None) -> Iterator[bool]:
             settable: Settable | None = optional(session.target, Settable)
-            moves = player == "random" and settable and (not model or hooks_of(model).set)
+            moves = player == RANDOM and settable and (not model or hooks_of(model).set)
             controls = list(self.game.controls.items()) if moves else []
             for worked in _holding(session, spans(model), limit):
                 if worked and controls and random.random() < _MOVE_ODDS:
@@ -86,9 +93,7 @@ class Runner:
         return self._run(trace, drive, going, set(spot))
 
     def close(self) -> None:
-        if self._target:
-            self._target.close()
-            self._target = None
+        self._station.close()
 
     def __enter__(self) -> Self:
         return self
@@ -97,10 +102,8 @@ class Runner:
         self.close()
 
     def _run(self, start: Trace, drive: Drive, going: Going, spot: set[str]) -> Run:
-        self._target = self._target or open_target(self.project, self.bench)
         spotter = _Spotter()
-        start = replace(start.cut(0), description="", expect=(), breaks=None)
-        session = Session(self.game, self._target, start, observers=[spotter] if spot else [])
+        session = self._station.boot(start, [spotter] if spot else [])
         model = session.reference.model if isinstance(session.reference, ModelTarget) else None
         if spot:
             spotter.awaited = {name: check for name, check in hooks_of(model).situations.items() if name in spot}
@@ -111,21 +114,18 @@ class Runner:
                 if not going():
                     break
         except BadInput as error:
-            if error.__cause__ is None:
-                raise
-            # The model raised. That is worth a short trace too.
-            session.failure = session.aborted = Failure(Kind.FAULT, session.tick + 1, str(error), MODEL)
+            blame_model(session, error)
         except (RigError, OSError):
             raise
         except Exception as error:  # from one of the model's hooks
             raise model_error(error) from error
         verdict = session.verdict()
-        if session.aborted:
-            self.close()
-        # A run that compared no screen, for want of a model or of time, is no pass, but neither is it a find.
-        unjudged = not session.failure and verdict.failure and verdict.failure.kind is Kind.UNSEEN
-        found = findings(self.game, replace(verdict, failure=None) if unjudged else verdict)
-        return Run(verdict, found, frozenset(spotter.reached), work + session.tick // _TICKS_PER_WORK)
+        self._station.recover(session)
+        found = findings(self.game, verdict)
+        ticks = verdict.trace.ticks
+        return Run(
+            verdict, found, frozenset(spotter.reached), work + session.tick // _TICKS_PER_WORK, ticks, verdict.screens
+        )
 
 
 def _holding(session: Session, spans: Iterable[Span], limit: int) -> Iterator[bool]:

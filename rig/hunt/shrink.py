@@ -17,8 +17,10 @@ from rig.core.trace import Trace
 from rig.core.verdict import Kind
 from rig.hunt import edits
 from rig.hunt.failures import Finding, size
-from rig.hunt.players import Rota, any_seed, fits
-from rig.hunt.runner import Going, Run, Runner
+from rig.hunt.players import Rota, fits
+from rig.hunt.runner import Run, Runner
+from rig.search.inputs import any_seed
+from rig.search.workers import Going
 from rig.targets.bench import Bench
 
 Gains = Iterator[Finding]

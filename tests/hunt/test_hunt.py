@@ -69,6 +69,9 @@ class TwoFaults(Snake):
 class Device(ModelTarget):
     origin = Origin("emulator")
 
+    def receive(self, data):
+        pass
+
 
 def project_of(model):
     return replace(UNO, game=Game.of_model("lock", model))
@@ -82,7 +85,7 @@ def device(monkeypatch):
         def open_target(project, bench):
             return ModelTarget(project.game) if bench.on == "model" else target(Game.of_model("device", model))
 
-        monkeypatch.setattr("rig.hunt.runner.open_target", open_target)
+        monkeypatch.setattr("rig.search.station.open_target", open_target)
 
     return install
 

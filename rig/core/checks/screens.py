@@ -13,13 +13,13 @@ class Screens(Check):
     def __init__(self) -> None:
         self._expected: Mapping[str, Screen] | None = None
         self._observed: dict[str, Screen] = {}
-        self._count = 0
+        self.count = 0
         self._notes: list[str] = []
 
     def judge(self, tick: int, expected: Sight, seen: Sight) -> Failure | None:
         if expected.views and expected.views is not self._expected:
             self._expected = expected.views
-            self._count += 1
+            self.count += 1
             self._observed.update(seen.views)
             for glass in (seen.views.get("glass"), expected.views.get("glass")):
                 if glass and glass.cell and glass.unreadable is None:
@@ -27,9 +27,9 @@ class Screens(Check):
         return compare(tick, expected, seen)
 
     def conclude(self, summary: Summary) -> None:
-        summary.observed, summary.screens = tuple(self._observed), self._count
+        summary.observed, summary.screens = tuple(self._observed), self.count
         summary.notes += self._notes
-        if not self._count:
+        if not self.count:
             summary.fail(
                 Failure(Kind.UNSEEN, summary.tick, "no screen was compared, as the reference drew none", "no screen")
             )

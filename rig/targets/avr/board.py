@@ -10,7 +10,7 @@ from rig.core.trace import Held, Preload
 from rig.project.config import Config
 from rig.project.wiring import make_circuit
 from rig.targets.avr.chip import EmulatedChip, Stop
-from rig.targets.avr.crashes import crash, is_unhandled_interrupt
+from rig.targets.avr.crashes import crash, is_unhandled_interrupt, null_write
 from rig.targets.avr.harness import Harness
 from rig.targets.avr.pinout import Pinout
 from rig.targets.avr.program import BLANK, Program
@@ -55,7 +55,7 @@ class EmulatedBoard:
         self.chip.load(self.program)
         self.chip.eeprom[:] = self._preload.eeprom.ljust(len(self.chip.eeprom), BLANK)
         self._noise = random.Random(seed)
-        self._shared.stray_read = self._shared.stray_write = 0
+        self._shared.stray_read = self._shared.stray_write = self._shared.null_write = 0
         self._shared.cycle, self._least_free = 0, len(self.chip.record.ram)
         self._shared.least_free = self._least_free
         self._first_boot, self._restarted_at, self._writes_before = True, 0, self.chip.eeprom_writes()
@@ -111,6 +111,11 @@ class EmulatedBoard:
         if self._shared.modes_changed and (self.circuit.has_traffic or not self.circuit.displays):
             self.circuit.check_pins(self._harness.modes())
             self._shared.modes_changed = False
+
+    def check_run(self) -> None:
+        """Where stray writes are allowed, one through a null pointer lets the run go on, and fails it at the end."""
+        if address := self._shared.null_write:
+            raise null_write(self.program.place(address))
 
     def sights(self) -> list[Sight]:
         """What there was to see at the end of each of RigLink's ticks since the last call."""

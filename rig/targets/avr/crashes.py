@@ -37,12 +37,16 @@ def crash(stop: Stop, chip: EmulatedChip, program: Program) -> RigError:
     if stop is Stop.STACK:
         return DeviceFault(f"the stack met the heap or the globals {place}: the firmware has run out of RAM")
     if stop is Stop.NULL_WRITE:
-        return DeviceFault(f"the firmware wrote through a null pointer {place}, into the processor's own registers")
+        return null_write(place)
     if stop is Stop.WATCHDOG:
         return DeviceLost(f"the watchdog reset the board {place}. {_ON_PURPOSE}")
     if stop is Stop.RESTART and is_unhandled_interrupt(program, shared.came_from):
         return DeviceLost(f"the firmware crashed: it jumped to address 0 by an interrupt with no handler{_which(chip)}")
     return DeviceLost(f"the firmware crashed {place}: {_CAUSES[stop]}")
+
+
+def null_write(place: str) -> DeviceFault:
+    return DeviceFault(f"the firmware wrote through a null pointer {place}, into the processor's own registers")
 
 
 def _which(chip: EmulatedChip) -> str:

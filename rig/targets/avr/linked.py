@@ -32,6 +32,10 @@ class LinkedFirmware(Searchable, TappedBoard):
         self.board.reboot()
         super().reboot(held)
 
+    def check_run(self) -> None:
+        self.board.check_run()
+        super().check_run()
+
     def measurements(self) -> Measurements:
         return self.board.measurements()
 

@@ -101,6 +101,7 @@ class UnchangedFirmware(Searchable, Target):
         return self._sight._replace(log=log, timing=timing)
 
     def check_run(self) -> None:
+        self.board.check_run()
         self._liveness.check(ending=True)
         for unread in self._presses.unread():
             if unread.miswired:

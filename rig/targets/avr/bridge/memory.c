@@ -59,7 +59,9 @@ void check_pointer(Chip *chip) {
   if (pointer >= REGISTER_FILE || chip->shared.allows_null_writes) return;
   // avr-libc's eeprom_read_word() and its kin point at the registers of their result, and store what IN has just read.
   bool is_eeprom_read = pointer >= RESULT_REGISTERS && op == ST_X_PLUS_R0 && is_in(opcode_at(avr, avr->pc - 2));
-  if (!is_eeprom_read) stop_before(chip, NULL_WRITE);
+  if (is_eeprom_read) return;
+  if (!chip->shared.allows_stray_writes) stop_before(chip, NULL_WRITE);
+  if (!chip->shared.null_write) chip->shared.null_write = avr->pc;
 }
 
 static avr_cycle_count_t undo_stray_write(avr_t *avr, avr_cycle_count_t when, void *param) {

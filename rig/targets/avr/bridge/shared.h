@@ -139,6 +139,7 @@ typedef struct {
   uint64_t skipped, waited;  // cycles that were not run, and those of them that were not spent on a peripheral's work
   uint32_t pc, came_from;
   uint32_t stray_read, stray_write;  // the last instructions that reached outside RAM, or 0; Python clears them
+  uint32_t null_write;               // the first through a null pointer that did not stop the run; likewise
   uint8_t handler;  // the vector whose handler is running, or 0
   bool has_usb, interrupts_on, asleep;
   bool stack_switched;  // the firmware has several stacks, so least_free is no longer kept

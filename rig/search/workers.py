@@ -12,9 +12,9 @@ from multiprocessing.process import BaseProcess
 from typing import TypeVar, cast
 
 from rig.core.errors import CannotRun, RigError
-from rig.hunt.runner import Going
 
 T = TypeVar("T")
+Going = Callable[[], bool]  # whether there is still time
 Task = Callable[[Going], Iterator[T]]
 
 _POLL_SECONDS = 0.05

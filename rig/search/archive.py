@@ -1,0 +1,94 @@
+"""The states that were kept, and the choice of which to carry on from."""
+
+import heapq
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Generic, TypeVar
+
+from rig.search.feedback import Promises
+from rig.search.plan import Novelty
+from rig.search.tree import Node
+
+T = TypeVar("T")
+
+MOST_STATES = 2000  # for each reason
+MOST_DEPTH = 3000  # moves; a longer way is too slow to confirm and to shrink
+
+_TRIES_FOR_A_SETBACK = 5  # as a state on the way to a failure may be past saving
+_SHALLOW = 16  # moves
+_MEMORY = 5_000_000  # work, after which a gain counts for half
+_LEAST_BOOST, _MOST_BOOST = 0.4, 3.0
+
+
+class Shares(Generic[T]):
+    """Divides work among choices. Each has its share, and up to a few times that while it gains more than the rest."""
+
+    def __init__(self, shares: Mapping[T, float]) -> None:
+        self._shares = shares
+        self._used, self._work, self._gains = (dict.fromkeys(shares, 0.0) for _ in range(3))
+
+    def next(self, choices: Iterable[T]) -> T:
+        choice = min(choices, key=self._used.__getitem__)
+        for other in self._used:  # one that cannot be chosen yet saves nothing up
+            self._used[other] = max(self._used[other], self._used[choice])
+        return choice
+
+    def charge(self, choice: T, work: int, gain: float) -> None:
+        fade = 0.5 ** (work / _MEMORY)
+        for other in self._shares:
+            self._work[other] *= fade
+            self._gains[other] *= fade
+        self._work[choice] += work
+        self._gains[choice] += gain
+        expected = sum(self._gains.values()) * self._work[choice] / max(sum(self._work.values()), 1)
+        boost = min(max((self._gains[choice] + 1) / (expected + 1), _LEAST_BOOST), _MOST_BOOST)
+        self._used[choice] += work / (self._shares[choice] * boost)
+
+
+@dataclass(order=True, slots=True)
+class _Entry:
+    rank: float
+    order: int
+    promise: float = field(compare=False)
+    node: Node = field(compare=False)
+    tries: int = field(default=0, compare=False)
+
+    def due_rank(self) -> float:
+        return (1 + self.tries + _TRIES_FOR_A_SETBACK * self.node.setbacks) / self.promise
+
+
+class Archive:
+    """Each reason has its own queue and its share of the work, so that a flood of one cannot drown the others.
+
+    The head of a queue is the state with the fewest tries for its promise, and of those the newest.
+    """
+
+    def __init__(self, shares: Mapping[Novelty, float]) -> None:
+        self.shares, self._wanted = Shares(shares), shares
+        self._queues: dict[Novelty, list[_Entry]] = {}
+        self._order = count(step=-1)
+
+    def __bool__(self) -> bool:
+        return bool(self._queues)
+
+    def keep(self, node: Node, promises: Promises) -> None:
+        for novelty, promise in promises.items():
+            if node.depth >= MOST_DEPTH or novelty not in self._wanted:
+                continue
+            if novelty is Novelty.STATE:  # there may be no end to these, so the shallow ones come first
+                promise /= 1 + node.depth / _SHALLOW
+            queue = self._queues.setdefault(novelty, [])
+            heapq.heappush(queue, _Entry(1 / promise, next(self._order), promise, node))
+            if len(queue) > MOST_STATES:
+                queue[:] = heapq.nsmallest(MOST_STATES * 3 // 4, queue)
+
+    def choose(self) -> tuple[Novelty, Node, int]:
+        """A state to try, why it was kept, and how often it has been tried for that reason."""
+        novelty = self.shares.next(self._queues)
+        queue = self._queues[novelty]
+        while (head := queue[0]).rank < head.due_rank():
+            head.rank = head.due_rank()
+            heapq.heapreplace(queue, head)
+        head.tries += 1
+        return novelty, head.node, head.tries - 1

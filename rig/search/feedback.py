@@ -1,0 +1,111 @@
+"""Judges what is new in a move, and so whether the state that it led to is worth keeping."""
+
+import zlib
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rig.core.screen import Screen
+from rig.search.plan import Novelty
+from rig.search.screens import ScreenKinds
+from rig.search.variables import LEAST_PROMISE, Variables
+from rig.search.walker import Observation
+
+Promises = dict[Novelty, float]  # how many tries a state deserves, beside the others that were kept for that reason
+
+_MOST_KINDS, _MOST_STATES = 128, 200_000
+_MOST_ROUNDS = 200  # of a loop that is still climbed
+_BRIEF = 0.2  # seconds: a press up to this long does its work once, so its counts can be compared with another's
+_NEAR = 64  # in edges' numbers, which follow the order of the code
+_LOOKS_FOR_FRAMEBUFFER = 2000
+
+
+class Feedback:
+    def __init__(self, goals: Collection[int]) -> None:
+        self.new_edges: list[int] = []  # the reader takes from it
+        self._goals = np.array(sorted(goals), np.int64)
+        self._taken = np.zeros(0, np.bool_)
+        self._most_in_a_move, self._most_in_a_tick = np.zeros((2, 0), np.uint32)
+        self._variables: Variables | None = None
+        self._kinds, self._states = ScreenKinds(_MOST_KINDS), set[int]()
+        self._last_screen: Screen | None = None
+        self._looks = 0
+
+    def judge(self, seen: Observation) -> Promises:
+        edges = np.flatnonzero(seen.hits != 0)
+        if len(seen.hits) > len(self._taken):
+            self._taken = np.zeros(len(seen.hits), np.bool_)
+            self._most_in_a_move, self._most_in_a_tick = np.ones((2, len(seen.hits)), np.uint32)
+        promises = {
+            Novelty.CODE: self._code(edges),
+            Novelty.COUNT: self._counts(edges, seen),
+            Novelty.SCREEN: self._screen(seen),
+            Novelty.VALUE: self._values(seen),
+            Novelty.STATE: self._state(seen),
+        }
+        promises = {novelty: promise for novelty, promise in promises.items() if promise >= LEAST_PROMISE}
+        if promises and (closeness := self._closeness(edges)):
+            promises[Novelty.GOAL] = closeness * max(promises.values())
+        return promises
+
+    def _code(self, edges: NDArray[np.intp]) -> float:
+        new = edges[~self._taken[edges]]
+        self._taken[new] = True
+        self.new_edges += new.tolist()
+        return float(np.log2(1 + len(new)))
+
+    def _counts(self, edges: NDArray[np.intp], seen: Observation) -> float:
+        """As with IJON's maximum, a record is kept. Counts that only vary set ever fewer, so they do not flood."""
+        move, counts = seen.move, seen.hits[edges]
+        records = _break_records(self._most_in_a_tick, edges, counts // seen.ticks)
+        if move.serial or (len(move.held) == 1 and move.seconds <= _BRIEF and not move.reboot):
+            records += _break_records(self._most_in_a_move, edges, counts)
+        return 1 / float(np.sqrt(records)) if records else 0  # one loop that got further, rather than a busier game
+
+    def _screen(self, seen: Observation) -> float:
+        if seen.screen is None or seen.screen == self._last_screen:
+            return 0
+        self._last_screen = seen.screen
+        if self._variables and self._looks < _LOOKS_FOR_FRAMEBUFFER:
+            self._looks += 1
+            self._variables.find_framebuffer(seen.after, seen.screen)
+        return self._kinds.add(seen.screen)
+
+    def _values(self, seen: Observation) -> float:
+        if not (seen.before and seen.after) or seen.move.reboot:
+            return 0
+        self._variables = self._variables or Variables(len(seen.after))
+        return self._variables.promise(seen.before, seen.after, seen.move)
+
+    def _state(self, seen: Observation) -> float:
+        """Where RAM cannot be seen, the screen and the model's state stand for it."""
+        if self._variables and seen.after:
+            if not seen.move.is_settled:
+                return 0
+            state = zlib.crc32(self._variables.state(seen.after))
+        else:
+            state = zlib.crc32(seen.state.encode(errors="replace"), zlib.crc32(seen.screen.data) if seen.screen else 0)
+        if state in self._states:
+            return 0
+        if len(self._states) == _MOST_STATES:
+            self._states.clear()
+        self._states.add(state)
+        return 1
+
+    def _closeness(self, edges: NDArray[np.intp]) -> float:
+        """1 for a move that reached a goal, and less for one that came near a goal that none has."""
+        goals = self._goals[self._goals < len(self._taken)]
+        if not len(goals) or not len(edges):
+            return 0
+        after = np.searchsorted(edges, goals).clip(max=len(edges) - 1)
+        distances = np.minimum(abs(edges[after] - goals), abs(edges[(after - 1).clip(min=0)] - goals))
+        distances = distances[(distances == 0) | ~self._taken[goals]]
+        return max(1 - int(distances.min(initial=_NEAR)) / _NEAR, 0)
+
+
+def _break_records(records: NDArray[np.uint32], edges: NDArray[np.intp], counts: NDArray[np.uint32]) -> int:
+    counts = np.minimum(counts, _MOST_ROUNDS)
+    broken = counts > records[edges]
+    records[edges[broken]] = counts[broken]
+    return int(np.count_nonzero(broken))

@@ -1,0 +1,190 @@
+"""The ways to carry on from a state. Each says where to start, and gives moves for as long as they are wanted."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import Enum, auto
+from itertools import chain, islice, repeat
+from random import Random
+from typing import NamedTuple
+
+from rig.core.capabilities import HasMemory, Rebootable, SerialInput, Settable, optional
+from rig.core.game import hooks_of
+from rig.core.trace import NONE, Held, Trace
+from rig.search.inputs import Typist, about, any_seed, any_value
+from rig.search.plan import Novelty
+from rig.search.station import Station
+from rig.search.tree import Move, Node, Tree
+
+# How long a tap is held and then let go, in seconds: for one tick, for a game's frame, and for a debounced button.
+TAPS = ((0.0, 0.0), (0.04, 0.04), (0.1, 0.25))
+
+_FURTHEST_BACK = 24  # moves
+_LONGEST_RUN = 300
+_SECONDS_A_BYTE, _STREAM_TIMEOUT = 10 / 9600, 1.1  # at the slowest usual rate; and Arduino's wait for more
+_FIRST_WAITS = (Move(seconds=0.05), Move(seconds=0.3), Move(seconds=0.7))  # which show what changes by itself
+
+
+class Shape(Enum):
+    CHAIN = auto()  # one move after another
+    FAN = auto()  # each move from the same state
+    REVISION = auto()  # a chain that was made before, but for its first move
+
+
+class Outing(NamedTuple):
+    start: Node
+    moves: Iterator[Move]
+    length: int  # how many of them to make, unless they lead to something new
+    shape: Shape = Shape.CHAIN
+
+
+Tactic = Callable[[Node, int], Outing]  # it is also given how often it has been tried on that state
+
+_USUAL = {Novelty.CODE: 4, Novelty.VALUE: 2, Novelty.COUNT: 1.5, Novelty.SCREEN: 1.5, Novelty.STATE: 1, Novelty.GOAL: 5}
+_FOR_TAPS = {**_USUAL, Novelty.CODE: 2, Novelty.VALUE: 3, Novelty.STATE: 4}
+_FOR_REVISING = {Novelty.COUNT: 5, Novelty.CODE: 2, Novelty.STATE: 0.2, Novelty.GOAL: 3}
+
+
+class Tactics:
+    """`shares` has those that this circuit, target and model allow, each with its share of the work."""
+
+    def __init__(self, station: Station, start: Trace, tree: Tree, random: Random) -> None:
+        game, self._tree, self._random = station.game, tree, random
+        self._seeds, self._buttons = game.seeds, [frozenset([name]) for name in game.buttons]
+        hooks = hooks_of(game.new_model(start.seed, start.settings)) if game.model else None
+
+        def can(kind: Callable[..., object], hook: object) -> bool:
+            return bool(hook or not hooks) and all(optional(side, kind) for side in station.sides())
+
+        memory: HasMemory | None = optional(station.target, HasMemory)
+        self.typist = Typist(memory.constants() if memory else b"")
+        self._controls = list(game.controls.items()) if can(Settable, hooks and hooks.set) else []
+        types = can(SerialInput, hooks and hooks.receive) and station.project.config.board.has_serial
+        shares: dict[Tactic, float] = {
+            self.tap: 4 * bool(self._buttons),
+            self.play: 4,
+            self.revise: 2,
+            self.turn: 3 * bool(self._controls),
+            self.type: types * (0.7 if self._buttons else 4),
+            self.linger: 1,
+            self.reboot: 0.4 * can(Rebootable, hooks and hooks.reboot),
+            self.reseed: 0.5 * (len(self._seeds) > 1),
+        }
+        self.shares = {tactic: share for tactic, share in shares.items() if share}
+
+    def interests(self, tactic: Tactic) -> Mapping[Novelty, float]:
+        """The shares of its work that go to the states that were kept for each reason."""
+        return _FOR_TAPS if tactic == self.tap else _FOR_REVISING if tactic == self.revise else _USUAL
+
+    def begin(self, seed: int) -> Outing:
+        """Wait, and then press every button in turn."""
+        moves = [*_FIRST_WAITS, *(Move(button, *TAPS[-1]) for button in self._buttons)]
+        return Outing(self._tree.root(seed), iter(moves), len(moves))
+
+    def tap(self, node: Node, tries: int) -> Outing:
+        """As in a menu. A state's first try is one tap of each button, and later ones go further."""
+        random = self._random
+        size = self._tap_size(node) if tries % 2 == 0 else random.choice(TAPS)
+        if tries < 2 or random.random() < 0.2:
+            taps = [Move(button, *size) for button in self._buttons]
+            return Outing(node, iter(taps), len(taps), Shape.FAN)
+        press = self._presser(chords=0.1)
+        if random.random() < 0.1:
+            return Outing(node, repeat(Move(press(), *size)), round(about(4, _LONGEST_RUN, random)))
+        return Outing(node, (Move(press(), *size) for _ in repeat(None)), self._length(tries))
+
+    def play(self, node: Node, tries: int) -> Outing:
+        """As in a game: holds, chords and waits, at a pace of its own."""
+        random = self._random
+        press, pace = self._presser(chords=random.choice([0, 0.2, 0.5])), about(0.2, 2, random)
+        size, taps = self._tap_size(node), random.choice([0, 0.3, 0.7])
+
+        def moves() -> Iterator[Move]:
+            while True:
+                seconds = about(pace / 5, pace, random)
+                if random.random() < 0.15 or not self._buttons:
+                    yield Move(seconds=seconds)
+                elif random.random() < taps:
+                    yield Move(press(), *size)
+                else:
+                    yield Move(press(), seconds, random.choice([None, size[1]]))
+
+        return Outing(node, moves(), 2 + self._length(tries))
+
+    def revise(self, node: Node, tries: int) -> Outing:
+        """Change one earlier move and repeat those after it, as for a code that is checked only once it is whole."""
+        random, recent = self._random, list(islice(node.lineage(), _FURTHEST_BACK + 1))
+        if len(recent) < 2:
+            return self.play(node, tries)
+        back = random.randint(1, len(recent) - 1)
+        if node.revised > 1 and random.random() < 0.6:  # a change here helped, so the next to matter is just after
+            back = max(min(node.revised, len(recent)) - round(about(0.6, 4, random)), 1)
+        old, *later = (step.move for step in reversed(recent[:back]))
+        others = [button for button in self._buttons if button != old.held]
+        if old.value:
+            new = self._turn()
+        elif old.serial:
+            new = self._line()
+        else:
+            timing = (old.seconds, old.rest) if old.held else self._tap_size(node)
+            new = Move(random.choice(others), *timing) if others else Move(old.held, about(0.05, 3, random), old.rest)
+        return Outing(recent[back], iter([new, *later]), back, Shape.REVISION)
+
+    def turn(self, node: Node, tries: int) -> Outing:
+        return self._among_taps(node, tries, self._turn)
+
+    def type(self, node: Node, tries: int) -> Outing:
+        return self._among_taps(node, tries, self._line)
+
+    def linger(self, node: Node, tries: int) -> Outing:
+        """Wait for a time-out, or hold on for a long press. The longer the state has been known, the longer."""
+        random = self._random
+        seconds = about(1, min(4 + 8 * tries, 90), random)
+        if self._buttons and random.random() < 0.5:
+            return Outing(node, iter([Move(self._presser(chords=0.3)(), min(seconds, 11), TAPS[-1][1])]), 1)
+        return Outing(node, repeat(Move(seconds=seconds / 3)), 3)
+
+    def reboot(self, node: Node, tries: int) -> Outing:
+        held = self._presser(chords=0.1)() if self._random.random() < 0.2 else NONE
+        _, moves, length, _ = self.play(node, tries)
+        return Outing(node, chain([Move(held, 0.3, 0.3, reboot=True)], moves), 1 + length)
+
+    def reseed(self, node: Node, tries: int) -> Outing:
+        """Make the first of the same moves with another seed."""
+        moves = node.path().moves[: round(about(4, _LONGEST_RUN, self._random))]
+        root = self._tree.root(any_seed(self._seeds, self._random))
+        return Outing(root, chain(moves, self.play(node, tries).moves), len(moves) + 1)
+
+    def _among_taps(self, node: Node, tries: int, make: Callable[[], Move]) -> Outing:
+        random, press, size = self._random, self._presser(chords=0), self._tap_size(node)
+        taps = random.choice([0, 0.5]) * bool(self._buttons)
+        rest = (Move(press(), *size) if random.random() < taps else make() for _ in repeat(None))
+        return Outing(node, chain([make()], rest), self._length(tries) + bool(taps))
+
+    def _turn(self) -> Move:
+        name, control = self._random.choice(self._controls)
+        return Move(seconds=about(0.05, 2.5, self._random), value=(name, any_value(control, self._random)))
+
+    def _line(self) -> Move:
+        line = self.typist.line(self._random)
+        wait = _STREAM_TIMEOUT if self._random.random() < 0.1 else 0.03
+        return Move(seconds=len(line) * _SECONDS_A_BYTE + wait, serial=line)
+
+    def _presser(self, chords: float) -> Callable[[], Held]:
+        """It has its favourite buttons, as an even mix would undo its own presses and get nowhere."""
+        random = self._random
+        buttons: Sequence[Held] = self._buttons or [NONE]
+        weights = [random.random() ** 2 for _ in buttons]
+
+        def press() -> Held:
+            count = random.choice([2, 2, 3]) if random.random() < chords else 1
+            return NONE.union(*random.choices(buttons, weights, k=count))
+
+        return press
+
+    def _tap_size(self, node: Node) -> tuple[float, float]:
+        """That of the last tap on the way here, since it seems to have worked."""
+        sizes = ((step.move.seconds, step.move.rest) for step in islice(node.lineage(), _FURTHEST_BACK))
+        return next((tap for size in sizes for tap in TAPS if tap == size), TAPS[1])
+
+    def _length(self, tries: int) -> int:
+        """A state that has often been tried needs a longer run to get anywhere new."""
+        return round(about(1, min(4 + 4 * tries, _LONGEST_RUN // 4), self._random))
