@@ -23,8 +23,7 @@ HAS_RIGLINK, HAS_SANITIZERS = "has-riglink", "has-sanitizers"  # empty files bes
 # Libraries keep pointers in 32 bits, which -fpermissive lets them do, and -fno-pie makes right for static data.
 # With DWARF 5, addr2line names the wrong tab of a sketch.
 _PLAIN = ("-O2", "-gdwarf-4", "-g1", "-w", "-funsigned-char", "-fno-pie", "-fno-strict-aliasing", "-ffp-contract=off")
-_SECTIONS = ("-ffunction-sections", "-fdata-sections")
-_CPP = ("-std=gnu++17", "-fpermissive")
+_LIKE_THE_CHIP = ("-fpermissive", "-Uunix", "-Ulinux", "-ffunction-sections", "-fdata-sections")
 # The sketch's own code keeps its functions apart, so that a fault's place is true. chip/hangs.cpp counts its blocks.
 _OWN = ("-O1", "-fno-inline-functions-called-once", "-fsanitize-coverage=trace-pc")
 # Popular libraries read a little past their buffers, which does no harm on the chip. So only their writes are checked.
@@ -41,6 +40,7 @@ _WRAPPED = (
 )
 _LINK = ("-no-pie", "-Wl,--gc-sections", *(f"-Wl,--wrap={name}" for name in _WRAPPED), "-l:libz.so.1")
 _PORTABLE = ("-D", "-U", "-I", "-i", "-std=")  # a project's other flags are for the ESP32's own compiler
+_DEFINES_LED = re.compile(rb"define\s+LED_BUILTIN\b|\bLED_BUILTIN\s*=[^=]")
 _FAILURE = "the sketch does not build for the host (docs/host-build.md lists the calls that a host build has)"
 _NOT_MODELLED = {
     "a radio": r"WiFi\w*|Network\w*|BLE\w*|Bluetooth\w*|esp_(?:wifi|now|bt)\w*|HTTPClient|WebServer|ESPmDNS|ArduinoOTA",
@@ -79,10 +79,14 @@ def portable_sketch(firmware: Path, board: Board, environment: str | None) -> Sk
     sketch = read_sketch(firmware, board, environment)
     # The Arduino IDE shows an ESP32 sketch's folder to its libraries, which is how TFT_eSPI finds a tft_setup.h there.
     shown = [f"-I{sketch.folder}"] if sketch.environment is None and (sketch.folder / "tft_setup.h").is_file() else []
+    # Some boards define LED_BUILTIN, most as GPIO2. A sketch for one of the others defines it itself.
+    code = b"".join(path.read_bytes() for path in (*sketch.tabs, *sketch.sources))
+    has_own_led = _DEFINES_LED.search(code) or any("LED_BUILTIN" in flag for flag in sketch.flags)
+    led = ["-DLED_BUILTIN=2"] if b"LED_BUILTIN" in code and not has_own_led else []
     return replace(
         sketch,
         flags=[*shown, *(flag for flag in sketch.flags if flag.startswith(_PORTABLE))],
-        own_flags=[flag for flag in sketch.own_flags if flag.startswith(_PORTABLE)],
+        own_flags=[*led, *(flag for flag in sketch.own_flags if flag.startswith(_PORTABLE))],
         dropped_flags=(),
     )
 
@@ -95,8 +99,8 @@ def _compile(sketch: Sketch, compiler: Path, inputs: Inputs, checks: Sequence[st
     folders = host_layer.include_folders(inputs)
 
     def toolchain(*flags: str) -> Toolchain:
-        command = [str(compiler), *_PLAIN, *_SECTIONS, *host_layer.DEFINES, *flags]
-        commands = {"c": command, "c++": [*command, *_CPP], "assembler-with-cpp": command}
+        command = [str(compiler), *_PLAIN, *_LIKE_THE_CHIP, *host_layer.DEFINES, *flags]
+        commands = {"c": command, "c++": [*command, "-std=gnu++17"], "assembler-with-cpp": command}
         return Toolchain(commands, folders, _FAILURE, "ar", keeps_paths=True)
 
     sketch = replace(sketch, own_flags=[*sketch.own_flags, *_OWN, *own_checks])

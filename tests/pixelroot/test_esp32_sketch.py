@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from benchmarks.pixelroot import Wire, slowest_dump
+from rig.core.errors import BadInput
 from rig.core.session import Session, replay
 from rig.core.trace import Trace
 from rig.core.verdict import Kind
@@ -164,6 +165,12 @@ def test_a_sketch_that_never_plays_fails_with_no_list_of_sounds(project, edited)
     ) as board:
         failure = replay(project.game, Trace("pixelroot", 50), board).failure
     assert failure.kind is Kind.FAULT and "never played anything" in failure.message
+
+
+def test_a_misspelt_sound_is_refused(project):
+    project = replace(project, config=replace(project.config, sounds=("eats",)))
+    with open_target(project, Bench()) as board, pytest.raises(BadInput, match="Did you mean 'eat'"):
+        board.reset(0, {})
 
 
 def without_sounds(project):

@@ -29,7 +29,9 @@ static void checkForDeadlock(QueueHandle_t mutex) {
   }
 }
 
-QueueHandle_t xQueueCreate(UBaseType_t length, UBaseType_t itemSize) { return new QueueDefinition{length, itemSize, {}}; }
+QueueHandle_t xQueueCreate(UBaseType_t length, UBaseType_t itemSize) {
+  return new QueueDefinition{length, itemSize, {}};
+}
 void vQueueDelete(QueueHandle_t queue) { delete queue; }
 
 UBaseType_t uxQueueMessagesWaiting(QueueHandle_t queue) {

@@ -68,7 +68,8 @@ esp_err_t i2s_driver_install(i2s_port_t number, const i2s_config_t *config, int,
   }
   port.installed = port.enabled = true;
   port.queueFrames = config->dma_buf_count * config->dma_buf_len;
-  port.setFormat(config->sample_rate, config->bits_per_sample, config->channel_format < I2S_CHANNEL_FMT_ONLY_RIGHT ? 2 : 1);
+  const int channels = config->channel_format < I2S_CHANNEL_FMT_ONLY_RIGHT ? 2 : 1;
+  port.setFormat(config->sample_rate, config->bits_per_sample, channels);
   return ESP_OK;
 }
 
@@ -94,7 +95,8 @@ esp_err_t i2s_set_sample_rates(i2s_port_t number, uint32_t rate) {
   return ESP_OK;
 }
 
-static esp_err_t writeSamples(i2s_chan_handle_t port, const void *bytes, size_t size, size_t *written, TickType_t wait) {
+static esp_err_t writeSamples(i2s_chan_handle_t port, const void *bytes, size_t size, size_t *written,
+                              TickType_t wait) {
   const bool ready = port->enabled && port->rate;
   const size_t count = ready ? port->write(static_cast<const char *>(bytes), size, afterTicks(wait)) : 0;
   if (written) *written = count;

@@ -39,7 +39,9 @@ void *__real_realloc(void *old, size_t size);
 void *__real__Znam(size_t size);
 
 void *__wrap_malloc(size_t size) { return isRoomFor(size) ? __real_malloc(size) : nullptr; }
-void *__wrap_calloc(size_t count, size_t size) { return isRoomFor(count * size) ? __real_calloc(count, size) : nullptr; }
+void *__wrap_calloc(size_t count, size_t size) {
+  return isRoomFor(count * size) ? __real_calloc(count, size) : nullptr;
+}
 void *__wrap_realloc(void *old, size_t size) { return isRoomFor(size) ? __real_realloc(old, size) : nullptr; }
 
 void *__wrap__Znam(size_t size) {  // new[]

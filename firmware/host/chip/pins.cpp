@@ -121,6 +121,9 @@ using namespace host;
 
 void pinMode(uint8_t pin, uint8_t mode) {
   spend(CALL);
+  if (pin >= PIN_COUNT && pin != uint8_t(NOT_A_PIN)) {
+    note("the sketch uses GPIO" + std::to_string(pin) + ", which the first ESP32 does not have");
+  }
   const Pins which = only(pin) & ~INPUT_ONLY;
   assign(enabled, which, (mode & OUTPUT) == OUTPUT && mode != ANALOG);
   assign(openDrain, which, mode & OPEN_DRAIN);

@@ -63,8 +63,12 @@ spi_t *spiStartBus(uint8_t number, uint32_t divider, uint8_t, uint8_t order) {
 }
 
 void spiStopBus(spi_t *spi) { *spi = {}; }
-void spiAttachSCK(spi_t *spi, int8_t pin) { spi->attach(spi->clock, pin >= 0 ? pin : spi == &spiPorts[VSPI] ? SCK : 14); }
-void spiAttachMOSI(spi_t *spi, int8_t pin) { spi->attach(spi->data, pin >= 0 ? pin : spi == &spiPorts[VSPI] ? MOSI : 13); }
+void spiAttachSCK(spi_t *spi, int8_t pin) {
+  spi->attach(spi->clock, pin >= 0 ? pin : spi == &spiPorts[VSPI] ? SCK : 14);
+}
+void spiAttachMOSI(spi_t *spi, int8_t pin) {
+  spi->attach(spi->data, pin >= 0 ? pin : spi == &spiPorts[VSPI] ? MOSI : 13);
+}
 void spiAttachSS(spi_t *spi, uint8_t, int8_t pin) {
   if (spi) spi->select = pin;
 }

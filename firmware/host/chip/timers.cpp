@@ -116,7 +116,8 @@ esp_err_t esp_timer_start_once(esp_timer_handle_t timer, uint64_t us) { return t
 esp_err_t esp_timer_start_periodic(esp_timer_handle_t timer, uint64_t us) { return timer->start(us * US, true); }
 esp_err_t esp_timer_stop(esp_timer_handle_t timer) { return timer->start(NEVER, false); }
 
-TimerHandle_t xTimerCreate(const char *, TickType_t ticks, UBaseType_t repeats, void *id, TimerCallbackFunction_t call) {
+TimerHandle_t xTimerCreate(const char *, TickType_t ticks, UBaseType_t repeats, void *id,
+                           TimerCallbackFunction_t call) {
   esp_timer *timer = new esp_timer(1);
   timer->callback = [=] { call(timer); };
   timer->ticks = ticks;
@@ -126,7 +127,9 @@ TimerHandle_t xTimerCreate(const char *, TickType_t ticks, UBaseType_t repeats, 
 }
 
 void *pvTimerGetTimerID(TimerHandle_t timer) { return timer->id; }
-BaseType_t xTimerStart(TimerHandle_t timer, TickType_t) { return timer->start(timer->ticks * MS, timer->repeats) == ESP_OK; }
+BaseType_t xTimerStart(TimerHandle_t timer, TickType_t) {
+  return timer->start(timer->ticks * MS, timer->repeats) == ESP_OK;
+}
 
 BaseType_t xTimerChangePeriod(TimerHandle_t timer, TickType_t ticks, TickType_t wait) {
   timer->ticks = ticks;

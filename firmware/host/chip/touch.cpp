@@ -4,7 +4,7 @@
 using namespace host;
 
 static const touch_value_t UNTOUCHED = 75, TOUCHED = 10;
-static const Time TOUCH_MEASUREMENT = MS / 2, TOUCH_PERIOD = 28 * MS;  // the core's default cycles, and the sleep between
+static const Time TOUCH_MEASUREMENT = MS / 2, TOUCH_PERIOD = 28 * MS;  // by the core's default cycles
 
 static touch_value_t measurePad(uint8_t pin) {
   noteRead(only(pin), true);

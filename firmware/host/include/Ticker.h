@@ -8,9 +8,13 @@ class Ticker {
 
  public:
   ~Ticker() { detach(); }
-  template <typename... Call> void attach(float seconds, Call... call) { start(seconds * 1e6, true, std::bind(call...)); }
+  template <typename... Call> void attach(float seconds, Call... call) {
+    start(seconds * 1e6, true, std::bind(call...));
+  }
   template <typename... Call> void attach_ms(uint32_t ms, Call... call) { start(ms * 1e3, true, std::bind(call...)); }
-  template <typename... Call> void once(float seconds, Call... call) { start(seconds * 1e6, false, std::bind(call...)); }
+  template <typename... Call> void once(float seconds, Call... call) {
+    start(seconds * 1e6, false, std::bind(call...));
+  }
   template <typename... Call> void once_ms(uint32_t ms, Call... call) { start(ms * 1e3, false, std::bind(call...)); }
   bool active() { return timer_ && esp_timer_is_active(timer_); }
   void detach() {

@@ -33,6 +33,7 @@ class HostBoard:
         self.pass_time = round((config.pass_ms or 0) * MS)  # of each pass of loop(), if that is fixed
         self.serial, self.now, self.sound = bytearray(), 0, Sound(None, ())
         self.chip: Chip | None = None
+        self._records: Iterator[Record] | None = None
         self._preload = Preload()
         make_circuit(config)  # so that wrong wiring is refused at once
 
@@ -131,7 +132,7 @@ class HostBoard:
             circuit.pins_changed(self.now / SECOND, circuit.pulls[0], 0)
         self.chip = chip = Chip(self.program)
         self.liveness = Liveness(self.harness, self.serial)
-        self._records: Iterator[Record] | None = None
+        self._records = None
         pins = circuit.watched, circuit.urgent, circuit.controls, self.harness.pull_ups(), circuit.pulls[1]
         timing = self.slice, self.pass_time
         chip.order(Order.SETUP, data=SETUP.pack(*pins, self._seed, *timing, self.has_riglink, bool(self._wav)))

@@ -86,10 +86,8 @@ class Chip:
         place = "".join(f"\n  {frame}" for frame in frames[:_FRAMES_QUOTED])
         if found := _SANITIZER.search(printed):
             if number := _SIGNALS.get(found[0].rpartition(" ")[2]):
-                assertion = re.search(r"Assertion .* failed\.|terminate called .*|$", printed)
-                return DeviceLost(
-                    f"the sketch crashed: {signal.strsignal(number)}. {assertion and assertion[0]}{place}"
-                )
+                reason = "".join(re.findall(r"Assertion .* failed\.|terminate called .*", printed))
+                return DeviceLost(f"the sketch crashed: {signal.strsignal(number)}. {reason}".strip() + place)
             return DeviceFault(f"a sanitizer stopped the sketch: {found[0]}{place}")
         if status >= 0:
             return DeviceLost(f"the sketch exited with status {status}. {printed[-300:]}".strip())

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import serial
 
-from rig.core.errors import DeviceFault
+from rig.core.errors import DeviceFault, unknown
 from rig.core.screen import Screen
 from rig.core.target import Origin, Sight
 from rig.core.trace import Held, Preload, Settings
@@ -104,6 +104,9 @@ class LinkedSketch(TappedBoard):
     def _boot(self, held: Held) -> None:
         self.port.forget_ticks()
         super()._boot(held)
+        for sound in self.board.config.sounds:
+            if sound not in self.remote.board.events:
+                raise unknown("event under `sounds` in rig.toml,", sound, self.remote.board.events)
 
     def _collect(self, ticks: int) -> None:
         """An event ends RigLink's run of ticks, so any that there are belong to the last."""

@@ -22,6 +22,10 @@ class UnchangedSketch(Target):
     def __init__(self, board: HostBoard, project: Project, origin: Origin) -> None:
         self.board, self.origin, self._game = board, origin, project.game
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")  # a character may span two ticks
+        self._sight, self._held, self._pressed = Sight({}), NONE, NONE
+        self._error: RigError | None = None
+        self._times: list[int] = []  # of each tick since the last look
+        self._booted_at = self._tick_start = 0
         self.preload, self.set, self.receive = board.preload, board.set, board.receive
         self.eeprom, self.read, self.text = board.eeprom, board.read, board.text
 
@@ -72,7 +76,10 @@ class UnchangedSketch(Target):
         self.board.check_run()
 
     def notes(self) -> list[str]:
-        return self.board.notes() + [unread.message for unread in self._unread() if not unread.miswired]
+        notes = self.board.notes() + [unread.message for unread in self._unread() if not unread.miswired]
+        if self.board.config.sounds:
+            notes.append("`sounds` in rig.toml were not checked, since only a sketch with RigLink announces them")
+        return notes
 
     def close(self) -> None:
         self.board.close()
@@ -91,8 +98,7 @@ class UnchangedSketch(Target):
     def _boot(self) -> None:
         """Run tick 0."""
         board, circuit = self.board, self.board.circuit
-        self._error: RigError | None = None
-        self._times: list[int] = []  # of each tick since the last look
+        self._error, self._times = None, []
         self._decoder.reset()
         self._booted_at = self._tick_start = board.now
         self._tick(1)

@@ -17,6 +17,7 @@ void setup() {
   Serial.printf("boot %d\n", ++boots);
   pinMode(BUTTON, INPUT_PULLUP);
   pinMode(BELL, INPUT_PULLUP);
+  pinMode(LED_BUILTIN, INPUT);
   if (time(nullptr) < 100) startOled();  // which is the seed
   if (time(nullptr) == 7 && !answers(0x50)) while (true) continue;
   if (time(nullptr) == 8) while (!answers(0x50)) delay(100);
@@ -168,7 +169,9 @@ void startTasks() {
   static TaskHandle_t starter = xTaskGetCurrentTaskHandle();
   static TickType_t start = xTaskGetTickCount();
   auto consume = [](void *) {
-    for (int number; xQueueReceive(queue, &number, 100);) Serial.printf("got%d@%d ", number, xTaskGetTickCount() - start);
+    for (int number; xQueueReceive(queue, &number, 100);) {
+      Serial.printf("got%d@%d ", number, xTaskGetTickCount() - start);
+    }
     xTaskNotifyGive(starter);
     vTaskDelete(nullptr);
   };

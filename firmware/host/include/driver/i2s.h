@@ -57,5 +57,7 @@ esp_err_t i2s_set_sample_rates(i2s_port_t port, uint32_t rate);
 esp_err_t i2s_start(i2s_port_t port);
 esp_err_t i2s_stop(i2s_port_t port);
 esp_err_t i2s_write(i2s_port_t port, const void *bytes, size_t size, size_t *written, TickType_t wait);
-static inline esp_err_t i2s_zero_dma_buffer(i2s_port_t port) { return port < I2S_NUM_MAX ? ESP_OK : ESP_ERR_INVALID_ARG; }
+static inline esp_err_t i2s_zero_dma_buffer(i2s_port_t port) {
+  return port < I2S_NUM_MAX ? ESP_OK : ESP_ERR_INVALID_ARG;
+}
 HOST_END_C

@@ -44,7 +44,9 @@ typedef struct {
 typedef struct spi_device_t *spi_device_handle_t;
 
 esp_err_t spi_bus_initialize(spi_host_device_t host, const spi_bus_config_t *config, int dmaChannel);
-static inline esp_err_t spi_bus_free(spi_host_device_t host) { return host <= SPI3_HOST ? ESP_OK : ESP_ERR_INVALID_ARG; }
+static inline esp_err_t spi_bus_free(spi_host_device_t host) {
+  return host <= SPI3_HOST ? ESP_OK : ESP_ERR_INVALID_ARG;
+}
 esp_err_t spi_bus_add_device(spi_host_device_t host, const spi_device_interface_config_t *config,
                              spi_device_handle_t *device);
 esp_err_t spi_bus_remove_device(spi_device_handle_t device);
