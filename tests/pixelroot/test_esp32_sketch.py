@@ -77,7 +77,7 @@ def test_it_plays_by_itself_from_its_button_pins(board):
 
 def test_the_link_keeps_ahead_of_play_and_dumps_are_short(project, suite, board):
     trace = suite["long-game"]
-    wire = Wire(board)
+    wire = Wire(board.port)
     replay(project.game, trace, board)
     assert 0 < wire.seconds < trace.ticks * 0.016 / 5
     assert 0 < slowest_dump(trace, board) < 0.5
