@@ -79,7 +79,7 @@ class Pin {
 
 // The size of the image in flash, and its MD5 in hexadecimal.
 inline void identify(void (*put)(const void *bytes, size_t count)) {
-  const uint32_t size = ESP.getSketchSize();
+  static const uint32_t size = ESP.getSketchSize();  // it reads the whole image, and a request may come many times
   const String digest = ESP.getSketchMD5();
   put(&size, sizeof size);
   put(digest.c_str(), digest.length());
