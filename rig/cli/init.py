@@ -37,7 +37,7 @@ def command(folder: Path, firmware: Path | None, board: str | None) -> None:
     if others:
         more = ", and more" if len(others) > _OTHERS_NAMED else ""
         _say(f"--firmware can choose another: {', '.join(map(str, others[:_OTHERS_NAMED]))}{more}")
-    found = survey(folder, firmware, BOARDS[board] if board else None)
+    found = survey(folder, [firmware, *others], BOARDS[board] if board else None)
     if found.first_screen:
         print_screen("first screen", found.first_screen)
     for remark in found.remarks:

@@ -25,7 +25,8 @@ from rig.panels.transports import control_bytes, latch, make_display
 _ORDER = ("st7735", "ili9341", "st7789", "pcd8544", "sh1106", "ssd1309", "ssd1306")
 _BACKPACKS = (*range(0x20, 0x28), *range(0x38, 0x40))  # the addresses of a PCF8574 and a PCF8574A
 _MOST_LEVELS = 5000  # enough for a set-up and a screenful
-_LCD_SET_UP = re.compile(rb"[\x20\x28][\x08\x0c-\x0f](\x01\x06|\x06\x01|\x01\x0c)")
+_SET_UP_BYTES = 16
+_LCD_SET_UP = re.compile(rb"\x20[\x08\x0c-\x0f](\x01\x06|\x06\x01|\x01\x0c)|[\x28\x38][\x01\x06\x08]*[\x0c-\x0f]")
 
 
 class SpiEvent(NamedTuple):
@@ -74,16 +75,16 @@ def recognise_spi(events: Sequence[SpiEvent]) -> Table | None:
 
 
 def recognise_parallel(levels: Sequence[Pins]) -> Table | None:
-    """A character LCD on four data lines, from the pins that the chip drives high after each change of any."""
+    """A character LCD, from the pins that the chip drives high after each change of any."""
     best, most = None, (0, 0)
     for enable in pins_in(reduce(or_, levels, 0)):
         strobed = [before & ~(1 << enable) for before, after in pairwise(levels) if (before & ~after) >> enable & 1]
-        for pins in _lcd_wirings(strobed):
+        for pins in (*_lcd_wirings(strobed), *_wide_lcd_wirings(strobed)):
             traffic = _heard_by_lcd(levels, pins | {"enable": enable})
             letters = sum(signal is DATA and data.isalnum() for signal, data in traffic)
             table = _named("hd44780", HD44780.recognise(traffic))
             fit = (_changes(strobed, pins["rs"]), letters)  # a pin that merely stays high makes more letters than RS
-            if table and letters and fit > most and _LCD_SET_UP.search(commands_in(traffic)):
+            if table and letters and fit > most and _LCD_SET_UP.search(commands_in(traffic), 0, _SET_UP_BYTES):
                 best, most = table | {"bus": "parallel", "enable": enable} | pins, fit
     return best
 
@@ -98,12 +99,23 @@ def _lcd_wirings(strobed: Sequence[Pins]) -> Iterator[dict[str, int]]:
     for levels in strobed:
         risen += pins_in(levels & ~seen)
         seen |= levels
-    data, later = mask(risen[:4]), risen[4:6]
+    data, later = mask(risen[:4]), risen[4:8]
     # The chip lets go of the data lines while it reads.
     reads = [pin for pin in later if not any(levels & data for levels in strobed if levels >> pin & 1)]
     for low, high, rs in product(permutations(risen[:2]), permutations(risen[2:4]), later):
         pins = dict(zip(("d4", "d5", "d6", "d7", "rs"), (*low, *high, rs), strict=True))
         yield pins | dict(zip(["rw"], set(reads) - {rs}, strict=False))
+
+
+def _wide_lcd_wirings(strobed: Sequence[Pins]) -> Iterator[dict[str, int]]:
+    """Eight data lines are found only on neighbouring pins. The first command, 38, is on the middle ones."""
+    first = next((levels for levels in strobed if levels), 0)
+    moving = reduce(or_, strobed, 0) & ~reduce(and_, strobed, -1)
+    for d4, step in product(pins_in(first), (1, -1)):
+        data = [d4 + (bit - 4) * step for bit in range(8)]
+        if min(data) >= 0 and first & mask(data) == mask(data[3:6]):
+            for rs in pins_in(moving & ~mask(data)):
+                yield {"rs": rs} | {f"d{bit}": pin for bit, pin in enumerate(data)}
 
 
 def _heard_by_lcd(levels: Sequence[Pins], pins: dict[str, int]) -> Traffic:

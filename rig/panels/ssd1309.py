@@ -33,6 +33,8 @@ class SSD1309(Scrolling):
     @classmethod
     def recognise(cls, traffic: Traffic) -> Table | None:
         commands = commands_in(traffic)
+        if commands.startswith(bytes([Op.DISPLAY | 1])) and not cls.set_up.search(commands):
+            return {"turn": 180}  # with no pump to start, it needs no set-up but to be switched on
         is_mine = _PUMP_ON not in commands and any(sign in commands for sign in _SIGNS)
         return cls.glass_for(commands) if is_mine else None
 

@@ -1,5 +1,6 @@
 """Finds what is on each analog input that is read: a seed, a resistor ladder, a joystick or a potentiometer."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -7,7 +8,7 @@ from operator import itemgetter
 
 from rig.circuit import Pins, pins_in
 from rig.parts.ladder import STEPS, fraction_for
-from rig.survey.buttons import quieter
+from rig.survey.buttons import livelier
 from rig.survey.draft import Draft
 from rig.survey.observation import Observation, observe
 from rig.survey.runner import Runner
@@ -17,13 +18,14 @@ _READINGS = (*range(0, STEPS, 32), _TOP)
 _SEED_SECONDS = 0.1  # an input that is read for no longer than this, and never again, is a source of noise
 _GAP = 2  # of those readings
 _LADDER_BANDS = range(4, 11)
-_COMPARISONS = 40  # instructions that finding no key may take beyond finding the first
+_COMPARISONS = 40  # instructions by which a ladder that rests at 0, which is the rarer kind, must do better
+_JOYSTICK = re.compile(r"analogRead\s*\([^()]*(joy|stick|vr_?[xy])", re.IGNORECASE)
 # The LCD keypad shield, as DFRobot's schematic has it.
 _SHIELD_PINS = {"rs": "D8", "enable": "D9", "d4": "D4", "d5": "D5", "d6": "D6", "d7": "D7"}
 _SHIELD_KEYS = {"right": 0, "up": 144, "down": 329, "left": 505, "select": 741}
 
 
-def add_analog(runner: Runner, draft: Draft, seen: Observation, taken: Pins) -> None:
+def add_analog(runner: Runner, draft: Draft, seen: Observation, taken: Pins, source: str) -> None:
     known = {pin for part in seen.recording.parts for pin in part.pins.values()}
     for pin in pins_in(seen.converted & ~taken):
         name = draft.board.pin_name(pin)
@@ -33,13 +35,13 @@ def add_analog(runner: Runner, draft: Draft, seen: Observation, taken: Pins) -> 
             del draft.analog[name]
         elif pin in known or draft.name_of(pin) in draft.parts:
             continue
-        if name == "A0" and any(_SHIELD_PINS.items() <= panel.items() for panel in draft.panels):
-            _add_shield(draft, _bands(runner, draft, pin))
-        elif is_seed:
+        if is_seed:
             draft.analog[name] = "seed"
             draft.comments[f"analog.{name}"] = "it is read only once, as for randomSeed()"
+        elif name == "A0" and any(_SHIELD_PINS.items() <= panel.items() for panel in draft.panels):
+            _add_shield(draft, _bands(runner, draft, pin))
         else:
-            _add_control(runner, draft, pin)
+            _add_control(runner, draft, pin, source)
 
 
 def _bands(runner: Runner, draft: Draft, pin: int) -> list[Sequence[int]]:
@@ -59,21 +61,21 @@ def _bands(runner: Runner, draft: Draft, pin: int) -> list[Sequence[int]]:
     ]
 
 
-def _add_control(runner: Runner, draft: Draft, pin: int) -> None:
+def _add_control(runner: Runner, draft: Draft, pin: int, source: str) -> None:
     bands, name, own = _bands(runner, draft, pin), draft.board.pin_name(pin), draft.name_of(pin)
     middle = next((band for band in bands if _MIDDLE in band), ())
-    if len(bands) == 3 and middle is bands[1] and all(len(band) > 1 for band in bands):
+    has_two_ends = len(bands) == 3 and middle is bands[1] and all(len(band) > 1 for band in bands)
+    if has_two_ends or _JOYSTICK.search(source):
         _add_keys(draft, name, {f"{own}-low": 0, f"{own}-high": _TOP}, _MIDDLE)
         draft.remarks.append(f"One direction of a joystick on {name}, with a button for each end.")
     elif len(bands) in _LADDER_BANDS and _LADDER_BANDS[0] <= sum(len(band) > 1 for band in bands) >= len(bands) - 1:
 
         def wire(at_rest: int) -> None:
-            draft.analog[name] = at_rest
+            readings = [_centre(band) for band in bands if at_rest not in band]
+            _add_keys(draft, name, {f"{own}-{number}": reading for number, reading in enumerate(readings, 1)}, at_rest)
 
-        at_rest = quieter(runner, draft, (_TOP, 0), wire, _COMPARISONS)
-        readings = [_centre(band) for band in bands if at_rest not in band]
-        _add_keys(draft, name, {f"{own}-{number}": reading for number, reading in enumerate(readings, 1)}, at_rest)
-        draft.remarks.append(f"A ladder of {len(readings)} buttons on {name}, by the readings that are told apart.")
+        wire(livelier(runner, draft, (_TOP, 0), wire, _COMPARISONS))
+        draft.remarks.append(f"A ladder of {len(bands) - 1} buttons on {name}, by the readings that are told apart.")
     else:
         draft.add_part(own, {"type": "potentiometer", "pin": name}, f"A potentiometer, or a sensor, on {name}.")
 

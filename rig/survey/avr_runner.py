@@ -33,7 +33,7 @@ class AvrRunner(Runner):
 
     def stride(self) -> Stride:
         board, shared, pins, on_board = self._board, self._shared, self._shared.pins, self._board.pinout.on_board
-        start = shared.cycle
+        start, skipped = shared.cycle, shared.skipped
         end = start + round(STRIDE * board.hz)
         pins.read = pins.used = bytes(len(pins.read))
         pins.analog_read = 0
@@ -50,6 +50,7 @@ class AvrRunner(Runner):
             converted=pins.analog_read and mask(pin for pin in channels if pins.analog_read >> channels[pin] & 1),
             passed=shared.life.last_pass > start,
             drew=shared.last_traffic > start,
+            busy=(shared.cycle - start - (shared.skipped - skipped)) / board.hz,
         )
 
     def press(self, held: Held) -> None:

@@ -61,15 +61,15 @@ def board_of_binary(binary: Path) -> Board:
     raise errors[0]
 
 
-def board_of_source(source: str) -> tuple[Board, str]:
-    """The board that this code plainly needs, or else the Uno, and why."""
+def board_of_source(source: str) -> tuple[Board, str] | None:
+    """The board that this code plainly needs, and why."""
     always_compiled = _CONDITIONAL.sub("", source)
     if found := _OTHER_FAMILY.search(always_compiled):
         raise _no_such_board(f"the sketch is for an {found[1]}")
     for name, sign in _SIGNS.items():
         if found := re.search(sign, always_compiled):
             return BOARDS[name], f"the code has `{' '.join(found[0].split())}`"
-    return BOARDS["uno"], "nothing asks for another"
+    return None
 
 
 def may_build_for_a_mega(error: BadInput) -> bool:

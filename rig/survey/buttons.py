@@ -1,30 +1,33 @@
 """Finds the pins that have buttons, and the level that each has while it is pressed."""
 
+import re
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from rig.circuit import Pins, mask, pins_in
 from rig.survey.draft import Draft, Table
-from rig.survey.observation import Observation, observe
-from rig.survey.parts import bus_pins
+from rig.survey.observation import Observation, observe, press_each
 from rig.survey.runner import Runner
 
 T = TypeVar("T")
 
 _TO_GROUND: Table = {"resistors": "external"}
 _TO_SUPPLY: Table = {"pressed": "high"}
+_TEST = re.compile(r"\bif\s*\(\s*(!?)\s*digitalRead\s*\([^()]*\)\s*(?:([!=]=)\s*(HIGH|LOW|1|0)\s*)?[)&|]")
+_MEANS_LOW = ("==LOW", "==0", "!=HIGH", "!=1")
 _WATCHED_FOR = 0.5  # seconds
 _CHANCE = 8  # instructions that may run in one trial and not in another, only because their timing differs
 
 
-def add_buttons(runner: Runner, draft: Draft, seen: Observation, taken: Pins) -> None:
+def add_buttons(runner: Runner, draft: Draft, seen: Observation, taken: Pins, source: str) -> None:
     """An input that is read, or takes interrupts, or has been given a resistor, is taken for a button."""
     board, setup, recording = draft.board, seen.setup, seen.recording
     assert board.i2c
     # Libraries pull these up for their own use.
     for_ports = mask([*board.i2c[1:], *(board.aliases.get(name) for name in ("RX", "TX", "SS", "MISO"))])
     inputs = seen.read | setup.interrupting | (setup.pulled_up | setup.pulled_down) & ~for_ports & ~seen.converted
-    inputs &= recording.free & ~(setup.outputs | mask(recording.edges) | bus_pins(recording) | taken)
+    inputs &= recording.free & ~(setup.outputs | mask(recording.edges) | taken)
 
     def wire(pins: Pins, contact: Table) -> None:
         for pin in pins_in(pins):
@@ -38,7 +41,9 @@ def add_buttons(runner: Runner, draft: Draft, seen: Observation, taken: Pins) ->
             wire(inputs & pins, contact)
             draft.remarks.append(f"Buttons from {names(inputs & pins)} to {how}.")
     if bare := inputs & ~setup.pulled_up & ~setup.pulled_down:
-        contact = quieter(runner, draft, (_TO_SUPPLY, _TO_GROUND), lambda contact: wire(bare, contact))
+        named = None if inputs & setup.pulled_up else _level_in(source)  # or else the tests may be of those
+        contact = named or livelier(runner, draft, (_TO_SUPPLY, _TO_GROUND), partial(wire, bare))
+        wire(bare, contact)
         level = "high" if contact is _TO_SUPPLY else "low"
         draft.remarks.append(
             f"Buttons on {names(bare)}, which seem to be {level} when pressed. The firmware gives them no pull-up, "
@@ -46,17 +51,23 @@ def add_buttons(runner: Runner, draft: Draft, seen: Observation, taken: Pins) ->
         )
 
 
-def quieter(runner: Runner, draft: Draft, choices: tuple[T, T], wire: Callable[[T], None], margin: int = _CHANCE) -> T:
-    """Wire the draft in the way that leaves the firmware at rest, which is the first way unless trials show otherwise.
+def _level_in(source: str) -> Table | None:
+    """The contact that every test such as `if (digitalRead(pin) == LOW)` looks for, if they agree."""
+    tests = _TEST.findall(source)
+    lows = {bool(negated) != (f"{relation}{level}" in _MEANS_LOW) for negated, relation, level in tests}
+    return (_TO_GROUND if lows.pop() else _TO_SUPPLY) if len(lows) == 1 else None
 
-    With its inputs at rest, firmware runs less of its code. But a held button may also stop it, until it is let go.
+
+def livelier(runner: Runner, draft: Draft, choices: tuple[T, T], wire: Callable[[T], None], margin: int = _CHANCE) -> T:
+    """The way of wiring the draft in which presses do the most. That is the first, unless trials show otherwise.
+
+    With the right one, each press runs code that had not run. With the wrong one, that ran from the start.
     """
-    code, passes = [], []
+    gains = []
     for choice in choices:
         wire(choice)
-        seen = observe(runner, draft, _WATCHED_FOR)
-        code.append(runner.code_run())
-        passes.append(any(stride.passed for stride in seen.untouched))
-    is_second = code[1] < code[0] - margin
-    wire(choices[is_second])
-    return choices[is_second]
+        recording = observe(runner, draft, _WATCHED_FOR).recording
+        before = runner.code_run()
+        press_each(runner, recording)
+        gains.append(runner.code_run() - before)
+    return choices[gains[1] > gains[0] + margin]

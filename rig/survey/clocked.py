@@ -7,20 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rig.boards import Bus
-from rig.circuit import Pins, mask
+from rig.circuit import mask
 from rig.panels.recognise import SpiEvent
 from rig.survey.recording import Recording
 
-_BUSIEST = 5  # pins that are tried as clock and data
-_LEAST_BITS = 64
+_BUSIEST = 8  # pins that are tried as clock and data
+_LEAST_BITS, _ADDRESS_BITS = 64, 9
 _BETWEEN_BYTES = 0.8  # the share of a select line's changes that must be a whole number of bytes apart
 _MOST_STARTS = 20
 
 
-def spi_candidates(recording: Recording, taken: Pins) -> Iterator[tuple[Bus, list[SpiEvent]]]:
+def spi_candidates(recording: Recording) -> Iterator[tuple[Bus, list[SpiEvent]]]:
     """Each pair of pins that might be a clock and its data, with the traffic that they would then carry."""
-    edges = {pin: np.array(at) for pin, at in recording.edges.items() if not taken >> pin & 1}
-    for clock, data in _pairs(recording, taken):
+    edges = {pin: np.array(at) for pin, at in recording.edges.items()}
+    for clock, data in _pairs(recording, _LEAST_BITS):
         rises = edges[clock][1::2]
         # For each change of each pin, how many bits came before it.
         counts = {pin: np.searchsorted(rises, at, "right") for pin, at in edges.items() if pin != clock}
@@ -41,7 +41,7 @@ def spi_candidates(recording: Recording, taken: Pins) -> Iterator[tuple[Bus, lis
 
 def i2c_calls(recording: Recording) -> Iterator[tuple[Bus, int]]:
     """The addresses that follow what may be a START: the data falls while the clock is high."""
-    for clock, data in _pairs(recording, 0, least_bits=9):
+    for clock, data in _pairs(recording, _ADDRESS_BITS):
         clock_edges, data_edges = np.array(recording.edges[clock]), np.array(recording.edges[data])
         falls, rises = data_edges[::2], clock_edges[1::2]
         for start in falls[_is_high(clock_edges, falls)][:_MOST_STARTS]:
@@ -51,8 +51,8 @@ def i2c_calls(recording: Recording) -> Iterator[tuple[Bus, int]]:
                 yield Bus("i2c", clock, data), int(np.packbits(_is_high(data_edges, byte))[0]) >> 1
 
 
-def _pairs(recording: Recording, taken: Pins, least_bits: int = _LEAST_BITS) -> Iterator[tuple[int, int]]:
-    changes = {pin: len(at) for pin, at in recording.edges.items() if not taken >> pin & 1}
+def _pairs(recording: Recording, least_bits: int) -> Iterator[tuple[int, int]]:
+    changes = {pin: len(at) for pin, at in recording.edges.items()}
     busiest = sorted(changes, key=lambda pin: -changes[pin])[:_BUSIEST]
     return ((clock, data) for clock, data in permutations(busiest, 2) if changes[clock] >= 2 * least_bits)
 

@@ -1,6 +1,5 @@
 """Finds pairs of buttons that are really the two contacts of a rotary encoder."""
 
-from collections.abc import Sequence
 from functools import cache
 
 from rig.core.screen import Screen
@@ -9,29 +8,31 @@ from rig.survey.observation import observe
 from rig.survey.runner import STRIDE, Runner
 
 _QUARTER = 2 * STRIDE  # of a click
-_SETTLE = 0.3  # seconds
+_SETTLE = 0.2  # seconds
 _MOST_BUTTONS = 4  # a board with more is most likely a game, and trying each pair would take long
 
-Moves = tuple[tuple[str, ...], ...]  # the contacts that are closed, for each quarter of a click
+Click = tuple[tuple[str, ...], ...]  # the contacts that are closed, in each quarter of it
+_NO_CLICK: Click = ((),) * 4
 
 
 def join_encoders(runner: Runner, draft: Draft) -> None:
-    """`dt` does nothing by itself, before or after a click, and yet it changes what `clk` does."""
+    """A click one way changes the screen, a click back undoes that, and a second click onwards does not."""
 
     @cache
-    def outcome(moves: Moves) -> Screen:
-        recording = observe(runner, draft, _SETTLE).recording
-        for closed in moves * 2:
-            runner.press(frozenset(closed))
-            runner.run(_QUARTER)
-        runner.run(_SETTLE)
+    def after(*clicks: Click) -> Screen:
+        recording = observe(runner, draft, _SETTLE, pictures=True).recording
+        for click in clicks:
+            for closed in click:
+                runner.press(frozenset(closed))
+                runner.run(_QUARTER)
+            runner.run(_SETTLE)
         return recording.screen()
 
     def is_encoder(clk: str, dt: str) -> bool:
-        alone, pause = ((), (clk,), (clk,), (), ()), ((),) * 3
-        turns: Sequence[Moves] = (((dt,), (dt, clk), (clk,), (), ()), ((), (clk,), (clk, dt), (dt,), ()))
-        matters = any(outcome(turn + pause) != outcome(alone + pause) for turn in turns)
-        return matters and outcome((*alone, (dt,), (dt,), ())) == outcome(alone + pause)
+        onwards, back, untouched = _click(clk, dt), _click(dt, clk), after(_NO_CLICK, _NO_CLICK)
+        if after(onwards, back) != untouched:
+            return False
+        return after(onwards, _NO_CLICK) != untouched and after(onwards, onwards) != untouched
 
     pins = {draft.board.pin(part["pin"]): name for name, part in draft.parts.items() if part["type"] == "button"}
     pairs = [(name, pins[pin + 1]) for pin, name in pins.items() if pin + 1 in pins]
@@ -41,3 +42,7 @@ def join_encoders(runner: Runner, draft: Draft) -> None:
             remark = f"Those on {clk} and {dt} are a rotary encoder. If it turns the wrong way, swap clk and dt."
             draft.add_part("knob", {"type": "encoder", "clk": clk, "dt": dt}, remark)
             return
+
+
+def _click(first: str, second: str) -> Click:
+    return (first,), (first, second), (second,), ()

@@ -13,7 +13,7 @@ from rig.wokwi import settings
 _BINARIES = (".elf", ".arduboy", ".hex")  # the one that tells the most comes first
 _DEEPEST = 3  # folders down
 _OTHER_PEOPLES = re.compile(r"^\.|librar|^(libs?|venv|node_modules|rig-out)$", re.IGNORECASE)
-_SIDELINES = re.compile(r"example|test|old|backup", re.IGNORECASE)
+_SIDELINES = re.compile(r"(?<![a-z])(examples?|tests?|old|backup)(?![a-z])", re.IGNORECASE)
 _MAIN = re.compile(rb"^\s*(int|void)\s+(main|setup)\s*\(", re.MULTILINE)
 
 

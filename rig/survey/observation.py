@@ -4,18 +4,20 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
-from rig.circuit import Pins
+from rig.circuit import Display, Part, Pins
 from rig.core.trace import NONE
 from rig.project.wiring import make_circuit
 from rig.survey.draft import Draft
-from rig.survey.recording import Recording
+from rig.survey.recording import Recording, Socket
 from rig.survey.runner import Runner, Setup, Stride
 
 # In seconds of board time.
 _LONGEST_START = 15.0
 _LONGEST_DARKNESS = 3.0  # for which firmware that is already running is given to draw something
+_BUSIEST_SPLASH = 1.5  # of work; firmware that does more is taken to be running
 _SLOWEST_PASSES = 5.0
 _PRESS = 0.15
+_AFTERWARDS = 1.0  # in which a game that a press has started gets going
 _PASSES = 3  # that are waited for, if loop() returns at all
 _MOST_PRESSES = 8
 
@@ -38,16 +40,16 @@ class Observation:
         return reduce(or_, (stride.converted for stride in self.strides), 0)
 
 
-def start(runner: Runner, draft: Draft, *, watching: bool = False) -> Recording:
+def observe(
+    runner: Runner, draft: Draft, seconds: float, *, thorough: bool = False, pictures: bool = False
+) -> Observation:
+    """For this long after it is ready. If `thorough`, the free pins are watched, and then each button is pressed.
+
+    Unless `pictures` are wanted, panels on SPI are unplugged, since following them is slow and they give no answers.
+    """
     circuit = make_circuit(draft.config())
-    recording = Recording(circuit.wires, circuit.parts, watching=watching)
-    runner.start(recording)
-    return recording
-
-
-def observe(runner: Runner, draft: Draft, seconds: float, *, thorough: bool = False) -> Observation:
-    """For this long after it is ready. If `thorough`, the free pins are watched, and then each button is pressed."""
-    recording = start(runner, draft, watching=thorough)
+    parts = [part if pictures else _unplugged(part) for part in circuit.parts]
+    runner.start(recording := Recording(circuit.wires, parts, watching=thorough))
     strides, first_picture = _until_ready(runner, recording)
     ready = strides[-1].time
     untouched: list[Stride] = []
@@ -58,23 +60,38 @@ def observe(runner: Runner, draft: Draft, seconds: float, *, thorough: bool = Fa
         if stride.time - ready >= (_SLOWEST_PASSES if thorough and 0 < passes < _PASSES else seconds):
             break
     strides += untouched
-    buttons = [button for part in recording.parts for button in part.buttons] if thorough else []
-    for button in buttons[:_MOST_PRESSES]:
+    if thorough and (presses := press_each(runner, recording)):
+        strides += presses + runner.run(0 if recording.is_full else _AFTERWARDS)
+    return Observation(recording, runner.setup(), strides, first_picture, ready, untouched)
+
+
+def press_each(runner: Runner, recording: Recording) -> list[Stride]:
+    strides = []
+    for button in [button for part in recording.parts for button in part.buttons][:_MOST_PRESSES]:
         for held in (frozenset([button]), NONE) if not recording.is_full else ():
             runner.press(held)
             strides += runner.run(_PRESS)
-    return Observation(recording, runner.setup(), strides, first_picture, ready, untouched)
+    return strides
+
+
+def _unplugged(part: Part) -> Part:
+    if not (isinstance(part, Display) and part.bus and part.bus.kind == "spi"):
+        return part
+    socket = Socket(part.wires)
+    socket.name, socket.pins = part.name, part.pins | {"clock": part.bus.clock, "data": part.bus.data}
+    return socket
 
 
 def _until_ready(runner: Runner, recording: Recording) -> tuple[list[Stride], float | None]:
     """One reading of a pin may be for a seed or a setting. A second, some time later, is a look at an input."""
     strides: list[Stride] = []
-    first_picture, end, read_before = None, _LONGEST_START, 0
+    first_picture, end, read_before, busy = None, _LONGEST_START, 0, 0.0
     while True:
         strides.append(stride := runner.stride())
-        if first_picture is None and stride.drew and recording.has_drawn():
+        if first_picture is None and (not recording.displays or (stride.drew and recording.has_drawn())):
             first_picture = stride.time
-        is_running = stride.passed or (stride.read | stride.converted) & read_before
+        busy += stride.busy
+        is_running = stride.passed or busy > _BUSIEST_SPLASH or (stride.read | stride.converted) & read_before
         if len(strides) > 1:
             read_before |= strides[-2].read | strides[-2].converted
         if is_running:

@@ -1,5 +1,6 @@
 """Finds the panels, by listening to every pin and bus while the firmware starts."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import groupby
@@ -20,8 +21,11 @@ _USUAL_ADDRESSES = (0x3C, 0x27)
 _CLOCK_ADDRESS = 0x68  # answered too, as firmware may go no further without its clock
 _SCAN = 8  # firmware that calls on more addresses than this is listing them
 _LONGEST, _AFTER_THE_START = 12.0, 3.0  # seconds of listening: in all, and once loop() runs or a button is read
+_BUSIEST = 3.0  # seconds of work, as against waiting
 _MOST_SPI_EVENTS = 20_000
 _MOST_LCD_EVENTS = 10_000
+_MOST_RESETS = 3  # pulses of a reset line
+_LEAST_SHARE = 0.05  # of the times that a chip select or a D/C line is low, in which bytes are sent
 _ROUNDS = 3
 
 
@@ -64,8 +68,10 @@ def _listen(runner: Runner, board: Board, sockets: dict[int, Bus], spi: Sequence
             parts.append(Socket(wires, bus, address))
     recording = Recording(wires, parts, watching=True, pull_ups=pull_ups)
     runner.start(recording)
-    end = _LONGEST
+    end, busy = _LONGEST, 0.0
     while not (runner.error or recording.is_full) and (stride := runner.stride()).time < end:
+        if (busy := busy + stride.busy) > _BUSIEST:
+            break
         if stride.passed or (stride.read and stride.time > _AFTER_THE_START):
             end = min(end, stride.time + _AFTER_THE_START)
     return recording
@@ -88,9 +94,17 @@ def _recognise(recording: Recording, sockets: dict[int, Bus]) -> list[Table]:
 
 def _spi_traffic(recording: Recording) -> Iterator[tuple[Bus, list[SpiEvent]]]:
     for bus in dict.fromkeys(event.bus for event in recording.events if event.bus):
-        moved = mask(recording.edges) & ~mask(bus[1:])
+        writes = [at for at, event in enumerate(recording.events) if event.bus == bus]
+        moved = mask(pin for pin, edges in recording.edges.items() if _may_steer(edges, writes)) & ~mask(bus[1:])
         yield bus, [SpiEvent(moved & ~event.low, event.data) for event in recording.events if event.bus in (bus, None)]
-    yield from spi_candidates(recording, 0)
+    yield from spi_candidates(recording)
+
+
+def _may_steer(edges: Sequence[int], writes: Sequence[int]) -> bool:
+    """A pin that keeps going low with no byte being sent belongs to something else, such as a buzzer."""
+    spells = list(zip(edges[::2], edges[1::2], strict=False))
+    with_bytes = sum(bisect(writes, fell) < bisect(writes, rose) for fell, rose in spells)
+    return len(spells) <= _MOST_RESETS or with_bytes > max(1, len(spells) * _LEAST_SHARE)
 
 
 def _on_spi(events: Sequence[SpiEvent]) -> list[Table]:

@@ -22,25 +22,21 @@ _SCAN = 8  # firmware that calls on more addresses than this is listing them
 
 
 def add_parts(runner: Runner, draft: Draft, seen: Observation, source: str) -> Pins:
-    """Returns the pins that they take."""
+    """Returns the pins that they and the buses take."""
     if Ds1307.address in seen.recording.unanswered and len(seen.recording.unanswered) <= _SCAN:
         _add_clock(runner, draft)
-    taken = _add_keypad(draft, seen)
-    for pin in pins_in(mask(seen.recording.edges) & ~taken & ~bus_pins(seen.recording)):
+    taken = mask(pin for bus in seen.recording.buses for pin in bus[1:])
+    for pin in pins_in(mask(seen.recording.edges) & ~taken):
         if _add_dht(draft, seen, pin, source) or _add_buzzer(draft, seen.recording, pin):
             taken |= 1 << pin
-    return taken
-
-
-def bus_pins(recording: Recording) -> Pins:
-    return mask(pin for bus in recording.buses for pin in bus[1:])
+    return taken | _add_keypad(draft, seen, taken)
 
 
 def allow_missing(draft: Draft, recording: Recording) -> None:
     """Say which I2C parts the firmware calls on in vain, and let it run without them."""
     called = [address for address in recording.unanswered if address ^ 1 not in recording.addresses]
     absent = [address for address in called if len(called) <= _SCAN or address in recording.read_from]
-    if absent:
+    if absent and "allow" not in draft.top:
         addresses = ", ".join(f"{address:#04x}" for address in absent)
         draft.top["allow"] = [*draft.board.built_in.get("allow", ()), "missing-parts"]
         draft.comments["allow"] = f"nothing answers at I2C address {addresses}; docs/parts.md shows how to add a part"
@@ -55,7 +51,7 @@ def _add_clock(runner: Runner, draft: Draft) -> None:
     beside = next((panel for panel in draft.panels if panel.get("bus") == "i2c"), {})
     bus = {key: beside[key] for key in ("clock", "data") if key in beside}
     draft.parts["clock"] = {"type": "ds3231", **bus}
-    recording = observe(runner, draft, 1).recording
+    recording = observe(runner, draft, 0.5).recording
     del draft.parts["clock"]
     registers = {write[0] for write in recording.writes[Ds1307.address] if write}
     if registers and max(registers) < Ds1307.size:
@@ -75,11 +71,11 @@ def _add_dht(draft: Draft, seen: Observation, pin: int, source: str) -> bool:
     return True
 
 
-def _add_keypad(draft: Draft, seen: Observation) -> Pins:
+def _add_keypad(draft: Draft, seen: Observation, taken: Pins) -> Pins:
     """Its columns are pulled low one at a time, over and over, while its rows are read."""
     recording = seen.recording
     scanned = [pin for pin, edges in recording.edges.items() if len(edges) >= 2 * _LEAST_SCANS]
-    scanned = [pin for pin in scanned if not (bus_pins(recording) | seen.read) >> pin & 1]
+    scanned = [pin for pin in scanned if not (taken | seen.read) >> pin & 1]
     lows = [event.low & mask(scanned) for event in recording.events[len(recording.events) // 2 :]]
     rows = list(pins_in(seen.read & seen.setup.pulled_up & recording.free & ~mask(recording.edges)))
     if len(scanned) not in _KEYPAD_SIDES or len(rows) < _KEYPAD_SIDES[0] or any(low & low - 1 for low in lows):

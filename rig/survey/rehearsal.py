@@ -85,10 +85,11 @@ class Rehearsal:
         self._golden(f"after-{name}")
 
     def _golden(self, name: str, darkness: float = _DARKNESS) -> None:
-        """Wait for a picture, and if possible for one that keeps still."""
+        """Wait for a picture, and if possible for one that keeps still and is more than a background."""
         session = self._session
         for waited in self._ticks():
-            if self._picture() and (session.seconds - self._changed_at >= _STEADY or waited >= _SETTLE):
+            is_settled = session.seconds - self._changed_at >= _STEADY or waited >= _SETTLE
+            if is_settled and (picture := self._picture()) and not _is_one_colour(picture):
                 break
             if waited >= darkness:
                 break
@@ -133,3 +134,8 @@ class Rehearsal:
         if longest > 0:
             roundings = (math.floor((longest + _ROUNDING) * 10**digits) / 10**digits for digits in range(7))
             self.lines.append(f"device.wait({next((time for time in roundings if time > shortest), longest):.10g})")
+
+
+def _is_one_colour(screen: Screen) -> bool:
+    pixels = screen.rgb()
+    return bool((pixels == pixels[0, 0]).all())

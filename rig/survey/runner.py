@@ -20,6 +20,7 @@ class Stride(NamedTuple):
     converted: Pins  # by analogRead()
     passed: bool  # whether loop() returned
     drew: bool
+    busy: float = 0  # seconds of it that were work rather than waiting
 
 
 class Setup(NamedTuple):
