@@ -80,7 +80,7 @@ def may_build_for_a_mega(error: BadInput) -> bool:
 def _known(board: Board | None, written: str, file: str) -> tuple[Board, str] | None:
     if written and board is None:
         raise _no_such_board(f"{file} is for the board {written!r}")
-    return board and (board, f"{file} says so")
+    return (board, f"{file} says so") if board else None
 
 
 def _no_such_board(what: str) -> CannotRun:

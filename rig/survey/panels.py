@@ -1,6 +1,6 @@
 """Finds the panels, by listening to every pin and bus while the firmware starts."""
 
-from bisect import bisect
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import groupby
@@ -94,21 +94,32 @@ def _recognise(recording: Recording, sockets: dict[int, Bus]) -> list[Table]:
 
 def _spi_traffic(recording: Recording) -> Iterator[tuple[Bus, list[SpiEvent]]]:
     for bus in dict.fromkeys(event.bus for event in recording.events if event.bus):
-        writes = [at for at, event in enumerate(recording.events) if event.bus == bus]
-        moved = mask(pin for pin, edges in recording.edges.items() if _may_steer(edges, writes)) & ~mask(bus[1:])
+        moved = mask(recording.edges) & ~mask(bus[1:])
         yield bus, [SpiEvent(moved & ~event.low, event.data) for event in recording.events if event.bus in (bus, None)]
     yield from spi_candidates(recording)
 
 
-def _may_steer(edges: Sequence[int], writes: Sequence[int]) -> bool:
-    """A pin that keeps going low with no byte being sent belongs to something else, such as a buzzer."""
-    spells = list(zip(edges[::2], edges[1::2], strict=False))
-    with_bytes = sum(bisect(writes, fell) < bisect(writes, rose) for fell, rose in spells)
-    return len(spells) <= _MOST_RESETS or with_bytes > max(1, len(spells) * _LEAST_SHARE)
+def _strays(events: Sequence[SpiEvent]) -> Pins:
+    """The pins that keep going low with no byte being sent. They belong to something else, such as a buzzer."""
+    spells: Counter[int] = Counter()
+    with_bytes: Counter[int] = Counter()
+    levels, unused = reduce(or_, (event.levels for event in events), 0), 0
+    for event in events:
+        fell, levels = levels & ~event.levels, event.levels
+        spells.update(pins_in(fell))
+        unused = unused & ~levels | fell
+        if event.data:
+            with_bytes.update(pins_in(unused))
+            unused = 0
+    return mask(
+        pin for pin, count in spells.items() if count > _MOST_RESETS and with_bytes[pin] <= 1 + count * _LEAST_SHARE
+    )
 
 
 def _on_spi(events: Sequence[SpiEvent]) -> list[Table]:
     """If no one pin is low for all the bytes, several parts may share the bus, each with its own chip select."""
+    strays = _strays(events)
+    events = [SpiEvent(event.levels & ~strays, event.data) for event in events]
     levels = [event.levels for event in events if event.data]
     whole = recognise_spi(events)
     if not levels or (whole and "cs" in whole):

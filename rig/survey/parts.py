@@ -8,7 +8,7 @@ from rig.circuit import Pins, mask, pins_in
 from rig.parts.dht import Dht11, Dht22
 from rig.parts.ds1307 import Ds1307
 from rig.parts.ds3231 import CONTROL, Ds3231
-from rig.survey.draft import Draft
+from rig.survey.draft import Draft, Table
 from rig.survey.observation import Observation, observe
 from rig.survey.recording import Recording
 from rig.survey.runner import Runner
@@ -49,7 +49,7 @@ def allow_missing(draft: Draft, recording: Recording) -> None:
 def _add_clock(runner: Runner, draft: Draft) -> None:
     """Other chips have the same address, such as the MPU-6050. The registers that are asked for tell them apart."""
     beside = next((panel for panel in draft.panels if panel.get("bus") == "i2c"), {})
-    bus = {key: beside[key] for key in ("clock", "data") if key in beside}
+    bus: Table = {key: beside[key] for key in ("clock", "data") if key in beside}
     draft.parts["clock"] = {"type": "ds3231", **bus}
     recording = observe(runner, draft, 0.5).recording
     del draft.parts["clock"]
