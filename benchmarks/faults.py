@@ -84,4 +84,4 @@ def main(runs: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 2_000))
+    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 1_000))

@@ -30,7 +30,7 @@ class TappedBoard(LinkedBoard):
         super().__init__(port, project, origin, dumps)
         self.tap = tap
         self._ahead: deque[Sight] = deque()  # of ticks that have been run and not yet handed over
-        self._held = NONE
+        self._held, self._outside = NONE, Sight({})
         width, height = project.game.size
         self._blank = Screen(width, height, Format.MONO, bytes(Format.MONO.size(width, height)))
 
@@ -63,7 +63,7 @@ class TappedBoard(LinkedBoard):
         return shown
 
     def notes(self) -> list[str]:
-        return super().notes() + self.tap.notes()
+        return super().notes() + self.tap.notes() + self._notes_on(self._outside.screen)
 
     def _boot(self, held: Held) -> None:
         self._ahead.clear()

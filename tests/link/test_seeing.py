@@ -123,6 +123,11 @@ def test_what_cannot_be_seen_exits_3_with_a_hint(project, behaviour, said):
     assert said in why_it_cannot_run(project(model=""), behaviour)
 
 
+def test_with_no_model_a_frozen_panel_is_noted(project):
+    right, frozen = (play(project(model=""), behaviour).notes for behaviour in ("RIGHT", "FREEZES"))
+    assert not right and "does not show what is in the framebuffer" in frozen[0]
+
+
 def test_a_stuck_board_is_reset_for_the_next_run(project):
     _, target = plug_in(project())
     assert [play(project(), behaviour, target).status for behaviour in ("HANGS", "RIGHT")] == [3, 0]
