@@ -45,7 +45,9 @@ def _run(game: str, only: tuple[str, ...], jobs: int) -> list[Outcome]:
         return []
     project = find_project(game)
     failed = run_suite(project, open_target(project, Bench()))
-    if failed := failed or (has_port(project) and run_suite(project, plug_in(project)[1])):
+    if not failed and has_port(project):
+        failed = run_suite(project, plug_in(project)[1])
+    if failed:
         raise CannotRun(f"the good firmware of {game} fails {failed[0]}, so a mutant's failure would prove nothing")
     outcomes = []
     with closing(run_tasks([partial(try_mutant, game, mutant) for mutant in mutants], jobs, lambda: True)) as results:

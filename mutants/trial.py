@@ -77,12 +77,14 @@ def run_suite(project: Project, target: Target) -> tuple[str, Verdict] | None:
 
 
 def _try_on_port(project: Project, bench: Bench, outcome: Outcome) -> str:
-    """Play the trace that shows the mutant in the emulator, or the suite if there is none."""
+    """Play the trace that shows the mutant in the emulator, and then, if need be, the suite."""
     _, target = plug_in(project, bench)
-    if outcome.finding:
-        failure = replay(project.game, outcome.finding.trace, target).failure
-    else:
-        failure = failed[1].failure if (failed := run_suite(project, target)) else None
+    try:
+        failure = replay(project.game, outcome.finding.trace, target).failure if outcome.finding else None
+        if not failure and (failed := run_suite(project, target)):
+            failure = failed[1].failure
+    except CannotRun:
+        return "refused"
     return f"{failure.kind} {failure.subject or ''}".strip() if failure else ""
 
 

@@ -90,7 +90,7 @@ void show(Rect area) {
   oled.repaint(area, drawScene);
 #ifndef NO_RIGLINK
   if (!oled.isAnswering()) rigLink::fail(F("no panel answers at I2C address 0x3C or 0x3D; check its wiring"));
-  if (oled.isLineHeld()) rigLink::fail(F("I2C timed out, so SDA or SCL is held low; check the panel's wiring and power"));
+  if (oled.isLineHeld()) rigLink::fail(F("I2C timed out, so SDA or SCL is held low; check the wiring and power"));
 #endif
 }
 

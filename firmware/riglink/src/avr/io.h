@@ -1,5 +1,5 @@
-// Once a sketch uses RigLink, this file stands in front of the system's <avr/io.h> for the sketch and all its libraries,
-// since the Arduino builder compiles them with one include path. That is how RigLink reaches them with no build flags.
+// Once a sketch uses RigLink, this file stands in front of the system's <avr/io.h> for the sketch and all its
+// libraries, which the Arduino builder compiles with one include path. That is how RigLink needs no build flags.
 #include_next <avr/io.h>
 
 #ifdef __cplusplus

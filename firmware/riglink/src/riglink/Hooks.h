@@ -1,5 +1,5 @@
-// Sends the calls that C++ files make to these functions of the core to RigLink instead. Only the linker's name for each
-// changes, so a method that is also called digitalRead() is left alone. C files, such as the core itself, keep true time.
+// Sends the calls that C++ files make to these functions of the core to RigLink instead. Only the linker's name for
+// each changes, so a method that is also called digitalRead() is left alone. C files, as the core is, keep true time.
 #pragma once
 
 #define RIGLINK_HOOKED

@@ -41,7 +41,7 @@ enum Finding : uint8_t {
   COPY_DIFFERS = 8,        // what the traffic gives as a copy has another checksum than the framebuffer, which follows
 };
 
-// In traffic, a byte stands for itself but for TOKEN_MARK. That is followed by a Token, or by a count of bytes to repeat.
+// In traffic, a byte stands for itself but for TOKEN_MARK, which a Token follows, or a count of bytes to repeat.
 const uint8_t TOKEN_MARK = 0xD7, LONGEST_REPEAT = 0xF7;
 enum class Token : uint8_t { Mark = 0, I2c = LONGEST_REPEAT + 1, Pins, Copy, Time };
 enum class Answer : uint8_t { Acknowledged, None, TimedOut };

@@ -32,7 +32,9 @@ inline void write(uint8_t byte) {
 }
 inline void endFrame() {}
 
-inline uint32_t addToChecksum(uint32_t sum, const uint8_t *bytes, size_t count) { return ~crc::add(~sum, bytes, count); }
+inline uint32_t addToChecksum(uint32_t sum, const uint8_t *bytes, size_t count) {
+  return ~crc::add(~sum, bytes, count);
+}
 
 inline bool watchdogIsOn() { return WDTCSR & _BV(WDE); }
 
