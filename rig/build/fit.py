@@ -43,6 +43,7 @@ class Fit:
     stack_size: int
     deepest: list[str]  # the calls that take that much stack
     unbounded: list[str]  # functions that recurse or size their arrays at run time, each counted once
+    needs: frozenset[str]  # the symbols that it takes from the core and the C library
 
     def __str__(self) -> str:
         lines = [
@@ -80,11 +81,13 @@ def measure(firmware: Path, board: Board = BOARDS["esp32"], environment: str | N
     whole = cached("fit", digest(objects, _SCRIPT), link) / "whole.o"
     sections = run_tool(_tool("size"), "-A", whole, failure="size failed").splitlines()
     ram = sum(int(line.split()[1]) for line in sections if line.startswith(".ram"))
-    symbols = run_tool(_tool("nm"), "--portability", "--defined-only", whole, failure="nm failed").splitlines()
+    symbols = run_tool(_tool("nm"), "--portability", whole, failure="nm failed").splitlines()
     sizes = {row[0]: int(row[3], 16) for row in map(str.split, symbols) if row[3:]}
+    needs = frozenset(row[0] for row in map(str.split, symbols) if row[1] == "U")
     graph = CallGraph((path.with_suffix(".ci") for path in objects), kept=sizes)
     stack, deepest = max(graph.deepest(root) for root in _ROOTS)
-    return Fit(ram + CORE_RAM, stack + CORE_STACK, sizes.get(_OWN_STACK, LOOP_STACK), deepest, sorted(graph.unbounded))
+    stack_size = sizes.get(_OWN_STACK, LOOP_STACK)
+    return Fit(ram + CORE_RAM, stack + CORE_STACK, stack_size, deepest, sorted(graph.unbounded), needs)
 
 
 def _tool(name: str) -> Path:

@@ -26,6 +26,13 @@ def test_our_sketch_and_riglink_fit(rig):
     assert "Display::send" in printed
 
 
+def test_our_sketch_calls_no_allocator_and_not_the_converter(project):
+    """On Arduino-ESP32 3, analogRead() cannot be in one program with the old I2S driver."""
+    needs = fit.measure(project.config.firmware).needs
+    assert {"snprintf", "i2s_write"} <= needs
+    assert not needs & {"malloc", "calloc", "_Znwj", "_Znaj", "analogRead"}
+
+
 @pytest.mark.parametrize(
     ("defines", "status", "words"),
     [

@@ -102,6 +102,7 @@ def test_a_pass_can_be_given_a_fixed_time_whatever_it_sends(kit):
         ("sensor", "615"),
         ("timers", "100 10"),
         ("tasks", "got1@20 got2@40 got3@60 end@160"),
+        ("stream", "800 10"),
         ("big", "null"),
     ],
 )

@@ -4,6 +4,7 @@
 #include <SPIFFS.h>
 #include <Ticker.h>
 #include <Wire.h>
+#include <driver/i2s.h>
 
 const int BUTTON = 4, BELL = 5, KNOB = 35, BUZZER = 25, SENSOR = 15, ROWS[] = {12, 13}, COLUMNS[] = {14, 27};
 const int OLED = 0x3C, CLOCK_CHIP = 0x68;
@@ -43,6 +44,7 @@ void obey(String order) {
   if (order == "keys") scanKeys();
   if (order == "sensor") timeSensor();
   if (order == "tones") playTones();
+  if (order == "stream") streamSound();
   if (order == "store") store();
   if (order == "chance") Serial.println(random(1000000));
   if (order == "listen") attachInterrupt(BELL, [] { rings++; }, FALLING);
@@ -135,6 +137,21 @@ void playTones() {
   delay(100);
   ledcWrite(0, 0);
   delay(100);
+}
+
+// A second of samples, into a queue that holds a tenth of that.
+void streamSound() {
+  i2s_config_t config = {i2s_mode_t(I2S_MODE_MASTER | I2S_MODE_TX), 8000, I2S_BITS_PER_SAMPLE_16BIT};
+  config.dma_buf_count = 8;
+  config.dma_buf_len = 100;
+  i2s_driver_install(I2S_NUM_0, &config, 0, nullptr);
+  static int16_t frames[8000][2];
+  size_t written;
+  i2s_write(I2S_NUM_0, frames, sizeof frames, &written, 0);
+  Serial.println(written / sizeof frames[0]);
+  unsigned long start = millis();
+  i2s_write(I2S_NUM_0, frames, sizeof frames, &written, portMAX_DELAY);
+  Serial.println((millis() - start + 50) / 100);
 }
 
 void store() {
