@@ -7,6 +7,7 @@ from pathlib import Path
 
 _NODE = re.compile(r'node: \{ title: "(.*?)" label: "(.*?)\\n.*\\n(\d+) bytes \((.*?)\)')
 _EDGE = re.compile(r'edge: \{ sourcename: "(.*?)" targetname: "(.*?)"')
+_METHOD = re.compile(r"_ZN.*(?<!EPv)")  # a function of one `void *` is a task, which has a stack of its own
 _INDIRECT = "__indirect_call"
 _WINDOW_BYTES = 32  # an ESP32 keeps room in each frame for spilled registers, which the ESP8266 does not
 
@@ -24,7 +25,7 @@ class CallGraph:
             for caller, called in _EDGE.findall(text):
                 self._calls[_symbol(caller)].add(_symbol(called))
         named = {called for caller, calls in self._calls.items() if caller in kept for called in calls}
-        self._calls[_INDIRECT] = {name for name in kept if name.startswith("_ZN") and name not in named}
+        self._calls[_INDIRECT] = {name for name in kept if _METHOD.fullmatch(name) and name not in named}
         self._found: dict[str, tuple[int, list[str]]] = {}
         self.unbounded: set[str] = set()
 

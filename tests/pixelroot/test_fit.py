@@ -14,7 +14,12 @@ void Shape::draw() { char line[LINE]; Serial.readBytes(line, LINE); }
 char used[USED], unused[200000];
 const char flash[200000] = {1};
 Shape shape, *volatile chosen = &shape;
-void setup() { Serial.write(flash, sizeof flash); Serial.readBytes(used, USED); }
+namespace music { void play(void *) { char samples[20000]; Serial.readBytes(samples, 20000); } }
+void setup() {
+  Serial.write(flash, sizeof flash);
+  Serial.readBytes(used, USED);
+  xTaskCreate(music::play, "music", 30000, nullptr, 1, nullptr);
+}
 void loop() { chosen->draw(); }
 """
 
