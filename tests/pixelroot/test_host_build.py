@@ -42,7 +42,7 @@ def test_an_rgb565_sketch_is_seen_in_ram_and_on_the_bus():
         assert "painter FF" in board.look(None).log
         assert [board.advance(frozenset(["paint"]), 100) for _ in range(2)] == [3, 2]  # by its millis() and delay()
         views = board.look(None).views
-        pid = board.board.chip.pid
+        pid = board.board.chip.process.pid
     assert views["dump"] == views["bus"]
     newlibs_first = (1481765933, 1085377743, 0)
     assert views["bus"].data[:6] == b"".join((number & 0xFFFF).to_bytes(2) for number in newlibs_first)
@@ -72,7 +72,7 @@ def test_a_reset_starts_its_variables_afresh():
 )
 def test_a_sketch_that_goes_wrong_is_ended_and_can_be_run_again(monkeypatch, button, sanitize, error, words):
     with opened(sanitize=sanitize) as board:
-        pid = board.board.chip.pid
+        pid = board.board.chip.process.pid
         with monkeypatch.context() as patch, pytest.raises(error, match=words):
             if button == "hang":
                 patch.setattr("rig.link.remote.REPLY_SECONDS", 0.3)
@@ -90,7 +90,7 @@ from rig.targets.bench import Bench
 from rig.targets.open import open_target
 target = open_target(find_project(None, config=Path({str(PAINT)!r})), Bench())
 target.reset(0, {{}})
-print(target.board.chip.pid, flush=True)
+print(target.board.chip.process.pid, flush=True)
 target.port.run(1 << 62)
 """
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as rig:

@@ -122,4 +122,9 @@ void restoreStored(const std::string &key, const std::string &value);
 void restoreChip(int resetReason, int wakeUpCause, const std::string &rtcMemory);
 void watchForHangs();
 
+// search.cpp
+void openCoverage();
+void countBlock(void *place);
+void forkProcess(const std::string &rig, uint64_t itsInput, uint64_t itsOutput);
+
 }  // namespace host

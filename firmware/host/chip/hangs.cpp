@@ -87,6 +87,7 @@ void watchForHangs() {
 
 // The compiler calls this in each basic block of the sketch. Its return address names the block.
 extern "C" void __sanitizer_cov_trace_pc() {
+  host::countBlock(__builtin_return_address(0));
   if (--host::blocksLeft) return;
   host::blocksLeft = host::BLOCKS_PER_LOOK;
   host::lookAtSpin();

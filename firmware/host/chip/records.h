@@ -25,6 +25,12 @@ struct Log {
   uint8_t records[LOG_BYTES];
 };
 
+// How often each basic block has run, and where it is. A block goes by its address, which wraps round.
+const uint32_t BLOCKS = 1 << 16, BLOCK_BYTES = 4;
+struct Coverage {
+  uint32_t hits[BLOCKS], places[BLOCKS];
+};
+
 enum class Report : uint32_t {
   Tick,           // a: 1 if setup() has returned
   Pins,           // a: levels, b: outputs
@@ -61,6 +67,7 @@ enum class Order : uint32_t {
   Store,      // as the report
   Answer,
   Where,      // end with a Stuck report from the task that runs loop()
+  Fork,       // data: the rig's process id; a, b: its descriptors of the copy's pipes. The answer is a byte, 1 if it worked
 };
 
 struct Setup {

@@ -85,6 +85,8 @@ static void obey(const Record &order, const std::string &data) {
       return;
     case Order::Where:
       return reportWhere(loopTask);
+    case Order::Fork:
+      return forkProcess(data, order.a, order.b);
   }
 }
 
@@ -176,6 +178,7 @@ void powerOn() {
     _exit(2);
   }
   sharedLog = static_cast<Log *>(mmap(nullptr, sizeof(Log), PROT_READ | PROT_WRITE, MAP_SHARED, atoi(logFile), 0));
+  openCoverage();
   adoptMainStack();
   obeyOrders();
   watchForHangs();

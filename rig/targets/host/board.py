@@ -1,6 +1,5 @@
 """A host build wired as a rig.toml says: it runs, feeds the circuit, and names what goes wrong."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,10 +10,11 @@ from rig.core.output import check_output
 from rig.core.trace import Held, Preload
 from rig.project.config import Config
 from rig.project.wiring import make_circuit
-from rig.targets.host.chip import Chip, Record
+from rig.targets.host.chip import Chip
 from rig.targets.host.harness import Harness
 from rig.targets.host.liveness import Liveness
 from rig.targets.host.places import place
+from rig.targets.host.process import Process, SharedMemory
 from rig.targets.host.records import MS, SECOND, SETUP, Order, Report, Reset
 from rig.targets.host.sound import Sound
 
@@ -33,7 +33,7 @@ class HostBoard:
         self.pass_time = round((config.pass_ms or 0) * MS)  # of each pass of loop(), if that is fixed
         self.serial, self.now, self.sound = bytearray(), 0, Sound(None, ())
         self.chip: Chip | None = None
-        self._records: Iterator[Record] | None = None
+        self.memories: dict[str, SharedMemory] = {}  # that every boot is given
         self._preload = Preload()
         make_circuit(config)  # so that wrong wiring is refused at once
 
@@ -96,7 +96,7 @@ class HostBoard:
     @property
     def is_behind(self) -> bool:
         """Whether the chip has reported things that `run` has not yet dealt with."""
-        return self._records is not None
+        return self.chip is not None and bool(self.chip.records or not self.chip.is_alive)
 
     def run(self, ticks: int, until: int) -> bool:
         """Go on to the end of a tick, or else to the chip's next stop, and say whether a tick has ended.
@@ -106,10 +106,10 @@ class HostBoard:
         if not self.chip:
             raise DeviceLost("the sketch is not running")
         try:
-            if not self._records:
+            if not self.is_behind:
                 self.harness.pass_on()
-                self._records = self.chip.run(ticks, until)
-            return self._take(self.chip, self._records)
+                self.chip.run(ticks, until)
+            return self._take(self.chip)
         except BaseException:
             self._power_off()
             raise
@@ -130,7 +130,7 @@ class HostBoard:
             circuit.power_on(self.now / SECOND, sliced=bool(self.slice))
         else:
             circuit.pins_changed(self.now / SECOND, circuit.pulls[0], 0)
-        self.chip = chip = Chip(self.program)
+        self.chip = chip = Chip(Process.start(self.program, self.memories))
         self.liveness = Liveness(self.harness, self.serial)
         self._records = None
         pins = circuit.watched, circuit.urgent, circuit.controls, self.harness.pull_ups(), circuit.pulls[1]
@@ -146,13 +146,12 @@ class HostBoard:
             self.chip.close()
         self.chip = None
 
-    def _take(self, chip: Chip, records: Iterator[Record]) -> bool:
-        for kind, time, until, a, b, data in records:
+    def _take(self, chip: Chip) -> bool:
+        while chip.records:
+            kind, time, until, a, b, data = chip.records.popleft()
             self.now = time
             if kind == Report.TICK:
                 self.liveness.in_setup = not a
-                if chip.is_drained:
-                    self._records = None
                 return True
             if kind <= Report.I2C_UNANSWERED:
                 self.harness.take(kind, time, until, a, b, data)
@@ -163,7 +162,9 @@ class HostBoard:
                 self._judge(kind, data[:a].decode(errors="replace"), place(self.program, data[a:]), bool(b))
             else:
                 self._note(kind, a, b, data)
-        self.now, self._records = chip.now, None
+        if not chip.is_alive:
+            raise chip.process.death()
+        self.now = chip.now
         return False
 
     def _note(self, kind: int, a: int, b: int, data: bytes) -> None:

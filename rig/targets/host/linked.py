@@ -12,6 +12,7 @@ from rig.link.channel import BAUD
 from rig.project.games import Project
 from rig.targets.host.board import HostBoard
 from rig.targets.host.records import MS, SECOND
+from rig.targets.host.searchable import Searchable
 from rig.targets.host.sound import SOON_MS
 from rig.targets.tapped import TappedBoard
 
@@ -72,7 +73,7 @@ class HostPort(serial.SerialBase):
         pass
 
 
-class LinkedSketch(TappedBoard):
+class LinkedSketch(Searchable, TappedBoard):
     def __init__(self, board: HostBoard, project: Project, origin: Origin, dumps: bool = False) -> None:
         self.board, self.port = board, HostPort(board)
         super().__init__(self.port, self.port, project, origin, dumps)
@@ -85,6 +86,7 @@ class LinkedSketch(TappedBoard):
 
     def reset(self, seed: int, settings: Settings) -> None:
         self.board.power_on(seed)
+        self.channel.count_from(0)
         super().reset(seed, settings)
 
     def reboot(self, held: Held) -> None:
@@ -100,6 +102,9 @@ class LinkedSketch(TappedBoard):
         super().check_run()
         self._check_sound(ending=True)
         self.board.check_run()
+
+    def _roots(self) -> list[object]:
+        return [*super()._roots(), self.port]
 
     def _boot(self, held: Held) -> None:
         self.port.forget_ticks()

@@ -9,6 +9,7 @@ MS = SECOND // 1000
 RECORD = struct.Struct("<IIQQQQ")  # kind, size, time, until, a, b
 LOG_HEAD = struct.Struct("<QQ")  # used, now
 LOG_BYTES = 1 << 20
+BLOCKS, BLOCK_BYTES = 1 << 16, 4
 SETUP = struct.Struct("<10Q")
 PINS_READ = struct.Struct("<5Q")
 
@@ -48,6 +49,7 @@ class Order(IntEnum):
     STORE = 9
     ANSWER = 10
     WHERE = 11
+    FORK = 12
 
 
 class Reset(IntEnum):

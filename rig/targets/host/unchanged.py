@@ -10,13 +10,14 @@ from rig.core.trace import NONE, Held, Settings
 from rig.project.games import Project
 from rig.targets.host.board import HostBoard
 from rig.targets.host.records import MS, SECOND
+from rig.targets.host.searchable import Searchable
 
 # In seconds of board time.
 LONGEST_PASS = 30
 LONGEST_BOOT = 10
 
 
-class UnchangedSketch(Target):
+class UnchangedSketch(Searchable, Target):
     """docs/host-build.md says what a tick is."""
 
     def __init__(self, board: HostBoard, project: Project, origin: Origin) -> None:
