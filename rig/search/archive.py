@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 from rig.search.feedback import Promises
 from rig.search.plan import Novelty
@@ -52,10 +53,6 @@ class _Entry:
     order: int
     promise: float = field(compare=False)
     node: Node = field(compare=False)
-    tries: int = field(default=0, compare=False)
-
-    def due_rank(self) -> float:
-        return (1 + self.tries + _TRIES_FOR_A_SETBACK * self.node.setbacks) / self.promise
 
 
 class Archive:
@@ -67,6 +64,7 @@ class Archive:
     def __init__(self, shares: Mapping[Novelty, float]) -> None:
         self.shares, self._wanted = Shares(shares), shares
         self._queues: dict[Novelty, list[_Entry]] = {}
+        self._tries: WeakKeyDictionary[Node, int] = WeakKeyDictionary()
         self._order = count(step=-1)
 
     def __bool__(self) -> bool:
@@ -84,11 +82,15 @@ class Archive:
                 queue[:] = heapq.nsmallest(MOST_STATES * 3 // 4, queue)
 
     def choose(self) -> tuple[Novelty, Node, int]:
-        """A state to try, why it was kept, and how often it has been tried for that reason."""
+        """A state to try, why it was kept, and how often it has been tried before."""
         novelty = self.shares.next(self._queues)
         queue = self._queues[novelty]
-        while (head := queue[0]).rank < head.due_rank():
-            head.rank = head.due_rank()
+        while (head := queue[0]).rank < self._rank(head):
+            head.rank = self._rank(head)
             heapq.heapreplace(queue, head)
-        head.tries += 1
-        return novelty, head.node, head.tries - 1
+        tries = self._tries.get(head.node, 0)
+        self._tries[head.node] = tries + 1
+        return novelty, head.node, tries
+
+    def _rank(self, entry: _Entry) -> float:
+        return (1 + self._tries.get(entry.node, 0) + _TRIES_FOR_A_SETBACK * entry.node.setbacks) / entry.promise

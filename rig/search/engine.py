@@ -17,7 +17,7 @@ from rig.search.walker import Observation, Walker
 from rig.search.workers import Going
 
 _MOVES_AFTER_NEW_CODE = 2
-_TELLING = {Novelty.CODE: 0.0, Novelty.COUNT: 0.3, Novelty.VALUE: 4.0}  # promises that count as a gain, and are shared
+_TELLING = {Novelty.CODE: 0.0, Novelty.COUNT: 1.0, Novelty.VALUE: 4.0}  # promises that count as a gain, and are shared
 
 
 class Search:

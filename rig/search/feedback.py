@@ -17,6 +17,8 @@ Promises = dict[Novelty, float]  # how many tries a state deserves, beside the o
 _MOST_KINDS, _MOST_STATES = 128, 200_000
 _MOST_ROUNDS = 200  # of a loop that is still climbed
 _BRIEF = 0.2  # seconds: a press up to this long does its work once, so its counts can be compared with another's
+_FAMILIAR = 0.15  # times the promise, in a state that is like a known one
+_FEW_ROUNDS, _PROGRESS = 32, 6  # times the promise, for a short loop that got a round or two further
 _NEAR = 64  # in edges' numbers, which follow the order of the code
 _LOOKS_FOR_FRAMEBUFFER = 2000
 
@@ -45,6 +47,8 @@ class Feedback:
             Novelty.STATE: self._state(seen),
         }
         promises = {novelty: promise for novelty, promise in promises.items() if promise >= LEAST_PROMISE}
+        if Novelty.STATE not in promises:  # a rare turn of an interrupt handler, say, leaves nothing to carry on from
+            promises = {novelty: promise * _FAMILIAR for novelty, promise in promises.items()}
         if promises and (closeness := self._closeness(edges)):
             promises[Novelty.GOAL] = closeness * max(promises.values())
         return promises
@@ -58,10 +62,10 @@ class Feedback:
     def _counts(self, edges: NDArray[np.intp], seen: Observation) -> float:
         """As with IJON's maximum, a record is kept. Counts that only vary set ever fewer, so they do not flood."""
         move, counts = seen.move, seen.hits[edges]
-        records = _break_records(self._most_in_a_tick, edges, counts // seen.ticks)
+        promise = _break_records(self._most_in_a_tick, edges, counts // seen.ticks)
         if move.serial or (len(move.held) == 1 and move.seconds <= _BRIEF and not move.reboot):
-            records += _break_records(self._most_in_a_move, edges, counts)
-        return 1 / float(np.sqrt(records)) if records else 0  # one loop that got further, rather than a busier game
+            promise = max(promise, _break_records(self._most_in_a_move, edges, counts))
+        return promise
 
     def _screen(self, seen: Observation) -> float:
         if seen.screen is None or seen.screen == self._last_screen:
@@ -81,8 +85,6 @@ class Feedback:
     def _state(self, seen: Observation) -> float:
         """Where RAM cannot be seen, the screen and the model's state stand for it."""
         if self._variables and seen.after:
-            if not seen.move.is_settled:
-                return 0
             state = zlib.crc32(self._variables.state(seen.after))
         else:
             state = zlib.crc32(seen.state.encode(errors="replace"), zlib.crc32(seen.screen.data) if seen.screen else 0)
@@ -91,7 +93,7 @@ class Feedback:
         if len(self._states) == _MOST_STATES:
             self._states.clear()
         self._states.add(state)
-        return 1
+        return 1 if seen.move.is_settled else _FAMILIAR
 
     def _closeness(self, edges: NDArray[np.intp]) -> float:
         """1 for a move that reached a goal, and less for one that came near a goal that none has."""
@@ -104,8 +106,13 @@ class Feedback:
         return max(1 - int(distances.min(initial=_NEAR)) / _NEAR, 0)
 
 
-def _break_records(records: NDArray[np.uint32], edges: NDArray[np.intp], counts: NDArray[np.uint32]) -> int:
+def _break_records(records: NDArray[np.uint32], edges: NDArray[np.intp], counts: NDArray[np.uint32]) -> float:
+    """The promise is greatest if one loop got a little further, and least if the whole firmware was busier."""
     counts = np.minimum(counts, _MOST_ROUNDS)
     broken = counts > records[edges]
-    records[edges[broken]] = counts[broken]
-    return int(np.count_nonzero(broken))
+    edges, counts = edges[broken], counts[broken]
+    if not len(edges):
+        return 0
+    crept = (counts <= _FEW_ROUNDS) & (counts <= records[edges] + 2)
+    records[edges] = counts
+    return (_PROGRESS if crept.all() else 1) / float(np.sqrt(len(edges)))

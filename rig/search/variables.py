@@ -28,7 +28,7 @@ class Variables:
         """Learn from a move, and say how promising the best of the values that it gave for the first time is."""
         old, new = np.frombuffer(before, np.uint8), np.frombuffer(after, np.uint8)
         changed = np.flatnonzero((old != new) & self._is_state)
-        if move.held:
+        if move.held or move.value:
             self._follows_buttons[changed] = True
         if move.is_wait:
             self._waits += 1
