@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rig.boards import BOARDS, Board
 from rig.build import arduboy
-from rig.build.cache import cached, digest, run_tool, stamp
+from rig.build.cache import cache_folder, cached, digest, run_tool, stamp
 from rig.build.compiler import RECIPE
 from rig.build.cores import Core, Recipe, fetch_with_platformio, find_core, read_recipe
 from rig.build.inputs import Inputs, remembered
@@ -15,6 +15,7 @@ from rig.build.platformio_ini import FILE_NAME
 from rig.build.sketch import Sketch, is_source
 from rig.core.errors import BadInput, CannotRun
 
+_BUILT_FOLDERS = "sketch-folders"  # in the cache
 _IDES_GCC = 7
 _NEWER_SAVES = 0.1  # of a program's size, at most
 # What an older compiler says of C++17, or of the line that uses it.
@@ -61,9 +62,15 @@ def is_binary(firmware: Path) -> bool:
     return firmware.is_file() and not is_source(firmware) and firmware.name != FILE_NAME
 
 
+def has_built(folder: Path) -> bool:
+    """Whether a sketch was ever built in this folder, so that the objects of its copies may name files there."""
+    return (cache_folder() / _BUILT_FOLDERS / digest(folder)).is_dir()
+
+
 def _build(sketch: Sketch, board: Board, core: Core, inputs: Inputs) -> Path:
     from rig.build.builder import link_arguments, linked_files  # a cache hit should not pay for importing it
 
+    cached(_BUILT_FOLDERS, digest(sketch.folder.resolve()), lambda _: None)
     recipe = read_recipe(core, board, inputs)
     libraries = Libraries(sketch, core.shelves, "avr", inputs)
     command = [word for word in recipe.link if word not in sketch.dropped_flags]

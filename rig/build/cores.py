@@ -30,6 +30,7 @@ _PER_FILE = ("-c", "-MMD", "-o", "-x", "assembler-with-cpp", "")  # words of a r
 _PROPERTY = re.compile(r"\{([\w.-]+)\}")
 _IDE_VERSION = "10819"
 _DEBIANS_FLAG = "-DDECIMAL_DIG=9"  # which Debian's core needs and its compiler lacks
+_DWARF = "-gdwarf-4"  # it changes no code. Plain -g gives older compilers' stabs, which lose inlined calls
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def read_recipe(core: Core, board: Board, inputs: Inputs) -> Recipe:
     flash, ram = (known.get(f"upload.maximum_{name}") for name in ("size", "data_size"))
     return Recipe(
         Toolchain(commands, folders, "the sketch does not build", core.tool("gcc-ar")),
-        [str(core.compiler), *link],
+        [str(core.compiler), *link, _DWARF],
         int(flash) if flash and not core.stands_in else None,
         int(ram) if ram else None,
     )

@@ -21,6 +21,7 @@ _FLASHERS = {"avr": "rig.build.avrdude", "esp32": "rig.build.platformio"}
 @click.option("--firmware", type=EXISTING, help="A sketch folder to flash in place of the game's own.")
 @click.option("--flash/--no-flash", default=True, help="With --no-flash, test what is on the board already.")
 @click.option("--suite", "suites", type=EXISTING, multiple=True, help="Run these tests in place of the game's suite.")
+@click.option("--coverage", is_flag=True, help="Run on the emulator, and write the firmware's line coverage.")
 @game_options
 @suite_out_option
 def command(
@@ -30,12 +31,13 @@ def command(
     firmware: Path | None,
     flash: bool,
     suites: tuple[Path, ...],
+    coverage: bool,
     games: Games,
     out: Path,
 ) -> int:
     """Build a game's firmware, flash it to a connected board, and run its suite. A browser game runs in Chromium."""
     with fresh_report(out):
-        return _flash_and_test(game, ports, cameras, firmware, flash, suites, games, out)
+        return _flash_and_test(game, ports, cameras, firmware, flash, suites, coverage, games, out)
 
 
 def _flash_and_test(
@@ -45,9 +47,12 @@ def _flash_and_test(
     firmware: Path | None,
     flash: bool,
     suites: tuple[Path, ...],
+    coverage: bool,
     games: Games,
     out: Path,
 ) -> int:
+    if coverage and (ports or set(cameras) - {"simulated"}):
+        raise BadInput("--coverage runs on the emulator, as a board does not tell what code it runs; leave out --port")
     if games.settings:
         raise BadInput("each trace of a suite has its own settings, so --set does not apply")
     project = games.named(game)
@@ -55,11 +60,14 @@ def _flash_and_test(
     options = [f"--rig-game={config.name}", *(f"--rig-camera={camera}" for camera in cameras)]
     options += [f"--rig-{name[2:]}={value}" for name, value in zip(*[iter(project.options)] * 2, strict=True)]
     options += [f"--rig-firmware={firmware}"] if firmware else []
+    options += ["--rig-coverage"] if coverage else []
     if config.board.family == "browser" and ports:
         raise BadInput(f"{config.name!r} runs in a browser, which has no port")
     if cameras and not (ports := _filmed_ports(project, ports, cameras)):
         click.echo("the camera is simulated, so the suite runs on an emulated board, and no port is touched")
-    if config.board.family == "browser" or (cameras and not ports):
+    elif coverage:
+        click.echo("for its coverage, the suite runs on an emulated board, and no port is touched")
+    if config.board.family == "browser" or coverage or (cameras and not ports):
         return run_suites(suites or [config.suite], out, options)
 
     firmware, board = firmware or config.firmware, config.board

@@ -33,6 +33,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--rig-model", help="module:Class, in place of the game's model")
     add("--rig-board", help="a board in place of the one in rig.toml")
     add("--rig-out", type=Path, default=Path("rig-out"), help="where failures and report.html go")
+    add("--rig-coverage", action="store_true", help="write the firmware's line coverage to lcov.info and the report")
     add("--update-goldens", action="store_true", help="write golden screens in place of comparing with them")
 
 

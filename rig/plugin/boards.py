@@ -12,6 +12,7 @@ import rig
 
 if TYPE_CHECKING:
     from rig.core.target import Target
+    from rig.plugin.coverage import Meter
     from rig.project.games import Project
     from rig.targets.bench import Bench
 
@@ -35,6 +36,7 @@ class Boards:
         self._projects: dict[tuple[str | None, Path], Project] = {}
         self._open: tuple[Path, str, Target] | None = None
         self._closing = ExitStack()
+        self.meter: Meter | None = None  # of the open target, with --rig-coverage
 
     @classmethod
     def of(cls, config: pytest.Config) -> Boards:
@@ -66,10 +68,14 @@ class Boards:
         if self._open is None or self._open[:2] != key:
             self.close()
             self._open = (*key, self._closing.enter_context(rig.open_target(project, self.bench)))
+            if self._config.option.rig_coverage:
+                from rig.plugin.coverage import Meter
+
+                self.meter = Meter(project, self.bench, self._open[2])
         return self._open[2]
 
     def close(self) -> None:
-        self._open = None
+        self._open = self.meter = None
         self._closing.close()
 
     def pytest_unconfigure(self) -> None:

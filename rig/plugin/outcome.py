@@ -49,13 +49,15 @@ def report_run(
     item.user_properties += [("note", note) for note in verdict.notes]
     if evidence and evidence.picture:
         item.user_properties.append(("attachment", str(evidence.picture)))
+    if verdict.origin.kind != "file" and (meter := Boards.of(item.config).meter):
+        pass_on(item, meter.take())
     if verdict.status == RigError.status:
         Boards.of(item.config).close()  # the next test starts from a fresh connection
     return describe(item.name, verdict, evidence)
 
 
 def pass_on(item: pytest.Item, news: dict[str, Any]) -> None:
-    """Send a run, a "status" or a "note" to the process that gathers the results."""
+    """Send a run, a "status", a "note" or "lines" to the process that gathers the results."""
     item.stash.setdefault(RUNS, []).append(json.dumps(news))
 
 

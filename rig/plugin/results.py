@@ -12,9 +12,9 @@ from rig.core.measurements import Measurements
 from rig.core.names import is_scenario
 from rig.core.text import printable
 from rig.report.figures import in_words, most_demanding
-from rig.report.results import PAGE_NAME, Outcome, Results, Run, is_page
+from rig.report.results import LCOV_NAME, PAGE_NAME, Outcome, Results, Run, is_page
 
-# What a test has to pass on: JSON, since it may cross from a worker. It is a run, or else only a "status" or a "note".
+# What a test has to pass on: JSON, since it may cross from a worker. It is a run, a "status", a "note" or "lines".
 RUNS = pytest.StashKey[list[str]]()
 
 _TARGET_OPTIONS = (
@@ -26,6 +26,7 @@ _TARGET_OPTIONS = (
     "rig_config",
     "rig_model",
     "rig_board",
+    "rig_coverage",
 )
 _RUNS_NO_TESTS = ("collectonly", "help", "markers", "showfixtures", "show_fixtures_per_test", "cacheshow")
 _ENDINGS = {
@@ -68,7 +69,11 @@ class Gatherer:
         """A test counts once its call has ended, or its set-up has failed or skipped."""
         passed_on = [json.loads(text) for text in getattr(report, "rig_runs", ())]
         self._used |= bool(passed_on)
-        self.results.notes += [each["note"] for each in passed_on if "note" in each]
+        for each in passed_on:
+            if "note" in each and each["note"] not in self.results.notes:
+                self.results.notes.append(each["note"])
+            if "lines" in each:
+                self._cover(each["lines"])
         if report.when != "call" and report.passed and not passed_on:
             return
         outcome = self._tests.setdefault(report.nodeid, Outcome(report.nodeid))
@@ -98,6 +103,8 @@ class Gatherer:
             from rig.report.files import ReportFiles
 
             self._used, self._saved = True, ReportFiles(self._page).save(results)
+            if self._option.rig_coverage:
+                ReportFiles(None, lcov=self._page.with_name(LCOV_NAME)).save(results)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if not self._used:
@@ -105,8 +112,16 @@ class Gatherer:
         terminalreporter.section("tickrig")
         for line in (*_tallies(self.results.runs), *_notes(self.results), self.results.summary):
             terminalreporter.line(printable(line))
+        if coverage := self.results.coverage:
+            terminalreporter.line(printable(f"coverage: {coverage.summary}; {self._option.rig_out / LCOV_NAME}"))
         if self._saved:
             terminalreporter.line(printable(f"report: {self._option.rig_out / PAGE_NAME}"))
+
+    def _cover(self, files: dict[str, list[tuple[int, bool]]]) -> None:
+        from rig.coverage import Coverage
+
+        self.results.coverage = self.results.coverage or Coverage()
+        self.results.coverage.add({Path(name): dict(lines) for name, lines in files.items()})
 
     def _ignored_options(self) -> Iterator[str]:
         runs = self.results.runs

@@ -1,6 +1,7 @@
 """Wokwi's scenarios as tests."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,6 @@ from rig.plugin.boards import Boards
 from rig.plugin.outcome import plain_errors, pytest_command, report_run
 from rig.project.scenarios import Scenario
 from rig.report.html import Timeline
-from rig.targets.open import open_target
 
 
 class ScenarioFile(pytest.File):
@@ -21,11 +21,10 @@ class ScenarioItem(pytest.Item):
     def runtest(self) -> None:
         boards, timeline = Boards.of(self.config), Timeline()
         boards.close()  # the diagram's circuit is not that of the tests around it
-        with plain_errors(self):
+        with closing(boards), plain_errors(self):
             scenario = Scenario(self.path)
-            with open_target(scenario.project, boards.bench) as target:
-                verdict = scenario.play(target, [timeline])
-        description = report_run(self, scenario.project, boards.bench, verdict, timeline, command=pytest_command(self))
+            verdict, command = scenario.play(boards.target(scenario.project), [timeline]), pytest_command(self)
+            description = report_run(self, scenario.project, boards.bench, verdict, timeline, command=command)
         if verdict.failure:
             pytest.fail(description, pytrace=False)
 

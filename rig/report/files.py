@@ -20,6 +20,7 @@ class ReportFiles:
     page: Path | None
     junit: Path | None = None
     force: bool = False
+    lcov: Path | None = None
 
     @classmethod
     def in_folder(cls, folder: Path) -> "ReportFiles":
@@ -28,10 +29,10 @@ class ReportFiles:
     def save(self, results: Results) -> bool:
         """Say whether all was written. A file that cannot be is a warning, as it must not change the exit status."""
         written = True
-        for path, render in ((self.page, page_html), (self.junit, junit_xml)):
+        for path, render in ((self.page, page_html), (self.junit, junit_xml), (self.lcov, _lcov)):
             try:
                 if path:
-                    write_output(path, render(results), force=self.force or is_page(path))
+                    write_output(path, render(results), force=self.force or is_page(path) or path == self.lcov)
             except BadInput as error:
                 click.echo(printable(f"rig: warning: {error}; any file there is from an earlier run"), err=True)
                 written = False
@@ -54,3 +55,8 @@ class ReportFiles:
             raise
         finally:
             self.save(results)
+
+
+def _lcov(results: Results) -> str:
+    """Empty if nothing was measured, so that an earlier run's figures are not left to be read."""
+    return results.coverage.lcov() if results.coverage else ""

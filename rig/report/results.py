@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rig.core.errors import BadInput, CannotRun, RigError, worst
 
+if TYPE_CHECKING:
+    from rig.coverage import Coverage
+
 Run = dict[str, Any]  # what `Timeline.run` gives
 
-PAGE_NAME, JUNIT_NAME = "report.html", "junit.xml"
+PAGE_NAME, JUNIT_NAME, LCOV_NAME = "report.html", "junit.xml", "lcov.info"
 _PAGE_TITLE = b"<title>Tickrig: "
 _HEAD_BYTES = 1024
 _WORDS = {0: "passed", 1: "failed", BadInput.status: "bad input", CannotRun.status: "could not run"}
@@ -45,6 +48,7 @@ class Outcome:
 class Results:
     outcomes: list[Outcome] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # those that belong to no one run
+    coverage: "Coverage | None" = None  # of the firmware's lines, if it was asked for
 
     @classmethod
     def unfinished(cls) -> "Results":

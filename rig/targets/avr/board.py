@@ -9,6 +9,7 @@ from rig.core.target import Sight
 from rig.core.trace import Held, Preload
 from rig.project.config import Config
 from rig.project.wiring import make_circuit
+from rig.targets.avr.backtrace import backtrace
 from rig.targets.avr.chip import EmulatedChip, Stop
 from rig.targets.avr.crashes import crash, is_unhandled_interrupt, null_write
 from rig.targets.avr.harness import Harness
@@ -115,7 +116,7 @@ class EmulatedBoard:
     def check_run(self) -> None:
         """Where stray writes are allowed, one through a null pointer lets the run go on, and fails it at the end."""
         if address := self._shared.null_write:
-            raise null_write(self.program.place(address))
+            raise null_write(self.program.place(address), backtrace(None, self.program, address))
 
     def sights(self) -> list[Sight]:
         """What there was to see at the end of each of RigLink's ticks since the last call."""

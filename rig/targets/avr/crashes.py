@@ -4,6 +4,7 @@ from rig.core.errors import CannotSee, DeviceFault, DeviceLost, RigError
 from rig.targets.avr.analysis import read_start_up
 from rig.targets.avr.analysis.graph import reach
 from rig.targets.avr.analysis.instructions import decode
+from rig.targets.avr.backtrace import backtrace
 from rig.targets.avr.chip import EmulatedChip, Stop
 from rig.targets.avr.program import Program
 
@@ -30,23 +31,24 @@ def is_exit(program: Program, address: int) -> bool:
 
 def crash(stop: Stop, chip: EmulatedChip, program: Program) -> RigError:
     shared = chip.shared
-    place = program.place(shared.pc if stop in _BEFORE_IT_RAN else shared.came_from)
+    address = shared.pc if stop in _BEFORE_IT_RAN else shared.came_from
+    place, calls = program.place(address), backtrace(chip, program, address)
     if stop is Stop.NOT_MODELLED:
         what = chip.ffi.string(shared.not_modelled).decode()
-        return CannotSee(f"the firmware uses {what}, which the emulator does not model; it was stopped {place}")
+        return CannotSee(f"the firmware uses {what}, which the emulator does not model; it was stopped {place}{calls}")
     if stop is Stop.STACK:
-        return DeviceFault(f"the stack met the heap or the globals {place}: the firmware has run out of RAM")
+        return DeviceFault(f"the stack met the heap or the globals {place}: the firmware has run out of RAM{calls}")
     if stop is Stop.NULL_WRITE:
-        return null_write(place)
+        return null_write(place, calls)
     if stop is Stop.WATCHDOG:
-        return DeviceLost(f"the watchdog reset the board {place}. {_ON_PURPOSE}")
+        return DeviceLost(f"the watchdog reset the board {place}. {_ON_PURPOSE}{calls}")
     if stop is Stop.RESTART and is_unhandled_interrupt(program, shared.came_from):
         return DeviceLost(f"the firmware crashed: it jumped to address 0 by an interrupt with no handler{_which(chip)}")
-    return DeviceLost(f"the firmware crashed {place}: {_CAUSES[stop]}")
+    return DeviceLost(f"the firmware crashed {place}: {_CAUSES[stop]}{calls}")
 
 
-def null_write(place: str) -> DeviceFault:
-    return DeviceFault(f"the firmware wrote through a null pointer {place}, into the processor's own registers")
+def null_write(place: str, calls: str) -> DeviceFault:
+    return DeviceFault(f"the firmware wrote through a null pointer {place}, into the processor's own registers{calls}")
 
 
 def _which(chip: EmulatedChip) -> str:

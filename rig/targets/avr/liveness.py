@@ -5,6 +5,7 @@ When the firmware has given no sign of life for a while, the chip is run on ahea
 
 from rig.circuit.circuit import PANEL_ADDRESSES
 from rig.core.errors import CannotRun, DeviceFault, RigError
+from rig.targets.avr.backtrace import backtrace
 from rig.targets.avr.board import EmulatedBoard
 from rig.targets.avr.crashes import is_exit
 from rig.targets.avr.lookahead import Lookahead
@@ -146,4 +147,5 @@ class Liveness:
         circuit = self._board.circuit
         if circuit.displays and not circuit.has_traffic and any(circuit.unanswered[at] for at in PANEL_ADDRESSES):
             return CannotRun(f"{circuit.no_panel()}. It is stuck {self._place()}{self.last_words()}")
-        return DeviceFault(f"the firmware is stuck {self._place()}: {cause}{self.last_words()}")
+        calls = backtrace(self._board.chip, self._board.program, self._life.outermost)
+        return DeviceFault(f"the firmware is stuck {self._place()}: {cause}{self.last_words()}{calls}")

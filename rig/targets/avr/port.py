@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import serial
 
 from rig.core.errors import DeviceFault, RigError
+from rig.targets.avr.backtrace import backtrace
 from rig.targets.avr.board import EmulatedBoard
 from rig.targets.avr.chip import Stop
 from rig.targets.avr.liveness import Liveness
@@ -57,7 +58,10 @@ class EmulatedPort(serial.SerialBase):
             self._liveness.check()
             if (address := self._liveness.finished_at) is not None and self.board.program.has_riglink:
                 place = self.board.program.place(address)
-                raise DeviceFault(f"the firmware is stuck {place}: it has halted, and RigLink needs loop() to go on")
+                raise DeviceFault(
+                    f"the firmware is stuck {place}: it has halted, and RigLink needs loop() to go on"
+                    f"{backtrace(self.board.chip, self.board.program, address)}"
+                )
         except RigError:
             self.board.crashed, self._liveness = True, Liveness(self.board)
             raise

@@ -8,6 +8,7 @@ from rig.core.screen import Screen
 from rig.core.target import Origin, Sight, Target, Timing
 from rig.core.trace import NONE, Held, Settings
 from rig.project.games import Project
+from rig.targets.avr.backtrace import backtrace
 from rig.targets.avr.board import EmulatedBoard
 from rig.targets.avr.chip import Stop
 from rig.targets.avr.crashes import crash
@@ -194,4 +195,5 @@ class UnchangedFirmware(Searchable, Target):
             f"no tick ended in {LONGEST_PASS} s of board time, and the firmware is now "
             f"{self.board.program.place(self._shared.pc)}{last_words}. If it is meant to take so long, "
             'give it fixed slices of time with tick = "20 ms" in rig.toml'
+            f"{backtrace(self.board.chip, self.board.program, self._shared.pc)}"
         )
