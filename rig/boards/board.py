@@ -66,7 +66,7 @@ class Board:
         return names[text]
 
     def pin_name(self, pin: int) -> str:
-        if self.prefix == "D" and pin in self.analog:
+        if self.prefix == "D" and pin in self.analog and pin >= next(iter(self.analog)):  # a Leonardo's A6 is its D4
             return f"A{list(self.analog).index(pin)}"
         return f"{self.prefix}{pin}"
 

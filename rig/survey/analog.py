@@ -19,7 +19,7 @@ _SEED_SECONDS = 0.1  # an input that is read for no longer than this, and never 
 _GAP = 2  # of those readings
 _LADDER_BANDS = range(4, 11)
 _COMPARISONS = 40  # instructions by which a ladder that rests at 0, which is the rarer kind, must do better
-_JOYSTICK = re.compile(r"analogRead\s*\([^()]*(joy|stick|vr_?[xy])", re.IGNORECASE)
+_JOYSTICK = re.compile(r"analogRead\s*\(([^()]*(?:joy|stick|vr_?[xy])[^()]*)", re.IGNORECASE)
 # The LCD keypad shield, as DFRobot's schematic has it.
 _SHIELD_PINS = {"rs": "D8", "enable": "D9", "d4": "D4", "d5": "D5", "d6": "D6", "d7": "D7"}
 _SHIELD_KEYS = {"right": 0, "up": 144, "down": 329, "left": 505, "select": 741}
@@ -65,7 +65,8 @@ def _add_control(runner: Runner, draft: Draft, pin: int, source: str) -> None:
     bands, name, own = _bands(runner, draft, pin), draft.board.pin_name(pin), draft.name_of(pin)
     middle = next((band for band in bands if _MIDDLE in band), ())
     has_two_ends = len(bands) == 3 and middle is bands[1] and all(len(band) > 1 for band in bands)
-    if has_two_ends or _JOYSTICK.search(source):
+    axes = sum(at_rest == _MIDDLE for at_rest in draft.analog.values())
+    if has_two_ends or axes < len(set(_JOYSTICK.findall(source))):
         _add_keys(draft, name, {f"{own}-low": 0, f"{own}-high": _TOP}, _MIDDLE)
         draft.remarks.append(f"One direction of a joystick on {name}, with a button for each end.")
     elif len(bands) in _LADDER_BANDS and _LADDER_BANDS[0] <= sum(len(band) > 1 for band in bands) >= len(bands) - 1:

@@ -26,6 +26,7 @@ _SIGNS = {
     rf"|(?i:(define\s+\w*pin\w*\s+|\b(int|byte|uint8_t)\s+\w*pin(?!g)\w*\s*=\s*){_MEGA_PIN})",
 }
 _NEEDS_A_MEGA = re.compile(r"too big|.(Serial[1-3]|A(8|9|1[0-5])|\w+[345][A-C]?). was not declared")
+_AVR_NAMES = re.compile(r"\b(uno|nano|mega|leonardo|arduboy|avr)|atmega|attiny|pro.?m(ini|icro)", re.IGNORECASE)
 _OTHER_FAMILY = re.compile(r"include\s*[<\"](ESP8266)")
 
 
@@ -40,9 +41,8 @@ def declared_board(firmware: Path, environment: str | None) -> tuple[Board, str]
         )
     if (folder / platformio_ini.FILE_NAME).is_file():
         chosen = platformio_ini.PlatformioIni(folder).environment(environment)
-        if chosen.board is None and "espressif32" in chosen.text("platform"):
-            return BOARDS["esp32"], platformio_ini.FILE_NAME
-        return _known(chosen.board, chosen.text("board"), platformio_ini.FILE_NAME)
+        is_esp32 = "espressif32" in chosen.text("platform")
+        return _known(BOARDS["esp32"] if is_esp32 else chosen.board, chosen.text("board"), platformio_ini.FILE_NAME)
     if profile := read_profile(folder):
         is_esp32 = profile.fqbn.startswith("esp32:")
         return _known(BOARDS["esp32"] if is_esp32 else profile.board, profile.fqbn, "sketch.yaml")
@@ -61,11 +61,13 @@ def board_of_binary(binary: Path) -> Board:
     raise errors[0]
 
 
-def board_of_source(source: str) -> tuple[Board, str] | None:
-    """The board that this code plainly needs, and why."""
+def board_of_source(source: str, prose: str = "") -> tuple[Board, str] | None:
+    """The board that this code plainly needs, and why. `prose` is what its author says about it."""
     always_compiled = _CONDITIONAL.sub("", source)
     if found := _OTHER_FAMILY.search(always_compiled):
         raise _no_such_board(f"the sketch is for an {found[1]}")
+    if re.search("esp32", prose, re.IGNORECASE) and not _AVR_NAMES.search(prose):
+        return BOARDS["esp32"], "the project speaks of that and of no other"
     for name, sign in _SIGNS.items():
         if found := re.search(sign, always_compiled):
             return BOARDS[name], f"the code has `{' '.join(found[0].split())}`"

@@ -24,3 +24,10 @@ def source_text(firmware: Path) -> str:
     other_sketches = set(tabs_in(folder)) - set(tabs_in(folder, firmware))
     own = [path for path in files if (is_source(path) or path.suffix in _HEADERS) and path not in other_sketches]
     return _COMMENT.sub(" ", "\n".join(path.read_text("utf-8-sig", "replace") for path in own))
+
+
+def prose_of(folder: Path, firmware: Path) -> str:
+    """The names of the project and of its firmware, and their READMEs."""
+    readmes = {path for at in (folder, folder_of(firmware)) for path in files_in(at) if path.stem.lower() == "readme"}
+    texts = (path.read_text("utf-8-sig", "replace") for path in readmes)
+    return "\n".join([folder.resolve().name, firmware.resolve().name, *texts])

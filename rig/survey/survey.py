@@ -19,13 +19,14 @@ from rig.survey.draft import Draft
 from rig.survey.encoders import join_encoders
 from rig.survey.first_test import Survey, with_first_test
 from rig.survey.host_runner import HostRunner
+from rig.survey.linked import name_linked_buttons
 from rig.survey.observation import observe
 from rig.survey.pace import pace_of
 from rig.survey.panel_tables import add_panels, is_an_arduboy
 from rig.survey.panels import find_panels
 from rig.survey.parts import add_parts, allow_missing
 from rig.survey.runner import Runner
-from rig.survey.source import folder_of, source_text
+from rig.survey.source import folder_of, prose_of, source_text
 from rig.survey.toml_text import toml_text
 from rig.wokwi import settings
 from rig.wokwi.tables import Translation, translate
@@ -69,7 +70,7 @@ def _survey_one(folder: Path, firmware: Path, board: Board | None) -> Survey:
         known = translation.nets.board, f"{diagram.FILE_NAME} has it"
     if is_binary(firmware) and not known:
         known = boards.board_of_binary(firmware), "the binary was built for its chip"
-    if known := known or boards.board_of_source(source):
+    if known := known or boards.board_of_source(source, prose_of(folder, firmware)):
         return on(*known)
     try:
         found = on(BOARDS["uno"], "nothing asks for another")
@@ -100,6 +101,8 @@ def _look(draft: Draft, source: str, translation: Translation | None) -> Survey:
             _add_inputs(runner, draft, source)
         seen = observe(runner, draft, _TIMED_FOR, pictures=True)
         allow_missing(draft, seen.recording)
+    if runner.has_riglink:
+        name_linked_buttons(draft)
     pace = pace_of(seen)
     return with_first_test(draft, pace._replace(by_loop=pace.by_loop or runner.has_riglink))
 

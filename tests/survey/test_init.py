@@ -168,3 +168,39 @@ def test_an_arduboy_file_gives_its_first_binary(tmp_path):
     make(tmp_path, {"d.arduboy": "text"})
     with pytest.raises(BadInput, match="not a zip"):
         binary_of(tmp_path / "d.arduboy")
+
+
+def test_riglink_names_the_buttons(root):
+    config, found = surveyed(root / "firmware/uno")
+    assert config["buttons"] == {"left": "D4", "up": "D2", "right": "D5", "down": "D3"}
+    assert 'device.hold("left")' in found.test
+
+
+def test_an_arduboy_is_known_by_its_wiring(tmp_path):
+    sketch = """
+        #include <SPI.h>
+        void setup() {
+          const uint8_t cs = 12, dc = 4, commands[] = {0x8D, 0x14, 0xA1, 0xC8, 0xAF, 0x20, 0x00};
+          pinMode(cs, OUTPUT);
+          pinMode(dc, OUTPUT);
+          SPI.begin();
+          for (uint8_t command : commands) SPI.transfer(command);
+          digitalWrite(dc, HIGH);
+          for (int at = 0; at < 1024; at++) SPI.transfer(at);
+          for (uint8_t pin : (const uint8_t[]){7, 8, A0, A1, A2, A3}) pinMode(pin, INPUT_PULLUP);
+        }
+        void loop() { delay(20); }
+    """
+    make(tmp_path, {"game/game.ino": sketch})
+    config, found = surveyed(binary_of(tmp_path / "game", BOARDS["leonardo"]).with_suffix(".hex"))
+    assert config["board"] == "arduboy" and "panel" not in config
+    assert 'device.hold("a")' in found.test
+
+
+def test_an_esp32_sketch_is_run_on_the_host(tmp_path):
+    source = (HERE / "outside/outside.ino").read_text().replace("BUTTON = 8", "BUTTON = 27")
+    source = source.replace("  randomSeed(", "  pinMode(BUTTON, INPUT_PULLUP);\n  randomSeed(")
+    make(tmp_path, {"bar.ino": source, "README.md": "A bar, for the ESP32"})
+    config, found = surveyed(tmp_path)
+    assert (config["board"], config["panel"]["clock"], config["buttons"]) == ("esp32", "GPIO7", {"gpio27": "GPIO27"})
+    assert not any("did not change" in remark for remark in found.remarks)
