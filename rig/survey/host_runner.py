@@ -36,8 +36,10 @@ class HostRunner(Runner):
                 passed |= has_ticked and not board.liveness.in_setup
         except RigError as error:
             self.error = error
-        harness = board.harness
-        return Stride(board.now / SECOND, harness.modes.used, harness.analog, passed, wires.sent_until != sent_until)
+        read, converted = board.harness.modes.used, board.harness.analog
+        if board.liveness.in_setup and not read:  # an analog input may have been read only once, for a seed
+            converted = 0
+        return Stride(board.now / SECOND, read, converted, passed, wires.sent_until != sent_until)
 
     def press(self, held: Held) -> None:
         self._board.press(held)
