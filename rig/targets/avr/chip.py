@@ -10,6 +10,7 @@ from rig.targets.avr.datasheet import facts, vector_name
 from rig.targets.avr.library import load_bridge
 from rig.targets.avr.pinout import pin_number
 from rig.targets.avr.program import Program
+from rig.targets.avr.translator import Translator
 
 SUPPLY_MILLIVOLTS = 5000
 
@@ -56,6 +57,7 @@ class EmulatedChip:
         self.has_console = record.console is not None or bool(self.shared.has_usb)
         self._stops = {getattr(lib, stop.name): stop for stop in Stop}
         self._studied: Program | None = None
+        self.translator: Translator | None = None
 
     def load(self, program: Program) -> None:
         """Fill flash."""
@@ -74,6 +76,7 @@ class EmulatedChip:
             shared.marks[address // 2] |= mark
         for address, (registers, period) in analysis.counters.items():
             shared.counters[address // 2] = (len(registers), registers, period)
+        self.translator = Translator(self._handle, self.record, self.flash())
 
     def flash(self) -> bytes:
         """What flash now holds, which a bootloader may have changed."""
@@ -95,12 +98,15 @@ class EmulatedChip:
 
     def run(self, cycles: int) -> Stop:
         """Run for at most this long. Empty the log, and take what was sent, before the next run."""
+        if self.translator and self.shared.interpreted >= self.translator.next_look:
+            self.translator.look()
         return self._stops[self.lib.chip_run(self._handle, cycles)]
 
     def break_at(self, address: int, wanted: bool = True) -> None:
         """Have a run stop when it next reaches this instruction, or no longer."""
         marks = self.shared.marks[address // 2] & ~self.lib.BREAKS
         self.shared.marks[address // 2] = marks | (self.lib.BREAKS if wanted else 0)
+        self.shared.marks_changed = True
 
     def advance_clock(self, millis: int) -> None:
         """Add to the counts that Arduino's millis() and micros() go by, where they are known."""

@@ -51,7 +51,7 @@ def compile_with_simavr(out: Path, *arguments: object) -> None:
     prefix = _simavr_prefix()
     run_tool(
         *(find_tool("cc", "gcc"), "-O2", "-o", out, *arguments, f"-I{prefix}/include", f"-I{prefix}/include/simavr"),
-        *(f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lsimavr"),
+        *(f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lsimavr", "-ldl"),
         failure="the bridge to simavr does not build",
     )
 

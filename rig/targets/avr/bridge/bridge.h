@@ -15,15 +15,13 @@
 #include "shared.h"
 #pragma GCC visibility pop
 
+#include "block.h"
 #include "peripherals/peripherals.h"
 #include "state.h"
 
 // What is known of each word of flash, besides the marks in shared.h.
 enum Mark {
   // Found by the bridge.
-  LOOPS = 4,
-  OUTSIDE = 8,
-  MENDED = 0x10000,
   FORKS = 0x100000,  // a branch or a skip
   STORES_BY_POINTER = 0x200000,
   // Found by Python, which explains them.
@@ -48,9 +46,16 @@ void stop_soon(Chip *chip, enum Stop why);
 _Noreturn void stop_before(Chip *chip, enum Stop why);
 void schedule(Chip *chip, uint64_t clocks, avr_cycle_timer_t event);
 
+// translated.c
+bool run_translated(Chip *chip);
+void prepare_blocks(Chip *chip);
+void review_blocks(Chip *chip);
+void forget_blocks(Chip *chip);
+
 // log.c
 void log_record(Chip *chip, enum Record kind, uint8_t whom);
 void log_byte(Chip *chip, enum Record kind, uint8_t whom, uint8_t byte);
+bool log_is_nearly_full(const Chip *chip);
 void log_pins(Chip *chip);
 void note_drawing(Chip *chip);
 
@@ -77,8 +82,9 @@ void note_traffic(Chip *chip);
 void reset_ticks(Chip *chip);
 
 // idle.c
-unsigned marks_of(uint16_t op);
+unsigned marks_of(uint16_t op, uint16_t before);
 bool stand_until(Chip *chip, uint64_t cycle);
+bool is_spinning(Chip *chip);
 bool skip_spin(Chip *chip);
 bool skip_delay(Chip *chip);
 void skip_count(Chip *chip);
@@ -104,6 +110,8 @@ bool twi_enabled(const Chip *chip);
 
 // spi.c
 void follow_spi(Chip *chip, int index, bool reselected);
+void finish_spi(Chip *chip);
+bool spi_can_wait(const Chip *chip);
 void attach_spi(Chip *chip);
 
 // usi.c
@@ -128,6 +136,17 @@ static inline bool has_pin(const Pins pins, int pin) { return pins[pin / 8] >> p
 static inline uint8_t bit_in_port(int pin, int port) { return pin / 8 == port ? 1 << pin % 8 : 0; }
 static inline bool level_of(const Chip *chip, int pin) { return has_pin(chip->shared.pins.levels, pin); }
 static inline uint64_t millisecond(const Chip *chip) { return chip->spec.hz / 1000; }
+
+static inline bool spi_busy(const Chip *chip) { return chip->spi.due != NOT_DUE; }
+
+static inline void settle_spi(Chip *chip) {
+  if (chip->avr->cycle >= chip->spi.due) finish_spi(chip);
+}
+
+static inline uint64_t next_event(const Chip *chip) {
+  uint64_t timer = chip->avr->cycle_timers.timer->when;
+  return timer < chip->spi.due ? timer : chip->spi.due;
+}
 
 static inline void put_pin(Pins pins, int pin, bool in) {
   pins[pin / 8] = (pins[pin / 8] & ~(1 << pin % 8)) | in << pin % 8;

@@ -5,7 +5,7 @@
 
 #include "bridge.h"
 
-enum { LPM_REACH = 0x10000, DATA_REACH = 0x10000, SLACK = 0x100 };
+enum { LPM_REACH = 0x10000, DATA_REACH = 0x10000, SLACK = 0x100, LONGEST_INSTRUCTION = 4 };
 enum { ARGUMENTS_BEFORE_ADDRESS = 3 };  // in simavr's message: the program counter, the stack pointer and the opcode
 
 // simavr tells of these faults only in its log.
@@ -38,7 +38,7 @@ void mirror_flash(Chip *chip) {
 
 static void mark_words(Chip *chip, uint32_t start, uint32_t end) {
   for (uint32_t pc = start; pc < end; pc += 2) {
-    chip->shared.marks[pc / 2] = marks_of(opcode_at(chip->avr, pc));
+    chip->shared.marks[pc / 2] = marks_of(opcode_at(chip->avr, pc), pc ? opcode_at(chip->avr, pc - 2) : 0);
     if (needs_mending(&chip->peripherals, pc)) chip->shared.marks[pc / 2] |= MENDED;
   }
   chip->shared.marks[0] |= OUTSIDE;
@@ -46,13 +46,20 @@ static void mark_words(Chip *chip, uint32_t start, uint32_t end) {
 }
 
 // Call when flash has been filled, and then add Python's marks.
-void chip_mark(Chip *chip) { mark_words(chip, 0, chip->spec.flash_bytes); }
-
-void on_flash_written(Peripherals *p, uint32_t address, int length) {
-  mark_words(chip_of(p), address, address + length);
+void chip_mark(Chip *chip) {
+  mark_words(chip, 0, chip->spec.flash_bytes);
+  forget_blocks(chip);
 }
 
-void on_unsteady_read(Peripherals *p) { chip_of(p)->seen |= STORES; }
+void on_flash_written(Peripherals *p, uint32_t address, int length) {
+  Chip *chip = chip_of(p);
+  mark_words(chip, address, address + length);
+  uint32_t first = address < LONGEST_INSTRUCTION ? 0 : address - LONGEST_INSTRUCTION;  // which may reach or skip into it
+  for (uint32_t pc = first; pc < address + length; pc += 2) chip->shared.marks[pc / 2] |= REWRITTEN;
+  review_blocks(chip);
+}
+
+void on_unsteady_read(Peripherals *p) { chip_of(p)->seen.store = true; }
 
 void on_watchdog_reset(Peripherals *p) {
   chip_of(p)->by_watchdog = true;
@@ -81,7 +88,7 @@ void chip_reset(Chip *chip, bool power_on) {
   shared->least_free = avr->ramend + 1 - chip->spec.ram_start;
   shared->stack_switched = false;
   set_heap_end(chip, 0);
-  chip->spi.busy = false;
+  chip->spi.due = NOT_DUE;
   chip->spi.flags_read = 0;
   reset_twi(chip);
   reset_usarts(chip);
@@ -110,6 +117,7 @@ Chip *chip_new(const Spec *spec) {
   attach_usi(chip);
   attach_usarts(chip);
   attach_usb(chip);
+  forget_blocks(chip);
   return chip;
 }
 
@@ -124,7 +132,7 @@ typedef struct {
   size_t size;
 } Region;
 
-enum { REGIONS = 6 };
+enum { FLASH_REGION = 3, REGIONS = 6 };
 
 // The last two are the serial bytes that are on their way, which may wrap round. The first says where those are.
 static Region region(Chip *chip, int index) {
@@ -154,13 +162,23 @@ void chip_save(Chip *chip, uint8_t *snapshot) {
   }
 }
 
+// Flash has seldom changed, but where it has, the marks and the translation are those of other code.
+static void restore_flash(Chip *chip, const uint8_t *flash) {
+  int page = chip->peripherals.flash.page_bytes;
+  for (uint32_t at = 0; at < chip->spec.flash_bytes; at += page) {
+    if (!memcmp(chip->avr->flash + at, flash + at, page)) continue;
+    memcpy(chip->avr->flash + at, flash + at, page);
+    on_flash_written(&chip->peripherals, at, page);
+  }
+}
+
 // A snapshot fits only the chip that it was taken of.
 void chip_restore(Chip *chip, const uint8_t *snapshot) {
   for (int i = 0; i < REGIONS; i++) {
-    memcpy(region(chip, i).start, snapshot, region(chip, i).size);
+    if (i == FLASH_REGION) restore_flash(chip, snapshot);
+    else memcpy(region(chip, i).start, snapshot, region(chip, i).size);
     snapshot += region(chip, i).size;
   }
-  mirror_flash(chip);
 }
 
 const char *chip_version(void) { return CONFIG_SIMAVR_VERSION; }

@@ -19,8 +19,10 @@ static unsigned idling_marks(uint16_t op) {
   return 0;
 }
 
-unsigned marks_of(uint16_t op) {
+// `before` is the word before it in flash.
+unsigned marks_of(uint16_t op, uint16_t before) {
   unsigned marks = idling_marks(op);
+  if (is_branch(op) && is_dec(before)) marks &= ~LOOPS;  // it counts, as shifts and divisions do, so it cannot spin
   if (is_std(op) || is_st(op)) return marks | STORES_BY_POINTER;
   if (is_branch(op) || is_cpse(op) || is_bit_skip(op)) return marks | FLOWS | FORKS;
   if (is_jmp_or_rjmp(op) || is_ijmp_or_eijmp(op) || is_ret_or_reti(op)) return marks | FLOWS;
@@ -28,14 +30,14 @@ unsigned marks_of(uint16_t op) {
   return marks;
 }
 
-static uint64_t until_next_event(const avr_t *avr) {
-  uint64_t when = avr->cycle_timers.timer->when;
-  return when > avr->cycle ? when - avr->cycle : 0;
+static uint64_t until_next_event(const Chip *chip) {
+  uint64_t when = next_event(chip), now = chip->avr->cycle;
+  return when > now ? when - now : 0;
 }
 
 // Move the clock on by this much, or to the next event if that is sooner. Returns how far it went.
 static uint64_t skip(Chip *chip, uint64_t most) {
-  uint64_t cycles = until_next_event(chip->avr);
+  uint64_t cycles = until_next_event(chip);
   if (cycles > most) cycles = most;
   chip->avr->cycle += cycles;
   chip->shared.skipped += cycles;
@@ -54,7 +56,7 @@ bool stand_until(Chip *chip, uint64_t cycle) {
 // Idling counts as a wait once there is a millisecond of it, unless it is for a peripheral. A loop that masks
 // interrupts is reading millis(), so it waits for the clock even while a print drains.
 static void idle(Chip *chip, bool on_clock) {
-  bool busy = chip->twi.busy || chip->spi.busy || adc_busy(&chip->peripherals) ||
+  bool busy = chip->twi.busy || spi_busy(chip) || adc_busy(&chip->peripherals) ||
               (!on_clock && (usart_sending(chip) || eeprom_busy(&chip->peripherals)));
   uint64_t cycles = skip(chip, UINT64_MAX);
   if (busy) {
@@ -65,22 +67,24 @@ static void idle(Chip *chip, bool on_clock) {
   if (chip->tick.idle >= millisecond(chip)) note_wait(chip);
 }
 
-static bool is_as_before(const Spin *spin, const avr_t *avr) {
+static bool is_as_before(const Chip *chip) {
+  const avr_t *avr = chip->avr;
+  const Spin *spin = &chip->spin;
   return spin->pc == avr->pc && !memcmp(spin->registers, avr->data, sizeof spin->registers) &&
          !memcmp(spin->sreg, avr->sreg, sizeof spin->sreg) && spin->sp == stack_pointer(avr) &&
-         !memcmp(spin->stack, avr->data + spin->sp + 1, sizeof spin->stack);
+         !memcmp(spin->stack, avr->data + spin->sp + 1, sizeof spin->stack) && spin->spi_busy == spi_busy(chip);
 }
 
 // A loop that stores nothing, and comes round with the same registers, will do so until the next event. The place
 // to compare moves on ever more rarely (Brent's method), so that loops with loops in them are found too.
-bool skip_spin(Chip *chip) {
+// Call before a backward jump, unless has_stored(). If it says yes, it has changed nothing, and may be asked again.
+bool is_spinning(Chip *chip) {
   const avr_t *avr = chip->avr;
   Spin *spin = &chip->spin;
-  if (chip->seen & STORES) {
+  if (chip->spi.due - avr->cycle < SHORT_WAIT) return false;
+  if (chip->seen.fresh) {
     spin->patience = 1;
-  } else if (is_as_before(spin, avr) && !avr->interrupt_state) {
-    if (chip->spi.busy && until_next_event(avr) < SHORT_WAIT) return false;
-    idle(chip, chip->seen & MASKS_INTERRUPTS);
+  } else if (is_as_before(chip) && !avr->interrupt_state) {
     return true;
   } else if (spin->age++ < spin->patience) {
     return false;
@@ -90,11 +94,18 @@ bool skip_spin(Chip *chip) {
   spin->pc = avr->pc;
   spin->sp = stack_pointer(avr);
   spin->age = 1;
+  spin->spi_busy = spi_busy(chip);
   memcpy(spin->registers, avr->data, sizeof spin->registers);
   memcpy(spin->sreg, avr->sreg, sizeof spin->sreg);
   memcpy(spin->stack, avr->data + spin->sp + 1, sizeof spin->stack);
-  chip->seen = 0;
+  chip->seen = (struct Seen){0};
   return false;
+}
+
+bool skip_spin(Chip *chip) {
+  if (has_stored(&chip->seen) || !is_spinning(chip)) return false;
+  idle(chip, chip->seen.masking);
+  return true;
 }
 
 static const Counter *counter_here(const Chip *chip) { return &chip->shared.counters[chip->avr->pc / 2]; }
@@ -127,11 +138,11 @@ void skip_count(Chip *chip) {
   const Counter *counter = counter_here(chip);
   uint32_t count = read_counter(counter, avr);
   if (count < 2 || avr->interrupt_state) return;
-  uint64_t rounds = until_next_event(avr) / counter->period;
+  uint64_t rounds = until_next_event(chip) / counter->period;
   if (rounds > count - 1) rounds = count - 1;
   skip(chip, rounds * counter->period);
   for (int i = 0; i < counter->width; i++) avr->data[counter->registers[i]] = (count - rounds) >> 8 * i;
-  chip->seen |= STORES;
+  chip->seen.store = true;
 }
 
 void skip_sleep(Chip *chip) {

@@ -20,6 +20,7 @@ void note_visit(Chip *chip) {
   if (avr->interrupts.running_ptr > chip->visits.depth) return;
   chip->visits.depth = avr->interrupts.running_ptr;
   chip->shared.marks[avr->pc / 2] &= ~UNVISITED;
+  chip->shared.marks_changed = true;
   chip->shared.life.visits++;
   if (stack_pointer(avr) < chip->visits.highest_sp) return;
   chip->visits.highest_sp = stack_pointer(avr);
@@ -28,6 +29,7 @@ void note_visit(Chip *chip) {
 
 void chip_forget_visits(Chip *chip) {
   for (uint32_t word = 0; word < chip->spec.flash_bytes / 2; word++) chip->shared.marks[word] |= UNVISITED;
+  chip->shared.marks_changed = true;
   chip->visits.depth = chip->avr->interrupts.running_ptr;
   chip->visits.highest_sp = 0;
   chip->shared.life.visits = 0;
@@ -36,4 +38,5 @@ void chip_forget_visits(Chip *chip) {
 
 void chip_end_visits(Chip *chip) {
   for (uint32_t word = 0; word < chip->spec.flash_bytes / 2; word++) chip->shared.marks[word] &= ~UNVISITED;
+  chip->shared.marks_changed = true;
 }

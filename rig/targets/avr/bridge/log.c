@@ -13,6 +13,11 @@ static void append(Chip *chip, const uint8_t *bytes, int length) {
   if (shared->log_length > LOG_BYTES - LOG_SLACK) stop_soon(chip, LOGGED);
 }
 
+// Whether one more byte of SPI might end the run.
+bool log_is_nearly_full(const Chip *chip) {
+  return chip->shared.log_length > LOG_BYTES - LOG_SLACK - 2 * (sizeof(Header) + PORTS);
+}
+
 // Each header starts at a multiple of 8.
 void log_record(Chip *chip, enum Record kind, uint8_t whom) {
   Shared *shared = &chip->shared;

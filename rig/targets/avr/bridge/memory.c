@@ -4,7 +4,6 @@
 
 enum { OUT_MASK = 0xFE0F, OUT_SPL = 0xBE0D, IN_SPL = 0xB60D };
 enum { PROLOGUE_WORDS = 12 };  // from reading the stack pointer to writing it, in a function that makes room
-enum { REGISTER_FILE = 32 };  // bytes, at address 0
 enum { USES_X = 0xC, USES_Y = 0x8, STEP_MASK = 3, STEPS_BACK = 2 };  // in the opcodes of ST and STD
 enum { RESULT_REGISTERS = 22, ST_X_PLUS_R0 = 0x920D };
 enum { ALWAYS = 0x10000, NEVER = 0 };
@@ -56,7 +55,7 @@ void check_pointer(Chip *chip) {
   int low = is_st(op) && (op & USES_X) == USES_X ? R_XL : op & USES_Y ? R_YL : R_ZL;
   uint16_t pointer = avr->data[low] | avr->data[low + 1] << 8;
   if (is_st(op) && (op & STEP_MASK) == STEPS_BACK) pointer--;
-  if (pointer >= REGISTER_FILE || chip->shared.allows_null_writes) return;
+  if (pointer >= REGISTERS || chip->shared.allows_null_writes) return;
   // avr-libc's eeprom_read_word() and its kin point at the registers of their result, and store what IN has just read.
   bool is_eeprom_read = pointer >= RESULT_REGISTERS && op == ST_X_PLUS_R0 && is_in(opcode_at(avr, avr->pc - 2));
   if (is_eeprom_read) return;

@@ -35,4 +35,6 @@ static inline bool is_jmp_or_rjmp(uint16_t op) { return (op & 0xFE0E) == 0x940C 
 static inline bool is_ijmp_or_eijmp(uint16_t op) { return (op & 0xFFEF) == 0x9409; }
 static inline bool is_ret_or_reti(uint16_t op) { return (op & 0xFFEF) == 0x9508; }
 static inline bool is_sts(uint16_t op) { return (op & 0xFE0F) == 0x9200; }
+static inline bool is_dec(uint16_t op) { return (op & 0xFE0F) == 0x940A; }
+static inline bool is_long(uint16_t op) { return is_lds(op) || is_sts(op) || (op & 0xFE0C) == 0x940C; }
 static inline bool is_st(uint16_t op) { return is_st_sts_or_push(op) && !is_sts(op) && !is_push(op); }

@@ -5,7 +5,8 @@
 #include "bridge.h"
 #include "coverage.h"
 
-enum { UNHEEDED = STORES | MASKS_INTERRUPTS | FLOWS | FORKS };
+enum { UNHEEDED = STORES | MASKS_INTERRUPTS | FLOWS | FORKS | TRANSLATED | REWRITTEN };
+enum { USUAL_BLOCK = 64 };  // cycles. Closer than this to an event, a translation would not have run either
 
 // A timer is always due at the end of a run, so the list of timers is never empty while it lasts.
 static avr_cycle_count_t end_run(avr_t *avr, avr_cycle_count_t when, void *param) {
@@ -59,6 +60,7 @@ static bool heed(Chip *chip, unsigned marks) {
   }
   if (marks & BREAKS) {
     shared->marks[avr->pc / 2] &= ~BREAKS;
+    shared->marks_changed = true;
     stop_before(chip, BREAKPOINT);
   }
   if (marks & MOVES_HEAP) follow_heap(chip);
@@ -74,6 +76,26 @@ static bool heed(Chip *chip, unsigned marks) {
   return marks & DELAYS && skip_delay(chip);
 }
 
+// Have simavr run one instruction.
+static inline void interpret(Chip *chip, unsigned marks) {
+  avr_t *avr = chip->avr;
+  Shared *shared = &chip->shared;
+  Peripherals *peripherals = &chip->peripherals;
+  uint32_t pc = avr->pc;
+  uint64_t before = avr->cycle;
+  if (marks & STORES) chip->seen.store = true;
+  if (unlikely(marks & MASKS_INTERRUPTS)) chip->seen.masking = true;
+  avr->pc = unlikely(marks & MENDED) ? run_mended(peripherals) : avr_run_one(avr);
+  shared->came_from = pc;
+  if (unlikely(shared->counts_hits) && marks & FLOWS) count_edge(chip, marks, pc, avr->pc);
+  if (unlikely(peripherals->clock_shift)) {
+    avr->cycle = before + ((avr->cycle - before) << peripherals->clock_shift);
+  } else if (before + USUAL_BLOCK < avr->cycle_timers.timer->when) {
+    shared->heat[pc / 2]++;
+    shared->interpreted++;
+  }
+}
+
 static void run_until_stopped(Chip *chip) {
   avr_t *avr = chip->avr;
   Peripherals *peripherals = &chip->peripherals;
@@ -86,18 +108,16 @@ static void run_until_stopped(Chip *chip) {
     if (unlikely(avr->state != cpu_Running)) {
       if (avr->state == cpu_Crashed) avr->state = cpu_Running;  // simavr's answer to an address outside RAM
       else skip_sleep(chip);
+    } else if (marks & TRANSLATED && run_translated(chip)) {
+      // Blocks have run, and have left the stack's records to the interpreter.
     } else if (likely(!(marks & ~UNHEEDED)) || !heed(chip, marks)) {
-      uint64_t before = avr->cycle;
-      chip->seen |= marks;
-      avr->pc = unlikely(marks & MENDED) ? run_mended(peripherals) : avr_run_one(avr);
-      chip->shared.came_from = pc;
-      if (unlikely(chip->shared.counts_hits) && marks & FLOWS) count_edge(chip, marks, pc, avr->pc);
-      if (unlikely(peripherals->clock_shift)) avr->cycle = before + ((avr->cycle - before) << peripherals->clock_shift);
+      interpret(chip, marks);
       if (unlikely((data[R_SPL] | data[R_SPH] << 8) < chip->heap.alarm) && avr->pc < flash_bytes) measure_ram(chip);
     }
+    settle_spi(chip);
     if (unlikely(avr->cycle >= avr->cycle_timers.timer->when)) {
       avr_cycle_timer_process(avr);
-      chip->seen |= STORES;
+      chip->seen.store = true;
       if (chip->stop) return;
     }
     if (unlikely(avr->interrupt_state) && avr->state == cpu_Running) {
@@ -114,11 +134,13 @@ int chip_run(Chip *chip, uint64_t cycles) {
   chip->stop = RUNNING;
   chip->open_record = -1;
   chip->pins_logged = shared->log_length;
-  chip->seen = STORES;  // anything may have changed meanwhile
+  chip->seen.store = true;  // anything may have changed meanwhile
+  prepare_blocks(chip);
   avr_cycle_timer_register(avr, cycles, end_run, chip);
   if (!_setjmp(chip->escape)) run_until_stopped(chip);
   shared->cycle = avr->cycle;
   shared->pc = avr->pc;
+  avr->data[R_SREG] = pack((Flags *)avr->sreg);
   shared->interrupts_on = avr->sreg[S_I];
   shared->asleep = avr->state != cpu_Running;
   shared->handler = in_handler(chip) ? running_vector(&chip->peripherals) : 0;

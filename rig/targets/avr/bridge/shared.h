@@ -152,6 +152,9 @@ typedef struct {
   // A snapshot ends here.
   uint8_t log[LOG_BYTES], sent[SERIAL_BYTES];
   uint32_t marks[MOST_FLASH_WORDS];
+  bool marks_changed;  // set it when BREAKS or UNVISITED comes or goes
+  uint32_t heat[MOST_FLASH_WORDS];  // how often each instruction was interpreted where a translation could have run
+  uint64_t interpreted;             // and all of them together
   Counter counters[MOST_FLASH_WORDS];
   // By address: how often a block was entered there. One above a branch's or a skip's: how often that was taken.
   uint32_t hits[2 * MOST_FLASH_WORDS];
@@ -160,6 +163,8 @@ typedef struct {
 // The marks that the bridge makes and Python reads. bridge.h has the others.
 enum { STORES = 1, MASKS_INTERRUPTS = 2, UNVISITED = 0x20000 };
 enum { FLOWS = 0x80000 };  // it ends a basic block
+enum { LOOPS = 4, OUTSIDE = 8, MENDED = 0x10000 };  // a backward jump; no code belongs here; simavr gets it wrong
+enum { TRANSLATED = 0x1000000, REWRITTEN = 0x2000000 };  // a block starts here; the firmware has written to it
 enum { BREAKS = 0x40000 };  // Python sets it to stop before an instruction, once
 
 typedef struct Chip Chip;
@@ -173,6 +178,7 @@ uint8_t *chip_data(Chip *chip);
 uint8_t *chip_eeprom(Chip *chip);
 uint32_t chip_eeprom_writes(Chip *chip);
 void chip_mark(Chip *chip);
+bool chip_add_blocks(Chip *chip, const char *path);
 void chip_reset(Chip *chip, bool power_on);
 void chip_rewire(Chip *chip);
 int chip_send(Chip *chip, const uint8_t *bytes, int length);

@@ -2,9 +2,13 @@
 #include "bridge.h"
 
 enum { SPCR, SPSR, SPDR };  // from the first register
-enum { RATE = 0x03, MSTR = 0x10, DORD = 0x20, SPE = 0x40, SPI2X = 0x01, WCOL = 0x40, SPIF = 0x80 };
+enum { RATE = 0x03, MSTR = 0x10, DORD = 0x20, SPE = 0x40, SPIE = 0x80, SPI2X = 0x01, WCOL = 0x40, SPIF = 0x80 };
 
 static uint8_t *registers_of(const Chip *chip) { return chip->avr->data + chip->spi.base; }
+
+static void refresh_spi_interrupt(Chip *chip) {
+  if (registers_of(chip)[SPCR] & SPIE) refresh_interrupts(&chip->peripherals, chip->spi.base + SPSR);
+}
 
 static void deliver(Chip *chip, int bus, uint8_t byte) {
   log_byte(chip, SPI_WRITE, bus, byte);
@@ -31,24 +35,30 @@ static uint8_t receive(Chip *chip) {
   return 0xFF;  // nothing drives it
 }
 
-static void exchange(Chip *chip, int index, uint8_t byte) {
-  const Bus *bus = &chip->shared.wiring.buses[index];
-  deliver(chip, index, byte);
-  if (bus->questions[byte] && are_low(chip, bus->asking)) stop_soon(chip, LOGGED);
+static bool is_question(const Chip *chip) {
+  return chip->spi.bus >= 0 && chip->shared.wiring.buses[chip->spi.bus].questions[chip->spi.byte];
 }
 
-static avr_cycle_count_t spi_done(avr_t *avr, avr_cycle_count_t when, void *param) {
-  Chip *chip = param;
-  uint8_t *registers = registers_of(chip);
+// Whether the end of the byte under way can be left until something looks, as it will not interrupt or end the run.
+bool spi_can_wait(const Chip *chip) {
+  return spi_busy(chip) && !(registers_of(chip)[SPCR] & SPIE) && !is_question(chip) && !log_is_nearly_full(chip);
+}
+
+// The byte's time has come, perhaps a while ago. Nothing has touched the SPI or the pins since.
+void finish_spi(Chip *chip) {
+  Spi *spi = &chip->spi;
   const uint8_t *outputs = chip->shared.pins.outputs;
-  int bus = find_bus(chip, true, chip->spec.sck, chip->spec.mosi);
-  chip->spi.received = receive(chip);
-  if (bus >= 0 && has_pin(outputs, chip->spec.sck) && has_pin(outputs, chip->spec.mosi))
-    exchange(chip, bus, registers[SPCR] & DORD ? reversed(chip->spi.byte) : chip->spi.byte);
-  chip->spi.busy = false;
-  registers[SPSR] |= SPIF;
-  refresh_interrupts(&chip->peripherals, chip->spi.base + SPSR);
-  return 0;
+  uint64_t now = chip->avr->cycle;
+  chip->avr->cycle = spi->due;
+  spi->received = receive(chip);
+  if (spi->bus >= 0 && has_pin(outputs, chip->spec.sck) && has_pin(outputs, chip->spec.mosi)) {
+    deliver(chip, spi->bus, spi->byte);
+    if (is_question(chip) && are_low(chip, chip->shared.wiring.buses[spi->bus].asking)) stop_soon(chip, LOGGED);
+  }
+  chip->avr->cycle = now;
+  spi->due = NOT_DUE;
+  registers_of(chip)[SPSR] |= SPIF;
+  refresh_spi_interrupt(chip);
 }
 
 static uint8_t read_spsr(avr_t *avr, avr_io_addr_t address, void *param) {
@@ -62,7 +72,7 @@ static uint8_t read_spdr(avr_t *avr, avr_io_addr_t address, void *param) {
   Chip *chip = param;
   registers_of(chip)[SPSR] &= ~chip->spi.flags_read;
   chip->spi.flags_read = 0;
-  refresh_interrupts(&chip->peripherals, chip->spi.base + SPSR);
+  refresh_spi_interrupt(chip);
   return chip->spi.received;
 }
 
@@ -74,7 +84,7 @@ static void yield_if_selected(Chip *chip) {
   if (!held_low || level_of(chip, pin) || has_pin(chip->shared.pins.outputs, pin) || !(registers[SPCR] & SPE)) return;
   if (registers[SPCR] & MSTR) registers[SPSR] |= SPIF;
   registers[SPCR] &= ~MSTR;
-  refresh_interrupts(&chip->peripherals, chip->spi.base + SPSR);
+  refresh_spi_interrupt(chip);
 }
 
 static void write_spdr(avr_t *avr, avr_io_addr_t address, uint8_t value, void *param) {
@@ -84,12 +94,13 @@ static void write_spdr(avr_t *avr, avr_io_addr_t address, uint8_t value, void *p
   if (powered_down(&chip->peripherals, address)) return;
   read_spdr(avr, address, param);
   yield_if_selected(chip);
-  if (chip->spi.busy) {
+  if (spi_busy(chip)) {
     registers[SPSR] |= WCOL;
   } else if ((registers[SPCR] & (SPE | MSTR)) == (SPE | MSTR)) {
-    chip->spi.busy = true;
-    chip->spi.byte = value;
-    schedule(chip, 8 * DIVIDERS[registers[SPCR] & RATE] >> (registers[SPSR] & SPI2X), spi_done);
+    uint64_t clocks = 8 * DIVIDERS[registers[SPCR] & RATE] >> (registers[SPSR] & SPI2X);
+    chip->spi.due = avr->cycle + (clocks << chip->peripherals.clock_shift);
+    chip->spi.bus = find_bus(chip, true, chip->spec.sck, chip->spec.mosi);
+    chip->spi.byte = registers[SPCR] & DORD ? reversed(value) : value;
   }
 }
 

@@ -1,7 +1,8 @@
 // The state of an emulated chip. Include bridge.h, not this.
 #pragma once
 
-enum { MOST_PLACES = 64, MOST_ENDLESS = 8, MOST_USARTS = 4, ENDPOINTS = 8 };
+enum { MOST_PLACES = 64, MOST_ENDLESS = 8, MOST_USARTS = 4, ENDPOINTS = 8, MOST_PARTS = 256 };
+#define NOT_DUE UINT64_MAX
 
 // What has happened in the tick under way.
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
   uint32_t pc, age, patience;
   uint16_t sp;
+  bool spi_busy;
   uint8_t sreg[8], registers[32];
   uint8_t stack[32];  // its top, which tells a loop from two calls of one function
 } Spin;
@@ -56,7 +58,8 @@ typedef struct {
 
 typedef struct {
   int base, select_pin;
-  bool busy;
+  uint64_t due;  // when the byte under way will have been sent. Bytes come too fast for simavr's list of timers
+  int bus;       // which it is sent on, or -1
   uint8_t byte, received, flags_read;
 } Spi;
 
@@ -78,6 +81,14 @@ typedef struct {
   uint8_t registers[ENDPOINTS][16];  // each endpoint has its own
 } Usb;
 
+// The blocks that have been translated, which come in parts.
+typedef struct {
+  Core core;
+  int part_count;
+  const Block *parts[MOST_PARTS];
+  uint32_t unwanted_hits[2 * MOST_FLASH_WORDS];  // blocks always count, which is quicker than asking
+} Translation;
+
 // All that changes is here, in simavr's avr_t and in the memories, with no pointer to anywhere else. So a copy of those
 // is a snapshot.
 struct Chip {
@@ -85,7 +96,7 @@ struct Chip {
   Spec spec;
   enum Stop stop;
   bool by_watchdog;  // it has asked for a reset
-  uint8_t seen;  // the marks of everything run since `spin` was taken
+  struct Seen seen;
   Spin spin;
   Delay delay;
   Ticks ticks;
@@ -111,4 +122,5 @@ struct Chip {
   // A snapshot has ended by here.
   uint8_t incoming[SERIAL_BYTES];
   jmp_buf escape;
+  Translation translation;
 };

@@ -119,7 +119,7 @@ static uint8_t read_udr(avr_t *avr, avr_io_addr_t address, void *param) {
   if (usart->count) {
     memmove(usart->received, usart->received + 1, --usart->count);
     registers_of(chip, usart)[UCSRA] &= ~DOR;
-    chip->seen |= STORES;
+    chip->seen.store = true;
     update_flags(chip, usart);
   }
   return byte;

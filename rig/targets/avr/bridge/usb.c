@@ -88,7 +88,7 @@ static uint8_t endpoint_flags(Chip *chip) {
 
 static uint8_t take_byte(Chip *chip) {
   Usb *usb = &chip->usb;
-  chip->seen |= STORES;
+  chip->seen.store = true;
   if (!bytes_waiting(chip)) return 0;
   if (endpoint(chip)) return chip->incoming[chip->incoming_head++];
   return REQUESTS[usb->requests_sent - 1][SETUP_BYTES - usb->setup_left--];
@@ -129,7 +129,7 @@ static void write_endpoint_register(avr_t *avr, avr_io_addr_t address, uint8_t v
 
 static uint8_t read_frame_number(avr_t *avr, avr_io_addr_t address, void *param) {
   Chip *chip = param;
-  chip->seen |= STORES;
+  chip->seen.store = true;
   return chip->usb.attached ? avr->cycle / millisecond(chip) : 0;
 }
 

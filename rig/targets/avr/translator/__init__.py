@@ -1,0 +1,100 @@
+"""Translates the instructions that a firmware spends its time in to the host's own. docs/emulator.md has the design.
+
+Nothing waits for it, and nothing depends on when it is ready: translated code does to the cycle what simavr would.
+"""
+
+import hashlib
+import platform
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from rig.boards.chips import Chip
+from rig.build.cache import cache_folder, digest
+from rig.core.errors import CannotRun
+from rig.targets.avr.library import load_bridge
+from rig.targets.avr.translator.compiler import HEADERS, Compilation
+
+# All in instructions. The interpreter runs some 130 million in a second, and the compiler translates some 3,000.
+_FIRST_LOOK, _BETWEEN_LOOKS = 100_000, 2_000_000
+_EARNED = 8_000_000  # how many of them a part must stand for
+_HOT = 500  # runs of one instruction
+_PART = 800  # small, so that a run which ends soon still leaves something for the next
+_NEVER = 1 << 64
+
+
+class Translator:
+    """For one chip, until its flash is filled again. Call `look` when `shared.interpreted` reaches `next_look`."""
+
+    def __init__(self, handle: Any, chip: Chip, flash: bytes) -> None:
+        ffi, self._lib = load_bridge()
+        self._handle, self._chip, self._flash = handle, chip, flash
+        self._shared = shared = self._lib.chip_shared(handle)
+        self._marks = memoryview(ffi.buffer(shared.marks, 2 * len(flash))).cast("I")
+        self._heat = memoryview(ffi.buffer(shared.heat, 2 * len(flash))).cast("I")
+        self._first_marks = bytes(self._marks)
+        self._compilation: Compilation | None = None
+        self._earned_at = shared.interpreted + _EARNED
+        self.next_look = shared.interpreted + _FIRST_LOOK
+        self.parts = 0
+
+    def look(self) -> None:
+        """Take on the parts that are ready, and start on another if the run has earned it."""
+        interpreted, compilation = self._shared.interpreted, self._compilation
+        self.next_look = interpreted + _BETWEEN_LOOKS
+        if compilation and compilation.running:
+            return
+        self._compilation = None
+        if not self._load() and compilation and compilation.was_started:
+            self.next_look = _NEVER  # it failed, and the interpreter gives the same results
+        elif interpreted >= self._earned_at:
+            try:
+                self._start(_HOT, _PART, _EARNED)
+            except (OSError, CannotRun):  # a cache that is full or read-only, or no compiler
+                self.next_look = _NEVER
+
+    def translate_now(self, addresses: list[int] | None = None) -> None:
+        """Translate these instructions, or else all that have run, and wait for that. It is for tests of exactness."""
+        for address in addresses or ():
+            self._heat[address // 2] = 1
+        if self._compilation:
+            self._compilation.wait()
+        self._load()
+        self._start(1, len(self._flash), 1)
+        if self._compilation:
+            self._compilation.wait()
+            if not self._load():
+                raise CannotRun("the translation does not compile")
+            self._compilation = None
+
+    @cached_property
+    def _folder(self) -> Path:
+        content = hashlib.sha256(self._flash + self._first_marks).digest()
+        return cache_folder() / "translations" / digest(_version(), platform.machine(), self._chip.name, content)
+
+    def _load(self) -> bool:
+        before = self.parts
+        while self._lib.chip_add_blocks(self._handle, bytes(self._folder / f"{self.parts}.so")):
+            self.parts += 1
+        return self.parts > before
+
+    def _start(self, least_heat: int, most: int, least_total: int) -> None:
+        from rig.targets.avr.translator.source import Source  # a warm cache needs none of that
+
+        source, marks, translated = Source(self._chip, self._flash, self._marks), self._marks, self._lib.TRANSLATED
+        hot = [(runs, 2 * word) for word, runs in enumerate(self._heat) if runs >= least_heat]
+        heat: dict[int, int] = {}
+        for runs, address in sorted(hot, reverse=True):
+            if len(heat) < most and not marks[address // 2] & translated and source.can_translate(address):
+                heat[address] = runs
+        total = sum(heat.values())
+        self._earned_at = self._shared.interpreted + least_total - total
+        if total >= least_total:
+            self._compilation = Compilation(self._folder / f"{self.parts}.so", lambda: source.write(heat))
+
+
+@cache
+def _version() -> str:
+    here = Path(__file__).parent
+    files = *sorted(here.glob("*.py")), here.parent / "analysis/instructions.py", HEADERS / "block.h"
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
