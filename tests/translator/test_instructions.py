@@ -23,9 +23,8 @@ FORMS += 5 * [form for form in FORMS if form.mnemonic in ("in", "out", "lds", "s
 ARITHMETIC = [form for form in FORMS if form.cycles == 1 and form.writes == "d" and form.mnemonic != "in"]
 
 
-def encode(form, chance, address, ram):
+def encode(form, chance, address, ram, nearby):
     """Its words, with fields that are random but for a leaning towards the addresses that matter."""
-    nearby = chance.randrange(-4, 4)
     chosen = {"o": nearby, "a": address // 2 + nearby}
     if form.mnemonic in ("lds", "sts"):
         chosen["k"] = chance.choice((ram.start, ram[-1], ram.stop, chance.choice(ram), SP, SP + 1, SREG, GPIOR, 5))
@@ -45,8 +44,9 @@ def snippets(chance, record, rounds):
     for number, form in enumerate(FORMS * rounds):
         address, words = START + SPACING * number, list(PRELUDE)
         among = [chance.choice(ARITHMETIC), form, chance.choice(FORMS), chance.choice(ARITHMETIC)]
-        for one in [form] if number < len(FORMS) else among:
-            words += encode(one, chance, address + 2 * len(words), record.ram)
+        alone = number < len(FORMS)
+        for one in [form] if alone else among:
+            words += encode(one, chance, address + 2 * len(words), record.ram, chance.randrange(2 if alone else -4, 4))
         flash[address : address + 2 * len(words) + 2] = b"".join(word.to_bytes(2, "little") for word in [*words, NOP])
         starts[address] = form
     return Program(record, bytes(flash)), starts
@@ -83,17 +83,18 @@ def test_each_instruction_does_what_simavr_does(board, rounds, monkeypatch):
         snapshots = [chip.save() for chip in chips]
         for _ in range(TRIES):
             values, memory = registers(chance, ram), chance.randbytes(len(ram))
-            stack = chance.choice((ram[-1], ram[-1], ram[-2], ram[-4], ram.start + 1))
-            states = []
+            stack = chance.choice((ram[-1], ram[-1], ram[-2], ram[-4], ram[-5], ram.start + 1))
+            states, first = [], start + 2 * len(PRELUDE)
             for chip, snapshot in zip(chips, snapshots, strict=True):
                 chip.restore(snapshot)
+                chip.shared.heat[first // 2] = 0
                 chip.data[:32], chip.data[ram.start :] = values, memory
                 chip.data[SP : SP + 2] = stack.to_bytes(2, "little")
                 states.append(state_of(chip, chip.run(CYCLES)))
             assert states[0] == states[1], f"{form} at {start:#x}, from {values.hex()}"
-        first = start + 2 * len(PRELUDE)
-        if decode(program.flash, first).mnemonic == form.mnemonic and translated.shared.heat[first // 2] < TRIES:
-            ran_translated.add(form.mnemonic)
+            heat = [chip.shared.heat[first // 2] for chip in chips]
+            if decode(program.flash, first).mnemonic == form.mnemonic and heat[0] and not heat[1]:
+                ran_translated.add(form.mnemonic)
     lacking = {"eijmp", "eicall"} if board != "mega" else set()
     lacking |= {form.mnemonic for form in FORMS if board == "attiny85" and "mul" in form.mnemonic}
     left_out = {form.mnemonic for form in FORMS} - ran_translated - lacking
