@@ -34,6 +34,7 @@ class Option(IntFlag):
     TAPPED = 2  # send what is written to the buses
     QUICK = 4  # save time in ways that the rig may have to undo, by running the ticks again
     MUTED = 8  # of the traffic, send only its checksums: the rig expects the same as before
+    LOOKBACK = 16  # the traffic may point at earlier traffic
 
 
 class Finding(IntEnum):
@@ -43,6 +44,7 @@ class Finding(IntEnum):
     CHANGED_UNSENT = 2  # in a quick run, the framebuffer changed on some tick that sent nothing
     CHANGED_UNDECLARED = 4  # the framebuffer changed on a tick when RIGLINK_CHANGED was false
     COPY_DIFFERS = 8  # what the traffic gives as a copy has another checksum than the framebuffer, which follows
+    LOOKED_BACK = 16  # the traffic is in the steps that `Lookback` expands
 
 
 class Token(IntEnum):

@@ -8,6 +8,7 @@ from rig.core.errors import CannotRun, CannotSee, DeviceLost
 from rig.core.screen import Screen
 from rig.core.target import Origin, Sight
 from rig.core.trace import Held
+from rig.link.lookback import Lookback
 from rig.link.messages import Status
 from rig.link.monitor import BusMonitor
 from rig.link.protocol import Finding, Option
@@ -47,7 +48,7 @@ class SelfTappedBoard(LinkedBoard):
         self._monitor: BusMonitor | None = None
         self._history: list[tuple[int, int]] = []  # the buttons and ticks of each run since the boot
         self._unseen: Status | None = None  # the last run, until its traffic has been through the monitor
-        self._outside = Sight({})
+        self._outside, self._lookback = Sight({}), Lookback()
 
     def look(self, expected: Screen | None) -> Sight:
         self._catch_up(expected)
@@ -81,16 +82,20 @@ class SelfTappedBoard(LinkedBoard):
         self._history, self._unseen, self._outside = [], None, Sight({})
         super()._boot(held)
 
+    def _greet(self) -> None:
+        self._lookback = Lookback()
+        super()._greet()
+
     def _start(self, held: int, options: Option) -> Status:
         self._held_at_boot = held
-        self._unseen = super()._start(held, options | Option.TAPPED)
+        self._unseen = super()._start(held, options | Option.TAPPED | Option.LOOKBACK)
         return self._unseen
 
     def _run(self, ticks: int, held: int, options: Option) -> Status:
         self._catch_up(None)
         if self._is_foreseen and self._may_guess and not options & Option.LIVE:
             options |= Option.QUICK | (Option.MUTED if self._usual_times >= USUAL_AFTER else Option.NONE)
-        status = super()._run(ticks, held, options | Option.TAPPED)
+        status = super()._run(ticks, held, options | Option.TAPPED | Option.LOOKBACK)
         if status.findings & Finding.CHANGED_UNSENT:  # on which tick, only a run that checks each can tell
             self._may_guess = False
             self._replay(self._history, self._status)
@@ -116,7 +121,8 @@ class SelfTappedBoard(LinkedBoard):
 
     def _traffic_of(self, status: Status) -> Traffic | None:
         """None if some was lost, or it was muted and is not the usual."""
-        traffic = Traffic.of_frames(status.frames, status.traffic_checksum)
+        frames = {0: self._lookback.expand(status.frames)} if status.findings & Finding.LOOKED_BACK else status.frames
+        traffic = Traffic.of_frames(frames, status.traffic_checksum)
         if self._usual.copied and status.traffic_checksum == self._usual.checksum:
             self._usual_times += 1
             return traffic or self._usual

@@ -1,5 +1,6 @@
 """Our own ESP32 sketch, as a host build."""
 
+import itertools
 import json
 import wave
 from dataclasses import replace
@@ -12,9 +13,11 @@ from rig.core.errors import BadInput
 from rig.core.session import Session, replay
 from rig.core.trace import Trace
 from rig.core.verdict import Kind
+from rig.link.frames import Splitter
 from rig.targets.bench import Bench
 from rig.targets.host.records import SECOND
 from rig.targets.open import open_target
+from rig.targets.self_tapped import SelfTappedBoard
 
 RATE = 22050
 HEAD, WHITE = (74, 109, 90), (255, 255, 255)
@@ -78,9 +81,25 @@ def test_it_plays_by_itself_from_its_button_pins(board):
 def test_the_link_keeps_ahead_of_play_and_dumps_are_short(project, suite, board):
     trace = suite["long-game"]
     wire = Wire(board.port)
-    replay(project.game, trace, board)
+    board.reset(trace.seed, {})
+    verdict = replay(project.game, trace, SelfTappedBoard(board.port, project, board.origin))
+    assert verdict.failure is None and "bus" in verdict.observed
     assert 0 < wire.seconds < trace.ticks * 0.016 / 5
     assert 0 < slowest_dump(trace, board) < 0.5
+
+
+def test_traffic_that_points_at_a_lost_frame_is_had_again(project, suite, board, monkeypatch):
+    board.reset(0, {})
+    frames, feed = itertools.count(), Splitter.feed
+
+    def lossy(splitter, data):
+        return [frame for frame in feed(splitter, data) if frame.kind != b"t" or next(frames) not in (2, 150)]
+
+    monkeypatch.setattr(Splitter, "feed", lossy)
+    trace = replace(suite["long-game"].cut(1500), breaks=None)
+    verdict = replay(project.game, trace, SelfTappedBoard(board.port, project, board.origin))
+    assert verdict.failure is None and "bus" in verdict.observed
+    assert next(frames) > 150
 
 
 @pytest.fixture(scope="module")

@@ -27,10 +27,11 @@ inline Kind replyTo(Kind kind) { return Kind((char)kind | ('a' - 'A')); }
 
 // How the rig wants setup(), or a run of ticks, done.
 enum Option : uint8_t {
-  RUN_LIVE = 1,    // a person is playing: waits are kept, and the buttons are the board's own
-  RUN_TAPPED = 2,  // send what is written to the buses
-  RUN_QUICK = 4,   // save time in ways that the rig may have to undo, by running the ticks again
-  RUN_MUTED = 8,   // of the traffic, send only its checksums: the rig expects the same as before
+  RUN_LIVE = 1,       // a person is playing: waits are kept, and the buttons are the board's own
+  RUN_TAPPED = 2,     // send what is written to the buses
+  RUN_QUICK = 4,      // save time in ways that the rig may have to undo, by running the ticks again
+  RUN_MUTED = 8,      // of the traffic, send only its checksums: the rig expects the same as before
+  RUN_LOOKBACK = 16,  // the traffic may point at earlier traffic
 };
 
 // What a status says of its run.
@@ -39,6 +40,7 @@ enum Finding : uint8_t {
   CHANGED_UNSENT = 2,      // in a quick run, the framebuffer changed on some tick that sent nothing
   CHANGED_UNDECLARED = 4,  // the framebuffer changed on a tick when RIGLINK_CHANGED was false
   COPY_DIFFERS = 8,        // what the traffic gives as a copy has another checksum than the framebuffer, which follows
+  LOOKED_BACK = 16,        // the traffic is in the steps of Lookback.h
 };
 
 // In traffic, a byte stands for itself but for TOKEN_MARK, which a Token follows, or a count of bytes to repeat.

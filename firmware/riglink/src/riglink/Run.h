@@ -17,9 +17,10 @@ inline void begin(uint16_t ticks, uint16_t held, uint8_t options) {
   wanted = ticks;
   done = 0;
   startMs = core::nowMs();
-  findings &= HAS_DRAWN;
   totalUs = longestUs = longestBusyUs = 0;
   world.options = options;
+  findings &= HAS_DRAWN;
+  if (traffic::looksBack()) findings |= LOOKED_BACK;
   world.eventCount = 0;
   buttons::held = options & RUN_LIVE ? buttons::readReal() : held;
   buttons::read = buttons::unpulled = buttons::outputs = 0;

@@ -1,6 +1,7 @@
 // Compresses bus traffic straight onto the wire, in numbered frames. docs/protocol.md has the format.
 #pragma once
 
+#include "Lookback.h"
 #include "Stopwatch.h"
 #include "World.h"
 
@@ -34,7 +35,9 @@ inline void closeFrame() {
   frameRoom = 0;
 }
 
-__attribute__((noinline)) inline void send(uint8_t byte) {
+inline bool looksBack() { return port::HAS_SPARE_RAM && (world.options & RUN_LOOKBACK); }
+
+__attribute__((noinline)) inline void addToFrame(uint8_t byte) {
   if (!frameRoom) {
     frameRoom = FRAME_BYTES;
     frame::begin(Kind::Traffic, lastId);
@@ -44,11 +47,21 @@ __attribute__((noinline)) inline void send(uint8_t byte) {
   stopwatch::discountLap();
 }
 
+inline void sendCounted(uint8_t byte) {
+  addToFrame(byte);
+  if (!--frameRoom) frame::end();
+}
+
 __attribute__((noinline)) inline void put(uint8_t byte) {
   sum = crc::add(sum, &byte, 1);
   if (world.options & RUN_MUTED) return;
-  send(byte);
-  if (!--frameRoom) frame::end();
+  if (looksBack()) return lookback::add(byte, sendCounted);
+  sendCounted(byte);
+}
+
+inline void putUncounted(uint8_t byte) {
+  if (looksBack()) return lookback::add(byte, sendCounted);
+  addToFrame(byte);
 }
 
 inline void putWord(uint16_t word) {
@@ -86,10 +99,10 @@ inline void putToken(Token token) {
 
 inline void putTime(uint16_t ms) {
   flush();
-  send(TOKEN_MARK);
-  send((uint8_t)Token::Time);
-  send(ms);
-  send(ms >> 8);
+  putUncounted(TOKEN_MARK);
+  putUncounted((uint8_t)Token::Time);
+  putUncounted(ms);
+  putUncounted(ms >> 8);
 }
 
 // Most drivers send the whole framebuffer, in order. The rig can often guess that, so it need not cross the wire.
@@ -137,6 +150,7 @@ inline void beginRun() {
 
 inline void endRun() {
   flush();
+  if (looksBack()) lookback::flush(sendCounted);
   closeFrame();
 }
 

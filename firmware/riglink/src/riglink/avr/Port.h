@@ -15,6 +15,8 @@ extern char *__brkval __attribute__((weak));  // the heap's end; absent if nothi
 namespace rigLink {
 namespace port {
 
+const bool HAS_SPARE_RAM = false;
+
 // The port is polled. It needs no buffer, because the rig sends a request only when the board is waiting for one.
 inline void begin() {
   UCSR0A = _BV(U2X0);

@@ -11,6 +11,8 @@
 namespace rigLink {
 namespace port {
 
+const bool HAS_SPARE_RAM = true;
+
 static TaskHandle_t sketchTask;
 
 // False in an interrupt handler and in other tasks, which the rig does not step.
