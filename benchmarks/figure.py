@@ -3,18 +3,21 @@
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 RIG = Path(sys.executable).with_name("rig")
+PYTEST = RIG.with_name("pytest")
+EXAMPLES = Path(__file__).parent.parent / "examples"
 
 # A child starts with its parent's peak memory, so commands are started from a small process.
 _STOPWATCH = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+status = subprocess.call(sys.argv[1:], stderr=sys.stdout)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, used.ru_maxrss / 1024, used.ru_utime + used.ru_stime, file=sys.stderr)
 sys.exit(status)
 """
 
@@ -35,6 +38,8 @@ class Figure:
 class Timing:
     seconds: float
     peak_mb: float
+    cpu_seconds: float
+    printed: str
 
 
 def timed(job: Callable[[], object], repeats: int = 3) -> float:
@@ -52,7 +57,17 @@ def timed_command(*command: object, repeats: int = 1, statuses: Collection[int] 
     timings = []
     for _ in range(repeats):
         done = subprocess.run([sys.executable, "-S", "-c", _STOPWATCH, *map(str, command)], capture_output=True)
+        printed = done.stdout.decode(errors="replace")
         if done.returncode not in statuses:
-            raise RuntimeError(f"{command} exited {done.returncode}: {done.stderr.decode()}")
-        timings.append(Timing(*map(float, done.stdout.split())))
+            raise RuntimeError(f"{command} exited {done.returncode}: {printed[-3000:]}")
+        seconds, peak_mb, cpu_seconds = map(float, done.stderr.split())
+        timings.append(Timing(seconds, peak_mb, cpu_seconds, printed))
     return min(timings, key=lambda timing: timing.seconds)
+
+
+def growth(what: str, size: int, command_for: Callable[[int], Sequence[object]]) -> Figure:
+    """A command's CPU time on an input of this size, beside that on a tenth of it. `what` has `{}` for the size."""
+    small = timed_command(*command_for(size // 10), repeats=2)  # the first may have to build the firmware
+    large = timed_command(*command_for(size))
+    beside = f"a tenth of it, {small.cpu_seconds:.2f} s"
+    return Figure(what.format(f"{size:,}"), f"{large.cpu_seconds:.2f} s", beside, peak_mb=large.peak_mb)
