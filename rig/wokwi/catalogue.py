@@ -154,7 +154,7 @@ CATALOGUE = {
     "wokwi-slide-switch": Entry("1 2 3", "", _switch),
     "wokwi-led": Entry("A C", "", _led),
     "wokwi-buzzer": Entry("1 2", "", _buzzer),
-    "wokwi-dht22": Entry("VCC SDA NC GND", "", _dht22),
+    "wokwi-dht22": Entry("VCC VDD SDA NC GND", "", _dht22),
     "wokwi-ds1307": Entry("GND 5V SDA SCL SQW", "", _ds1307),
     "board-ssd1306": Entry("GND SCL SDA VCC", "", _oled("ssd1306", "SCL", "SDA"), True),
     "wokwi-ssd1306": Entry("DATA CLK DC RST CS 3V3 GND VIN", "", _oled("ssd1306", "CLK", "DATA"), True),
