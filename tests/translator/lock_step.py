@@ -38,37 +38,38 @@ def _records(chip):
     return records
 
 
-def play(project, bench, trace, *, translated):
-    """The states at each stop, the outcome, and how many instructions were interpreted."""
+def compare(project, bench, trace, least_runs=1):
+    """Returns the outcome, and the share of instructions that ran translated: those that run `least_runs` times."""
     with open_target(project, bench) as target:
-        chip, states = target.board.chip, []
-        translator, chip.translator = chip.translator, None
-        run = chip.run
+        chip = target.board.chip
+        translator, chip.translator, chip.shared.counts_hits = chip.translator, None, True
+        start, run = chip.save(), chip.run
 
-        def outcome():
+        def play():
+            states = []
+
+            def recorded_run(cycles):
+                stop = run(cycles)
+                states.append(state_of(chip, stop))
+                return stop
+
+            chip.restore(start)
+            chip.ffi.buffer(chip.shared.hits)[:] = bytes(chip.ffi.sizeof(chip.shared.hits))
+            chip.run, chip.shared.interpreted = recorded_run, 0
             try:
-                return str(replay(project.game, trace, target).failure)
+                outcome = str(replay(project.game, trace, target).failure)
             except RigError as error:
-                return str(error)
+                outcome = str(error)
+            return states, outcome, chip.shared.interpreted
 
-        def recorded_run(cycles):
-            stop = run(cycles)
-            states.append(state_of(chip, stop))
-            return stop
-
-        outcome()  # which shows what there is to translate
-        if translated:
-            translator.translate_now()
-        chip.run, chip.shared.counts_hits, chip.shared.interpreted = recorded_run, True, 0
-        return states, outcome(), chip.shared.interpreted
-
-
-def compare(project, bench, trace):
-    """Returns the outcome, and the share of instructions that ran translated."""
-    expected, outcome, all_of_them = play(project, bench, trace, translated=False)
-    got, translated_outcome, interpreted = play(project, bench, trace, translated=True)
+        expected, outcome, all_of_them = play()
+        translator.translate_now(least_runs)
+        got, translated_outcome, interpreted = play()
     for number, (one, other) in enumerate(zip(expected, got, strict=False)):
         differing = [name for name in one if one[name] != other[name]]
+        if "data" in differing:
+            pairs = enumerate(zip(one["data"], other["data"], strict=True))
+            differing += [f"{at:#x}: {bytes(pair).hex()}" for at, pair in pairs if len(set(pair)) > 1]
         assert not differing, f"{differing} differ at stop {number}, cycle {one['cycle']}, pc {one['pc']:#x}"
     assert (len(got), translated_outcome) == (len(expected), outcome)
     return outcome, 1 - interpreted / all_of_them

@@ -70,8 +70,10 @@ def test_each_instruction_does_what_simavr_does(board, rounds, monkeypatch):
     for chip in chips:
         chip.load(program)
         chip.shared.counts_hits = True
-    code = [at for start in starts for at in _instructions_from(program.flash, start)]
-    translated.translator.translate_now(code)
+    for start in starts:
+        for address in _instructions_from(program.flash, start):
+            translated.shared.heat[address // 2] = 1
+    translated.translator.translate_now()
     interpreted.translator = translated.translator = None
     ran_translated = set()
     for start, form in starts.items():

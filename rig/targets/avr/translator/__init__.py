@@ -15,7 +15,7 @@ from rig.core.errors import CannotRun
 from rig.targets.avr.library import load_bridge
 from rig.targets.avr.translator.compiler import HEADERS, Compilation
 
-# All in instructions. The interpreter runs some 130 million in a second, and the compiler translates some 3,000.
+# All in instructions. The interpreter runs some 130 million in a second, and the compiler translates some 1,200.
 _FIRST_LOOK, _BETWEEN_LOOKS = 100_000, 2_000_000
 _EARNED = 8_000_000  # how many of them a part must stand for
 _HOT = 500  # runs of one instruction
@@ -49,23 +49,17 @@ class Translator:
             self.next_look = _NEVER  # it failed, and the interpreter gives the same results
         elif interpreted >= self._earned_at:
             try:
-                self._start(_HOT, _PART, _EARNED)
+                self._compilation = self._start(_HOT, _PART, _EARNED)
             except (OSError, CannotRun):  # a cache that is full or read-only, or no compiler
                 self.next_look = _NEVER
 
-    def translate_now(self, addresses: list[int] | None = None) -> None:
-        """Translate these instructions, or else all that have run, and wait for that. It is for tests of exactness."""
-        for address in addresses or ():
-            self._heat[address // 2] = 1
-        if self._compilation:
-            self._compilation.wait()
+    def translate_now(self, least_runs: int = 1) -> None:
+        """Translate all that has been interpreted this often, and wait for that. It is for tests and benchmarks."""
         self._load()
-        self._start(1, len(self._flash), 1)
-        if self._compilation:
-            self._compilation.wait()
+        if compilation := self._start(least_runs, len(self._flash), 1):
+            compilation.wait()
             if not self._load():
                 raise CannotRun("the translation does not compile")
-            self._compilation = None
 
     @cached_property
     def _folder(self) -> Path:
@@ -78,7 +72,8 @@ class Translator:
             self.parts += 1
         return self.parts > before
 
-    def _start(self, least_heat: int, most: int, least_total: int) -> None:
+    def _start(self, least_heat: int, most: int, least_total: int) -> Compilation | None:
+        """Start on a part with the `most` hottest instructions, if together they have run `least_total` times."""
         from rig.targets.avr.translator.source import Source  # a warm cache needs none of that
 
         source, marks, translated = Source(self._chip, self._flash, self._marks), self._marks, self._lib.TRANSLATED
@@ -89,8 +84,9 @@ class Translator:
                 heat[address] = runs
         total = sum(heat.values())
         self._earned_at = self._shared.interpreted + least_total - total
-        if total >= least_total:
-            self._compilation = Compilation(self._folder / f"{self.parts}.so", lambda: source.write(heat))
+        if total < least_total:
+            return None
+        return Compilation(self._folder / f"{self.parts}.so", lambda: source.write(heat))
 
 
 @cache

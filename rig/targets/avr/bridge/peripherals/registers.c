@@ -111,6 +111,7 @@ static void detach_simavr(avr_t *avr) {
   for (size_t i = 0; i < ARRAY_SIZE(avr->io); i++) {
     avr->io[i].r.c = NULL;
     avr->io[i].w.c = NULL;
+    avr->io[i].irq = NULL;  // by which its comparator listens to the ADC's registers
   }
 #ifdef AVR_IOCTL_FLASH_LPM  // simavr 1.8, which also has handlers for SBI and CBI
   memset(avr->bit_io, 0, sizeof avr->bit_io);
