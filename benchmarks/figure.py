@@ -1,5 +1,6 @@
 """What a benchmark reports, and how things are timed."""
 
+import os
 import subprocess
 import sys
 import time
@@ -55,8 +56,11 @@ def timed(job: Callable[[], object], repeats: int = 3) -> float:
 def timed_command(*command: object, repeats: int = 1, statuses: Collection[int] = (0,)) -> Timing:
     """A whole process's best wall-clock time, and its peak resident memory."""
     timings = []
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}  # an installed package is not compiled anew for each command
     for _ in range(repeats):
-        done = subprocess.run([sys.executable, "-S", "-c", _STOPWATCH, *map(str, command)], capture_output=True)
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", _STOPWATCH, *map(str, command)], capture_output=True, env=env
+        )
         printed = done.stdout.decode(errors="replace")
         if done.returncode not in statuses:
             raise RuntimeError(f"{command} exited {done.returncode}: {printed[-3000:]}")

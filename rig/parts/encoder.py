@@ -1,5 +1,6 @@
 """A rotary encoder such as the KY-040: two contacts to ground that close in turn, and a button with the part's name."""
 
+from collections import deque
 from typing import ClassVar
 
 from rig.circuit import Keys, PinModes, mask
@@ -25,8 +26,8 @@ class Encoder(Button):
 
     def power_on(self) -> None:
         super().power_on()
-        self._aimed_at = self.values["position"]
-        self._clicks: list[tuple[float, int]] = []  # those under way: when each will be over, and its direction
+        self._aimed_at = self._reached = self.values["position"]
+        self._clicks: deque[tuple[float, int]] = deque()  # those under way: when each will be over, and its direction
 
     def apply(self) -> None:
         clicks = int(self.values["position"] - self._aimed_at)
@@ -42,8 +43,9 @@ class Encoder(Button):
 
     def read(self) -> int:
         """Where it has got to."""
-        self._clicks = [click for click in self._clicks if click[0] > self.wires.now]
-        return int(self._aimed_at) - sum(direction for _, direction in self._clicks)
+        while self._clicks and self._clicks[0][0] <= self.wires.now:
+            self._reached += self._clicks.popleft()[1]
+        return int(self._reached)
 
     def check_pins(self, modes: PinModes) -> None:
         super().check_pins(modes)

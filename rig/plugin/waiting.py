@@ -29,7 +29,16 @@ def await_line(run: DeviceRun, held: Held, what: str | re.Pattern[str], seconds:
     """The line of the log in which `what` next appears. The test fails if it does not."""
     pattern = re.compile(re.escape(what)) if isinstance(what, str) else what
     run.examined = True
-    if not run_until(run, held, lambda: pattern.search(run.log, run.log_read), seconds):
+    start = run.log_read
+
+    def is_printed() -> bool:
+        nonlocal start
+        found = pattern.search(run.log, start)
+        if isinstance(what, str):  # only a pattern can reach further back
+            start = max(start, len(run.log) - len(what))
+        return bool(found)
+
+    if not run_until(run, held, is_printed, seconds):
         unread = run.log[run.log_read :][-_LOG_SHOWN:]
         printed = f"it printed {unread!r}" if unread else "it printed nothing new"
         run.give_up(f"{what if isinstance(what, str) else what.pattern!r} was not printed in {seconds:g} s; {printed}")

@@ -13,6 +13,8 @@ from rig.wokwi.diagram import Diagram, DrawnPart, Terminal
 
 RESISTOR = "wokwi-resistor"
 
+Net = frozenset[Terminal]
+
 
 class Rail(Enum):
     GROUND = "ground"
@@ -38,9 +40,13 @@ class Nets:
         self.diagram = diagram
         self.board, self.board_id = _board_of(diagram)
         self._neighbours: dict[Terminal, set[Terminal]] = defaultdict(set)
+        self._nets: dict[Terminal, Net] = {}
+        self._rails: dict[Net, Rail | None] = {}
+        self._beyond: dict[Net, list[Net]] = {}
         for one, other in diagram.wires:
             self._neighbours[one].add(other)
             self._neighbours[other].add(one)
+        self._on_board = [terminal for terminal in self._neighbours if terminal.part == self.board_id]
         for terminal in list(self._neighbours):
             if terminal.part == self.board_id:
                 self._board_pin(terminal)
@@ -53,39 +59,41 @@ class Nets:
 
     def terminal_of(self, pin: int) -> Terminal:
         """One of the board's pins, which has a wire."""
-        return next(end for end in self._neighbours if end.part == self.board_id and self._board_pin(end) == pin)
+        return next(end for end in self._on_board if self._board_pin(end) == pin)
 
-    def net(self, start: Terminal) -> set[Terminal]:
+    def net(self, start: Terminal) -> Net:
         """All that wires alone join to a terminal."""
-        net, pending = set(), [start]
-        while pending:
-            if (terminal := pending.pop()) not in net:
-                net.add(terminal)
-                pending += self._neighbours.get(terminal, ())
-        return net
+        if start not in self._nets:
+            net, pending = set(), [start]
+            while pending:
+                if (terminal := pending.pop()) not in net:
+                    net.add(terminal)
+                    pending += self._neighbours.get(terminal, ())
+            self._nets |= dict.fromkeys(net, frozenset(net))
+        return self._nets[start]
 
     def reach(self, start: Terminal) -> Reach:
         net = self.net(start)
         if rail := self._rail_of(net):
             return Reach((), rail, None)
-        pull, seen, pending = None, set(net), list(self._across_resistors(net))
+        pull, seen, pending = None, {net}, list(self._across_resistors(net))
         while pending:
-            if (far := pending.pop()) not in seen:
-                beyond = self.net(far)
+            if (beyond := pending.pop()) not in seen:
                 if rail := self._rail_of(beyond):
                     pull = pull or rail
                 else:
-                    seen |= beyond
+                    seen.add(beyond)
                     pending += self._across_resistors(beyond)
-        pins = {self._board_pin(terminal) for terminal in seen if terminal.part == self.board_id}
+        pins = {self._board_pin(terminal) for terminal in self._on_board if self.net(terminal) in seen}
+        pins |= {self._board_pin(start)} if start.part == self.board_id else set()  # it may have no wire
         return Reach(tuple(sorted(pin for pin in pins if pin is not None)), None, pull)
 
     def voltage(self, terminal: Terminal, closed: DrawnPart | None = None) -> float | None:
         """The fraction of the supply that resistors put on a terminal, with one button closed. None if it floats."""
         links = [(part.id, part.number("value", 1000)) for part in self.diagram.parts.values() if part.type == RESISTOR]
         links += [(closed.id, 0)] if closed else []
-        nets = {frozenset(self.net(end)) for part, _ in links for end in (Terminal(part, "1"), Terminal(part, "2"))}
-        nodes = list(nets | {frozenset(self.net(terminal))})
+        nets = {self.net(end) for part, _ in links for end in (Terminal(part, "1"), Terminal(part, "2"))}
+        nodes = list(nets | {self.net(terminal)})
         index = {end: number for number, net in enumerate(nodes) for end in net}
         conductance = np.eye(len(nodes)) * _LEAK
         for part, ohms in links:
@@ -94,25 +102,29 @@ class Nets:
                 conductance[np.ix_(ends, ends)] += np.array([[1, -1], [-1, 1]]) / max(ohms, _CONTACT_OHMS)
         volts = np.zeros((len(nodes), 2))  # with the supply at 1, and with both rails at 1
         for number, net in enumerate(nodes):
-            if rail := self._rail_of(set(net)):
+            if rail := self._rail_of(net):
                 conductance[number], volts[number] = np.eye(len(nodes))[number], (rail is Rail.SUPPLY, 1)
         fraction, tied = np.linalg.solve(conductance, volts)[index[terminal]]
         return float(fraction) if tied > 0.5 else None
 
-    def _across_resistors(self, net: set[Terminal]) -> Iterator[Terminal]:
-        for terminal in sorted(net):
-            if self.diagram.parts[terminal.part].type == RESISTOR:
-                yield Terminal(terminal.part, "2" if terminal.pin == "1" else "1")
+    def _across_resistors(self, net: Net) -> list[Net]:
+        if net not in self._beyond:
+            ends = [end for end in sorted(net) if self.diagram.parts[end.part].type == RESISTOR]
+            self._beyond[net] = [self.net(Terminal(end.part, "2" if end.pin == "1" else "1")) for end in ends]
+        return self._beyond[net]
 
     def _own_rail(self, terminal: Terminal) -> Rail | None:
         is_source = terminal.part == self.board_id or self.diagram.parts[terminal.part].type in _SYMBOLS
         return _RAILS.get(terminal.pin) if is_source else None
 
-    def _rail_of(self, net: set[Terminal]) -> Rail | None:
-        rails = {rail: terminal for terminal in sorted(net) if (rail := self._own_rail(terminal))}
-        if len(rails) > 1:
-            raise BadInput(f"{rails[Rail.SUPPLY]} is wired straight to {rails[Rail.GROUND]}, which is a short circuit")
-        return next(iter(rails), None)
+    def _rail_of(self, net: Net) -> Rail | None:
+        if net not in self._rails:
+            rails = {rail: terminal for terminal in sorted(net) if (rail := self._own_rail(terminal))}
+            if len(rails) > 1:
+                supply, ground = rails[Rail.SUPPLY], rails[Rail.GROUND]
+                raise BadInput(f"{supply} is wired straight to {ground}, which is a short circuit")
+            self._rails[net] = next(iter(rails), None)
+        return self._rails[net]
 
     def _board_pin(self, terminal: Terminal) -> int | None:
         if terminal.pin in _RAILS or terminal.pin in _OTHER_PINS:
