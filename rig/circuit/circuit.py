@@ -8,7 +8,7 @@ from operator import or_
 from rig.boards import Bus
 from rig.circuit.part import Display, Part
 from rig.circuit.rules import check_wiring
-from rig.circuit.wires import Drive, PinModes, Pins, Wires
+from rig.circuit.wires import Drive, PinModes, Pins, Wires, pins_in
 from rig.core.controls import Control
 from rig.core.errors import CannotRun, unknown
 from rig.core.screen import Screen, stacked
@@ -16,6 +16,7 @@ from rig.core.target import Sight
 from rig.core.trace import Held
 
 _PROBES = 2  # a driver that calls on an empty address more often than this is not just looking for its device
+_ADD_OR_ALLOW = 'Add one under [parts] in rig.toml, or test the firmware without it by allow = ["missing-parts"]'
 PANEL_ADDRESSES = (0x3C, 0x3D, 0x27, 0x3F)  # OLEDs, and the backpacks of character LCDs
 
 
@@ -47,6 +48,7 @@ class Circuit:
         wires.now, wires.levels, wires.outputs = time, 0, 0
         wires.drives.clear()
         self.unanswered: Counter[int] = Counter()  # calls to each I2C address where nothing is
+        self.unanswered_pins: Pins = 0  # where the firmware has asked a DHT for a reading, and nothing is
         self._missing: int | None = None
         self._screens: list[Screen] = []
         self._sight = Sight({})
@@ -175,14 +177,18 @@ class Circuit:
         """Raise if what the parts show would not be so on a real board."""
         for part in self._checked:
             part.check()
+        if self.unanswered_pins and not self._allow_missing:
+            raise CannotRun(
+                f"the firmware sends a start pulse on {self._unanswered_pin_names()} and waits for an answer, as from "
+                f"a DHT11 or DHT22, where there is no part. {_ADD_OR_ALLOW}"
+            )
         if not self.unanswered:
             return
         if self.displays and not self.has_traffic and any(self.unanswered[at] > _PROBES for at in PANEL_ADDRESSES):
             raise self.no_panel()
         if self._missing is not None and not self._allow_missing:
             raise CannotRun(
-                f"the firmware reads from I2C address {self._missing:#04x}, where there is no part. Add one under "
-                '[parts] in rig.toml, or test the firmware without it by allow = ["missing-parts"]'
+                f"the firmware reads from I2C address {self._missing:#04x}, where there is no part. {_ADD_OR_ALLOW}"
             )
 
     def check_pins(self, modes: PinModes) -> None:
@@ -210,7 +216,11 @@ class Circuit:
             f"{at:#04x}" for at, calls in sorted(self.unanswered.items()) if calls > _PROBES or at == self._missing
         ]
         notes = [f"nothing answers at I2C address {', '.join(absent)}"] if absent else []
+        notes += [f"nothing answers on {self._unanswered_pin_names()}"] if self.unanswered_pins else []
         return notes + [note for part in self.parts for note in part.notes()]
+
+    def _unanswered_pin_names(self) -> str:
+        return ", ".join(map(self.wires.board.pin_name, pins_in(self.unanswered_pins)))
 
 
 def _union(sets: Iterable[Pins]) -> Pins:

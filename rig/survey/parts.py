@@ -33,15 +33,17 @@ def add_parts(runner: Runner, draft: Draft, seen: Observation, source: str) -> P
 
 
 def allow_missing(draft: Draft, recording: Recording) -> None:
-    """Say which I2C parts the firmware calls on in vain, and let it run without them."""
+    """Say which parts the firmware calls on in vain, and let it run without them."""
     called = [address for address in recording.unanswered if address ^ 1 not in recording.addresses]
     absent = [address for address in called if len(called) <= _SCAN or address in recording.read_from]
-    if absent and "allow" not in draft.top:
-        addresses = ", ".join(f"{address:#04x}" for address in absent)
+    places = [f"I2C address {address:#04x}" for address in absent]
+    places += map(draft.board.pin_name, pins_in(recording.unanswered_pins))
+    if places and "allow" not in draft.top:
+        where = ", ".join(places)
         draft.top["allow"] = [*draft.board.built_in.get("allow", ()), "missing-parts"]
-        draft.comments["allow"] = f"nothing answers at I2C address {addresses}; docs/parts.md shows how to add a part"
+        draft.comments["allow"] = f"nothing answers at {where}; docs/parts.md shows how to add a part"
         draft.remarks.append(
-            f"The firmware calls on a part at I2C address {addresses}, of which Tickrig has no model. "
+            f"The firmware calls on a part at {where}, which Tickrig does not know. "
             "It runs as it would with that part unplugged."
         )
 

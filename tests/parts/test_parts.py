@@ -108,3 +108,14 @@ def test_a_board_can_have_another_clock():
     assert parse_config({"board": "attiny85", "clock": "16.5 MHz"}, Path.cwd()).board.hz == 16_500_000
     with pytest.raises(BadInput, match='clock must be from "1 MHz"'):
         parse_config({"clock": 16_000_000}, Path.cwd())
+
+
+def test_a_dht_that_is_not_there_ends_the_run(rig, root, tmp_path):
+    thermostat = root / "examples/thermostat"
+    wiring = (thermostat / "rig.toml").read_text().replace('"D5"', '"D6"')
+    (tmp_path / "a.trace.json").write_text(json.dumps({"game": "room", "ticks": 30}))
+    top = f'name = "room"\nfirmware = "{thermostat}"\ntick = "100 ms"\n'
+    (tmp_path / "rig.toml").write_text(top + wiring)
+    assert "start pulse on D5" in rig("replay", "a.trace.json", status=3).stderr
+    (tmp_path / "rig.toml").write_text(f'allow = ["missing-parts"]\n{top}{wiring}')
+    assert "nothing answers on D5" in rig("replay", "a.trace.json").stdout

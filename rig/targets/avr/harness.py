@@ -62,6 +62,8 @@ class Harness:
                 circuit.spi_write(time, circuit.buses[header.whom], levels, data[len(PORTS) :])
             elif kind == lib.PINS_CHANGED:
                 circuit.pins_changed(time, *map(self._pinout.on_board, (data[: len(PORTS)], data[len(PORTS) :])))
+            elif kind == lib.UNANSWERED_PULSE:
+                circuit.unanswered_pins |= self._pinout.on_board((1 << header.whom).to_bytes(len(PORTS), "little"))
             elif kind in (lib.UNANSWERED_WRITE, lib.UNANSWERED_READ):
                 circuit.i2c_unanswered(time, header.whom, reading=kind == lib.UNANSWERED_READ)
             else:

@@ -90,13 +90,15 @@ bool skip_delay(Chip *chip);
 void skip_count(Chip *chip);
 void skip_sleep(Chip *chip);
 
-// pins.c and inputs.c
+// pins.c, inputs.c and start_pulses.c
 void attach_pins(Chip *chip);
 void reset_pins(Chip *chip);
 void update_port(Chip *chip, int port);
 uint8_t read_port(avr_t *avr, avr_io_addr_t address, void *param);
 void note_modes(Chip *chip, int port, uint8_t pins);
 int port_at(const Chip *chip, int address);
+void note_pulls(Chip *chip, int port, uint8_t moved, uint8_t low);
+void note_poll(Chip *chip, int port, uint8_t wanted);
 
 // i2c.c and twi.c
 int find_bus(const Chip *chip, bool is_spi, int clock, int data);

@@ -51,6 +51,7 @@ uint8_t read_port(avr_t *avr, avr_io_addr_t address, void *param) {
   uint8_t wanted = bits_wanted(avr);
   if (wanted != WHOLE_PORT) pins->read[port] |= wanted;
   note_modes(chip, port, wanted);
+  note_poll(chip, port, wanted);
   bool is_control = wanted & chip->shared.wiring.controls[port];
   if (wanted & ~chip->bus_pins[port]) note_input(chip, address << 8 | wanted, is_control);
   if (chip->peripherals.overridden[port]) update_timer_outputs(&chip->peripherals);

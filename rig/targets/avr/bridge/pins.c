@@ -46,6 +46,9 @@ static void set_levels(Chip *chip, int port, uint8_t levels, uint8_t outputs) {
   PinUse *pins = &chip->shared.pins;
   uint8_t changed = levels ^ pins->levels[port];
   uint8_t told = changed | (outputs ^ pins->outputs[port]);
+  uint8_t low = outputs & ~levels;
+  uint8_t pulled = low ^ (pins->outputs[port] & ~pins->levels[port]);
+  if (pulled & ~chip->bus_pins[port]) note_pulls(chip, port, pulled, low);
   pins->levels[port] = levels;
   pins->outputs[port] = outputs;
   if (told & wiring->watched[port]) log_pins(chip);

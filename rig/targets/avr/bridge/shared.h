@@ -34,6 +34,7 @@ enum Record {
   I2C_NEXT_READ,   // the same
   UNANSWERED_WRITE,
   UNANSWERED_READ,
+  UNANSWERED_PULSE,
   SPI_WRITE,       // the levels of the pins, and then the bytes
   PINS_CHANGED,    // the levels of the pins, and then which are outputs
   TICK_ENDED
@@ -43,7 +44,7 @@ typedef struct {
   uint64_t first, last;  // the cycles of its first and last bytes
   uint16_t length;
   uint8_t kind;
-  uint8_t whom;  // an I2C address, or the index of an SPI bus
+  uint8_t whom;  // an I2C address, the index of an SPI bus, or a pin
 } Header;
 
 // A chip's record, from rig/boards/chips.py, and what its board adds.
@@ -88,6 +89,13 @@ typedef struct {
   bool has_display, has_controls;
 } Wiring;
 
+// For start_pulses.c. Times are cycles.
+typedef struct {
+  uint64_t fell[96];  // by pin
+  uint64_t answer_by;
+  uint32_t pin, polls;
+} StartPulse;
+
 // How the firmware has used its pins since the chip was reset.
 typedef struct {
   Pins levels, outputs, pulled_up;  // now
@@ -96,6 +104,7 @@ typedef struct {
   Pins used;                        // read, alone or with their whole port, or interrupting
   Pins used_as_outputs, used_pulled_up;  // as they were when they were last used
   uint32_t analog_read;                  // channels
+  StartPulse start_pulse;
 } PinUse;
 
 // What tells firmware that is stuck from firmware that waits. Times are cycles, and 0 is never.
