@@ -108,12 +108,12 @@ def _lcd_wirings(strobed: Sequence[Pins]) -> Iterator[dict[str, int]]:
 
 
 def _wide_lcd_wirings(strobed: Sequence[Pins]) -> Iterator[dict[str, int]]:
-    """Eight data lines are found only on neighbouring pins. The first command, 38, is on the middle ones."""
+    """Eight data lines are found only on neighbouring pins. The first command, 30 or 38, is on the middle ones."""
     first = next((levels for levels in strobed if levels), 0)
     moving = reduce(or_, strobed, 0) & ~reduce(and_, strobed, -1)
     for d4, step in product(pins_in(first), (1, -1)):
         data = [d4 + (bit - 4) * step for bit in range(8)]
-        if min(data) >= 0 and first & mask(data) == mask(data[3:6]):
+        if min(data) >= 0 and first & mask(data) in (mask(data[4:6]), mask(data[3:6])):
             for rs in pins_in(moving & ~mask(data)):
                 yield {"rs": rs} | {f"d{bit}": pin for bit, pin in enumerate(data)}
 

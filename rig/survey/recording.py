@@ -34,6 +34,9 @@ class Recording(Circuit):
         """With `watching`, it notes each change of a free pin. Analog inputs with no part are held halfway."""
         board, ear = wires.board, Socket(wires)
         taken = mask(pin for part in parts for pin in part.pins.values())
+        taken |= mask(
+            pin for part in parts if part.address and part.bus and part.bus != board.i2c for pin in part.bus[1:]
+        )
         self.free = mask(pin for pin in range(len(board.pins)) if board.is_digital(pin)) & ~taken
         ear.watched, ear.pull_ups = self.free if watching else 0, pull_ups
         super().__init__(wires, [*parts, ear], allow_missing=True)

@@ -96,7 +96,8 @@ def _look(draft: Draft, source: str, translation: Translation | None) -> Survey:
             draft.board, draft.panels = BOARDS["arduboy"], []
             draft.remarks = ["The board is the Arduboy, as its chip and its panel's wiring are those of one."]
         if not (draft.panels or draft.board.built_in):
-            return Survey(toml_text(draft), draft.remarks, trouble=_no_panel(runner))
+            allow_missing(draft, observe(runner, draft, _TIMED_FOR).recording)
+            return Survey(toml_text(draft), draft.remarks, trouble=_no_panel(runner, draft))
         if not (translation or draft.board.built_in):
             _add_inputs(runner, draft, source)
         seen = observe(runner, draft, _TIMED_FOR, pictures=True)
@@ -120,10 +121,10 @@ def _add_inputs(runner: Runner, draft: Draft, source: str) -> None:
     join_encoders(runner, draft)
 
 
-def _no_panel(runner: Runner) -> CannotRun:
-    crash = f" ({runner.error})" if runner.error else ""
+def _no_panel(runner: Runner, draft: Draft) -> CannotRun:
+    cause = runner.error or ("it may go no further without the missing part" if "allow" in draft.top else None)
     return CannotRun(
-        f"no test was written, as the firmware set up no panel that Tickrig knows{crash}. "
+        f"no test was written, as the firmware set up no panel that Tickrig knows{f' ({cause})' if cause else ''}. "
         f"It knows the {', '.join(map(str.upper, PANELS))}. If yours is one, describe it under [panel]"
     )
 

@@ -11,6 +11,7 @@ import pytest
 from rig.boards import BOARDS
 from rig.build.avr import binary_of
 from rig.core.errors import BadInput, CannotRun
+from rig.panels.recognise import recognise_parallel
 from rig.survey.boards import board_of_source, declared_board
 from rig.survey.firmware import find_firmware
 from rig.survey.survey import survey
@@ -204,3 +205,13 @@ def test_an_esp32_sketch_is_run_on_the_host(tmp_path):
     config, found = surveyed(tmp_path)
     assert (config["board"], config["panel"]["clock"], config["buttons"]) == ("esp32", "GPIO7", {"gpio27": "GPIO27"})
     assert not any("did not change" in remark for remark in found.remarks)
+
+
+def test_an_lcd_on_eight_data_lines():
+    data, rs, enable = range(9, 1, -1), 12, 11
+    levels = [0]
+    for is_text, byte in [*((0, command) for command in b"\x30\x30\x38\x0c\x01\x06"), *((1, code) for code in b"Hi")]:
+        lines = sum((byte >> bit & 1) << pin for bit, pin in enumerate(data)) | is_text << rs
+        levels += [lines, lines | 1 << enable, lines]
+    pins = {f"d{bit}": pin for bit, pin in enumerate(data)}
+    assert recognise_parallel(levels) == {"type": "hd44780", "bus": "parallel", "enable": enable, "rs": rs, **pins}
