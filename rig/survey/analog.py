@@ -18,11 +18,12 @@ _READINGS = (*range(0, STEPS, 32), _TOP)
 _SEED_SECONDS = 0.1  # an input that is read for no longer than this, and never again, is a source of noise
 _GAP = 2  # of those readings
 _LADDER_BANDS = range(4, 11)
-_COMPARISONS = 40  # instructions by which a ladder that rests at 0, which is the rarer kind, must do better
 _JOYSTICK = re.compile(r"analogRead\s*\(([^()]*(?:joy|stick|vr_?[xy])[^()]*)", re.IGNORECASE)
 # The LCD keypad shield, as DFRobot's schematic has it.
 _SHIELD_PINS = {"rs": "D8", "enable": "D9", "d4": "D4", "d5": "D5", "d6": "D6", "d7": "D7"}
 _SHIELD_KEYS = {"right": 0, "up": 144, "down": 329, "left": 505, "select": 741}
+
+Band = tuple[int, ...]
 
 
 def add_analog(runner: Runner, draft: Draft, seen: Observation, taken: Pins, source: str) -> None:
@@ -39,30 +40,28 @@ def add_analog(runner: Runner, draft: Draft, seen: Observation, taken: Pins, sou
             draft.analog[name] = "seed"
             draft.comments[f"analog.{name}"] = "it is read only once, as for randomSeed()"
         elif name == "A0" and any(_SHIELD_PINS.items() <= panel.items() for panel in draft.panels):
-            _add_shield(draft, _bands(runner, draft, pin))
+            _add_shield(draft, list(_bands(runner, draft, pin)))
         else:
             _add_control(runner, draft, pin, source)
 
 
-def _bands(runner: Runner, draft: Draft, pin: int) -> list[Sequence[int]]:
-    """The readings, in groups of neighbours that the firmware treats alike.
+def _bands(runner: Runner, draft: Draft, pin: int) -> dict[Band, int]:
+    """Neighbouring readings that the firmware treats alike, with how many instructions only they lead to.
 
-    A narrow group with no code of its own is left out: it is a gap between two that the firmware looks for.
+    A narrow band with no code of its own is left out: it is a gap between two that the firmware looks for.
     """
     observe(runner, draft, 0)
     paths = runner.paths(pin, [fraction_for(reading) for reading in _READINGS])
     groups = groupby(zip(paths, _READINGS, strict=False), key=itemgetter(0))
-    bands = [(path, [reading for _, reading in group]) for path, group in groups]
-    users = Counter(address for path, _ in bands for address in path)
-    return [
-        band
-        for path, band in bands
-        if len(band) > _GAP or {0, _TOP} & {*band} or any(users[address] == 1 for address in path)
-    ]
+    code = {tuple(reading for _, reading in group): path for path, group in groups}
+    users = Counter(address for path in code.values() for address in path)
+    own = {band: sum(users[address] == 1 for address in path) for band, path in code.items()}
+    return {band: count for band, count in own.items() if count or len(band) > _GAP or {0, _TOP} & {*band}}
 
 
 def _add_control(runner: Runner, draft: Draft, pin: int, source: str) -> None:
-    bands, name, own = _bands(runner, draft, pin), draft.board.pin_name(pin), draft.name_of(pin)
+    own_code = _bands(runner, draft, pin)
+    bands, name, own = list(own_code), draft.board.pin_name(pin), draft.name_of(pin)
     middle = next((band for band in bands if _MIDDLE in band), ())
     has_two_ends = len(bands) == 3 and middle is bands[1] and all(len(band) > 1 for band in bands)
     axes = sum(at_rest == _MIDDLE for at_rest in draft.analog.values())
@@ -75,13 +74,15 @@ def _add_control(runner: Runner, draft: Draft, pin: int, source: str) -> None:
             readings = [_centre(band) for band in bands if at_rest not in band]
             _add_keys(draft, name, {f"{own}-{number}": reading for number, reading in enumerate(readings, 1)}, at_rest)
 
-        wire(livelier(runner, draft, (_TOP, 0), wire, _COMPARISONS))
+        # Most ladders rest at the top. With no button held, firmware has little to do.
+        may_rest_at_zero = own_code[bands[0]] < own_code[bands[-1]]
+        wire(livelier(runner, draft, (_TOP, 0), wire) if may_rest_at_zero else _TOP)
         draft.remarks.append(f"A ladder of {len(bands) - 1} buttons on {name}, by the readings that are told apart.")
     else:
         draft.add_part(own, {"type": "potentiometer", "pin": name}, f"A potentiometer, or a sensor, on {name}.")
 
 
-def _add_shield(draft: Draft, bands: Sequence[Sequence[int]]) -> None:
+def _add_shield(draft: Draft, bands: Sequence[Band]) -> None:
     """Its versions differ in their resistors, so the firmware's own idea of the readings comes first."""
     fits = len(bands) == len(_SHIELD_KEYS) + 1
     _add_keys(draft, "A0", dict(zip(_SHIELD_KEYS, map(_centre, bands), strict=False)) if fits else _SHIELD_KEYS, _TOP)
@@ -94,5 +95,5 @@ def _add_keys(draft: Draft, pin: str, readings: dict[str, int], at_rest: int) ->
     draft.comments[f"analog.{pin}"] = "with no button held"
 
 
-def _centre(band: Sequence[int]) -> int:
+def _centre(band: Band) -> int:
     return band[0] if band[0] == 0 else (band[0] + band[-1]) // 2

@@ -58,7 +58,7 @@ def _level_in(source: str) -> Table | None:
     return (_TO_GROUND if lows.pop() else _TO_SUPPLY) if len(lows) == 1 else None
 
 
-def livelier(runner: Runner, draft: Draft, choices: tuple[T, T], wire: Callable[[T], None], margin: int = _CHANCE) -> T:
+def livelier(runner: Runner, draft: Draft, choices: tuple[T, T], wire: Callable[[T], None]) -> T:
     """The way of wiring the draft in which presses do the most. That is the first, unless trials show otherwise.
 
     With the right one, each press runs code that had not run. With the wrong one, that ran from the start.
@@ -70,4 +70,4 @@ def livelier(runner: Runner, draft: Draft, choices: tuple[T, T], wire: Callable[
         before = runner.code_run()
         press_each(runner, recording)
         gains.append(runner.code_run() - before)
-    return choices[gains[1] > gains[0] + margin]
+    return choices[gains[1] > gains[0] + _CHANCE]

@@ -52,6 +52,9 @@ class Rehearsal:
                 self.unheeded.append(button)
         for name, control in game.controls.items():
             self._set(name, control)
+        if game.buttons:
+            self._wait(_LATER)
+            self._golden("later")
         self._write_wait()
 
     def _press(self, button: str, label: str) -> bool:

@@ -215,3 +215,21 @@ def test_an_lcd_on_eight_data_lines():
         levels += [lines, lines | 1 << enable, lines]
     pins = {f"d{bit}": pin for bit, pin in enumerate(data)}
     assert recognise_parallel(levels) == {"type": "hd44780", "bus": "parallel", "enable": enable, "rs": rs, **pins}
+
+
+def test_a_ladder_with_gaps_rests_where_nothing_is_pressed(tmp_path):
+    source = (HERE / "outside/outside.ino").read_text()
+    loop = """
+        void loop() {
+          int key = analogRead(A1);
+          if (key < 140) send(HIGH, 1);
+          else if (key > 200 && key < 340) send(HIGH, 3);
+          else if (key > 400 && key < 540) send(HIGH, 7);
+          else if (key > 600 && key < 740) send(HIGH, 15);
+          delay(5);
+        }
+    """
+    make(tmp_path, {"keys.ino": source[: source.index("void loop")] + loop})
+    config, _ = surveyed(tmp_path)
+    assert config["analog"]["A1"] == 1023
+    assert [int(reading.split()[-1]) // 200 for reading in config["buttons"].values()] == [0, 1, 2, 3]
