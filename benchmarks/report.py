@@ -45,7 +45,7 @@ def _measure(trace: Trace, scratch: Path, page: Page) -> Iterator[Figure]:
     size = f"{trace.game}, {count:,} screens"
 
     def report() -> None:
-        timeline = Timeline()
+        timeline = Timeline(game)
         write_report(html, [timeline.run("run", replay(game, trace, ModelTarget(game), observers=[timeline]))])
 
     def pngs() -> None:

@@ -68,7 +68,7 @@ def command(
         return _play_scenario(path, bench, as_json, ReportFiles(report, force=force), out)
     project, trace = games.load(path)
     check_outputs("report", inputs=[project.config.firmware])
-    timeline, last = Timeline(), dict[str, Moment]()
+    timeline, last = Timeline(project.game if report else None), dict[str, Moment]()
     with ReportFiles(report, force=force).gathering(path.name) as results:
         if until is not None:
             trace = _cut(trace, until, path, bench)

@@ -55,7 +55,7 @@ def _verify(file: Path, games: Games, out: Path, results: Results, *, watch: boo
     found = len(results.outcomes)
     try:
         for source, project, check in _checks(file, games):
-            timeline, bench = Timeline(), Bench(source)
+            timeline, bench = Timeline(project.game), Bench(source)
             try:
                 verdict = check(observers=[timeline] if watch else [])
             except RigError as error:  # the trace's other recordings are still checked

@@ -37,13 +37,13 @@ class RigItem(pytest.Item):
                     check_belongs(self.path, project)
                 project.game.check(trace)
             if is_capture(self.path) and project.game.model:
-                timeline = Timeline()
+                timeline = Timeline(project.game)
                 with Capture(self.path) as capture:
                     verdict = verify_capture(project.game, capture, [timeline])
                 self._report(project, Bench(str(self.path)), verdict, timeline)
                 if not self.config.option.rig_on and boards.bench == Bench():
                     return
-            timeline = Timeline()
+            timeline = Timeline(project.game)
             verdict = replay_file(project.game, self.path, trace, boards.target(project), [timeline])
             self._report(project, boards.bench, verdict, timeline)
 

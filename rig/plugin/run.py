@@ -102,7 +102,7 @@ class DeviceRun:
         self.log, self.log_read = "", 0  # all that was printed, and how much of it `wait_for` has gone past
         self.events: list[tuple[int, str]] = []
         self.examined = False  # whether the test has looked at anything but a picture
-        self._timeline, self._compared = Timeline(), 0
+        self._timeline, self._compared = Timeline(self._project.game), 0
         self._reported: tuple[Failure | None, str] | None = None
         self._own_failure: Failure | None = None  # one that the test found, and a replay would not
         self._notes: list[str] = []

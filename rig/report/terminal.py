@@ -4,7 +4,6 @@ import json
 import shutil
 import sys
 from collections.abc import Iterator
-from operator import itemgetter
 
 import click
 import numpy as np
@@ -17,7 +16,7 @@ from rig.core.verdict import Verdict
 from rig.report.blocks import draw, draw_mask
 from rig.report.evidence import Evidence, actual_caption
 from rig.report.figures import in_words
-from rig.report.inputs import button_changes, other_inputs
+from rig.report.inputs import last_inputs
 
 _RECENT_INPUTS = 4
 _PICTURE_ROWS = 16
@@ -83,8 +82,7 @@ def _details(verdict: Verdict, evidence: Evidence | None) -> Iterator[str]:
 
 
 def _recent_inputs(trace: Trace, tick: int) -> str:
-    rows = sorted((row for row in (*other_inputs(trace), *button_changes(trace)) if row[0] <= tick), key=itemgetter(0))
-    return ", ".join(f"tick {at} {words}" for at, words in rows[-_RECENT_INPUTS:]) or "none"
+    return ", ".join(f"tick {at} {words}" for at, words in last_inputs(trace, tick, _RECENT_INPUTS)) or "none"
 
 
 def _picture(screen: Screen, colour: bool) -> list[str]:

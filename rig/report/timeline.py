@@ -2,22 +2,29 @@
 
 import base64
 import json
+import re
 import zlib
 from collections import deque
+from dataclasses import replace
 from typing import Any
 
+from rig.core.errors import RigError
+from rig.core.game import Game
 from rig.core.recorder import view_changes
 from rig.core.screen import Screen
 from rig.core.session import Moment
 from rig.core.target import Sight
 from rig.core.text import printable
+from rig.core.trace import NONE, SUFFIX, Held, State, Trace
 from rig.core.verdict import Verdict
 from rig.report.figures import in_words
-from rig.report.inputs import other_inputs
+from rig.report.inputs import lanes, last_inputs
 from rig.report.results import Run
+from rig.report.states import states_from
 
 MAX_BYTES = 32 << 20  # of one run in the page; past this, its earliest ticks are left out
-MOST_INPUTS = 50  # listed beside the buttons; the last ones
+LAST_INPUTS = 8  # listed beside a failure
+STATE_TICKS = 2000  # have a state each: those that lead to a failure, or those of a passing run that is no longer
 PART_MOMENTS = 1000
 PART_BYTES = 4 << 20  # unpacked
 
@@ -25,13 +32,16 @@ _to_json = json.JSONEncoder(separators=(",", ":"), default=str, skipkeys=True).e
 
 
 class Timeline:
-    """An observer of a session.
+    """An observer of a session. Given the `game`, it also keeps the model's state on ticks on which nothing shows.
 
     Moments are kept in parts that the page unpacks one at a time. A part has `marks`, what the scrubber and the log
     need of each moment, and `frames`, its state and screens: the first screens whole, the rest as a capture's patches.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, game: Game | None = None) -> None:
+        self._game = game
+        self._last_state: tuple[int, dict[str, str]] = 0, {}
+        self._held, self._buttons = NONE, list[tuple[int, Held]]()
         self._parts: deque[dict[str, str]] = deque()
         self._packed_bytes = 0
         self._left_out = False
@@ -45,14 +55,17 @@ class Timeline:
         views = _views(moment.expected.screen, seen)
         changed = views != self._views
         mark = {
-            "held": sorted(moment.held),
             "screen": changed,
             "expectedEvents": moment.expected.events,
             "events": seen.events,
-            "log": seen.log and printable(seen.log.replace("\r\n", "\n")),
+            "log": seen.log and printable(re.sub(r"\r+(?=\n|$)", "", seen.log)),
             "wrong": moment.failure and moment.failure.message,
         }
-        frame: dict[str, Any] = {"state": {name: _to_json(value) for name, value in moment.state.items()}}
+        if moment.held != self._held:
+            self._buttons.append((self._last_state[0] + 1, moment.held))
+        state = _in_json(moment.state)
+        self._held, self._last_state = moment.held, (moment.tick, state)
+        frame: dict[str, Any] = {"state": state}
         if changed or not self._frames:
             frame["views"] = view_changes(Sight(self._views if self._frames else {}), Sight(views))
         self._views = views
@@ -66,10 +79,19 @@ class Timeline:
         """All that the page shows of this run, as plain JSON values. `replay` is the command that repeats it."""
         self._end_part()
         failure, trace = verdict.failure, verdict.trace
-        played: dict[str, Any] = {"parts": list(self._parts), "trace": _pack(trace.text())}
+        if not trace.buttons:  # a session that follows a recording does not remember them
+            trace = replace(trace, buttons=tuple(self._buttons)).cut(trace.ticks)
+        played: dict[str, Any] = {
+            "parts": list(self._parts),
+            "trace": _pack(trace.text()),
+            "lanes": _pack(_to_json(lanes(trace))),
+            "states": _pack(_to_json(self._state_changes(trace, failed=bool(failure)))),
+        }
         if failure:
             # A failure has its own screens, since it may come from a comparison that no moment saw.
-            shown = _views(failure.expected, Sight({failure.subject: failure.actual} if failure.actual else {}))
+            # With no `actual`, its `expected` may be just the screen that was showing.
+            expected = failure.expected if failure.actual or failure.expected not in self._views.values() else None
+            shown = _views(expected, Sight({failure.subject: failure.actual} if failure.actual else {}))
             played["failure"] = {"tick": failure.tick, "views": _pack(_to_json(view_changes(Sight({}), Sight(shown))))}
         left_out = [f"the earliest ticks are left out of this page, to keep the run under {MAX_BYTES >> 20} MB"]
         return {
@@ -82,14 +104,34 @@ class Timeline:
             "description": trace.description,
             "seed": trace.seed,
             "settings": {setting: _to_json(value) for setting, value in trace.settings.items()},
-            "inputs": other_inputs(trace)[-MOST_INPUTS:],
+            "inputs": last_inputs(trace, failure.tick, LAST_INPUTS) if failure else [],
             "ticks": trace.ticks,
             "known_bugs": [{"tick": bug.tick, "message": bug.message} for bug in verdict.known_bugs],
             "notes": [*verdict.notes, *(left_out if self._left_out else ())],
             "replay": replay,
+            "trace_name": _trace_name(name, replay),
             "photo": base64.b64encode(failure.photo).decode() if failure and failure.photo else None,
             "played": played,
         }
+
+    def _state_changes(self, trace: Trace, *, failed: bool) -> list[tuple[int, dict[str, str]]]:
+        """Each of the last ticks with the fields that changed on it, which for the first is all of them.
+
+        There are none if a second run of the model does not end as the first did, as when a test has altered it.
+        """
+        last, ending = self._last_state
+        if not (self._game and self._game.model and ending) or (last > STATE_TICKS and not failed):
+            return []
+        changes, before = [], dict[str, str]()
+        try:
+            for tick, fields in states_from(max(last - STATE_TICKS, 0), self._game, trace.cut(last)):
+                state = _in_json(fields)
+                changed = {name: state.get(name, "") for name in before | state if state.get(name) != before.get(name)}
+                changes.append((tick, changed))
+                before = state
+        except RigError:
+            return []
+        return changes if before == ending else []
 
     def _end_part(self) -> None:
         if not self._frames:
@@ -101,6 +143,17 @@ class Timeline:
         while self._packed_bytes > MAX_BYTES and len(self._parts) > 1:
             self._packed_bytes -= sum(map(len, self._parts.popleft().values()))
             self._left_out = True
+
+
+def _in_json(state: State) -> dict[str, str]:
+    return {name: _to_json(value) for name, value in state.items()}
+
+
+def _trace_name(name: str, replay: str) -> str:
+    """The name of the file that the replay command reads, or else one from the run's name."""
+    if named := re.search(rf"[\w.-]+{re.escape(SUFFIX)}", replay):
+        return named[0]
+    return re.split(r"[\\/]", name)[-1].removesuffix(SUFFIX).removesuffix(".capture") + SUFFIX
 
 
 def _views(expected: Screen | None, seen: Sight) -> dict[str, Screen]:

@@ -1,99 +1,20 @@
 """The report's page, opened in Chromium."""
 
 import io
-import json
 from dataclasses import replace
 
 import numpy as np
-import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from rig.core.compare import compare
 from rig.core.screen import Format, Screen
-from rig.core.session import Moment
-from rig.core.target import Origin, Sight
-from rig.core.trace import NONE, Trace
+from rig.core.target import Origin
+from rig.core.trace import Trace
 from rig.core.verdict import Failure, Kind, Verdict
 from rig.report import timeline as timeline_module
-from rig.report.html import Timeline, page_html, write_report
+from rig.report.html import page_html
 from rig.report.results import Outcome, Results
-from rig.targets.browser.chromium import find_chromium
-
-PASS = Verdict(Trace("uno", 40, 7), Origin("emulator", "simavr"), ("dump", "bus"), 3)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium())
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a report of these runs. It must raise no error, and ask for nothing but itself."""
-    page, path, problems = browser.new_page(viewport={"width": 1440, "height": 900}), tmp_path / "new" / "r.html", []
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("dialog", lambda dialog: problems.append(dialog))
-    page.on("request", lambda request: request.url == path.as_uri() or problems.append(request.url))
-
-    def show(*runs):
-        write_report(path, json.loads(json.dumps(runs)))
-        page.goto(path.as_uri())
-        return page
-
-    yield show
-    page.close()
-    assert not problems
-
-
-def dots(*points):
-    lit = np.zeros((64, 128), bool)
-    for x, y in points:
-        lit[y, x] = True
-    return Screen.from_lit(lit)
-
-
-def moment(tick, expected, held=NONE, log="", events=(), state=None, **views):
-    wanted, seen = Sight({"model": expected}, events), Sight(views or {"dump": expected}, events, log)
-    return Moment(tick, frozenset(held), wanted, seen, state or {"score": tick}, compare(tick, wanted, seen))
-
-
-def run_of(moments, name="a run", verdict=PASS, replay=""):
-    timeline = Timeline()
-    for each in moments:
-        timeline(each)
-        verdict = replace(verdict, failure=verdict.failure or each.failure)
-    return timeline.run(name, verdict, replay)
-
-
-def at(page, tick, run=1):
-    page.wait_for_selector(f'[data-shown="run-{run}:{tick}"]')
-
-
-def go(page, tick):
-    page.fill("#scrubber", str(tick))
-    at(page, tick)
-
-
-def pixels(page, view, column):
-    canvas = page.locator(f'[data-view="{view}"] .screen').nth(column)
-    read = "c => [c.height, Array.from(c.getContext('2d').getImageData(0, 0, c.width, c.height).data).join()]"
-    height, values = canvas.evaluate(read)
-    return np.array(values.split(","), np.uint8).reshape(height, -1, 4)[..., :3]
-
-
-@pytest.fixture
-def failing():
-    right, wrong = dots((3, 3), (9, 9)), dots((3, 3), (100, 50))
-    moments = [
-        moment(0, dots(), log="booted\r\n", dump=dots(), bus=dots()),
-        moment(10, dots((1, 1)), ["left"], "moved\n", ("beep",), dump=dots((1, 1)), bus=dots((1, 1))),
-        moment(15, dots((1, 1)), ["up"], dump=dots((1, 1)), bus=dots((1, 1))),
-        moment(40, right, log="last\n", dump=right, bus=wrong),
-    ]
-    return run_of(moments, "bad", replace(PASS, notes=("812 bytes of RAM free",)), "rig replay bad.trace.json")
+from tests.report.runs import PASS, at, dots, go, moment, pixels, run_of
 
 
 def test_it_opens_on_the_first_failure_and_shows_the_difference(show, failing):
@@ -104,15 +25,9 @@ def test_it_opens_on_the_first_failure_and_shows_the_difference(show, failing):
         expect(page.locator("#run-1")).to_contain_text(text)
     for text in ("812 bytes of RAM free", "rig replay bad.trace.json"):
         expect(page.get_by_text(text)).to_be_visible()
-    assert np.array_equal(pixels(page, "bus", 1), dots((3, 3), (100, 50)).rgb())
-    assert np.argwhere(pixels(page, "bus", 2).max(axis=2) > 128).tolist() == [[9, 9], [50, 100]]
-    assert pixels(page, "dump", 2).max() < 128
-
-    boxes = [canvas.bounding_box() for canvas in page.locator('[data-view="bus"] .screen').all()]
-    assert [(box["y"], box["width"] - 2) for box in boxes] == [(boxes[0]["y"], 3 * 128)] * 3
+    assert np.array_equal(pixels(page, "bus"), dots((3, 3), (100, 50)).rgb())
+    assert np.argwhere(pixels(page, "bus", "difference").max(axis=2) > 128).tolist() == [[9, 9], [50, 100]]
     expect(page.locator(".screen").first).to_have_css("image-rendering", "pixelated")
-    page.locator('[data-view="bus"] .screen').first.click(position={"x": 301, "y": 151})
-    expect(page.locator('[data-view="bus"] .reading')).to_have_text(["#000000", "#ffffff", "x 100, y 50"])
 
 
 def test_keys_step_through_ticks_screens_and_runs(show, failing):
@@ -131,13 +46,14 @@ def test_buttons_events_state_and_log_are_those_of_the_tick(show, failing):
     page = show(failing)
     at(page, 40)
     for tick, held, events, score, log in (
-        (9, ["left"], "None", "0", ["booted"]),
-        (10, ["left"], "Actual: beep", "10", ["booted", "moved"]),
-        (11, ["up"], "None", "10", ["booted", "moved"]),
-        (16, [], "None", "15", ["booted", "moved"]),
+        (9, ["left"], "None", [], ["booted"]),
+        (10, ["left"], "Actual: beep", ["10"], ["booted", "moved"]),
+        (11, ["up"], "None", [], ["booted", "moved"]),
+        (15, ["up"], "None", ["15"], ["booted", "moved"]),
+        (16, [], "None", [], ["booted", "moved"]),
     ):
         go(page, tick)
-        expect(page.locator("#buttons .held")).to_have_text(held)
+        expect(page.locator(".lane.button.now .name")).to_have_text(held)
         expect(page.locator("#events")).to_contain_text(events)
         expect(page.locator("#state dd")).to_have_text(score)
         expect(page.locator("#log p")).to_have_text(log)
@@ -155,8 +71,8 @@ def test_every_format_shows_its_colours_as_views_part_and_join(show, monkeypatch
     at(page, 1)
     for each in [*moments, *reversed(moments)]:
         go(page, each.tick)
-        assert np.array_equal(pixels(page, "glass", 0), each.expected.screen.rgb())
-        assert np.array_equal(pixels(page, "glass", 1), each.seen.screen.rgb())
+        assert np.array_equal(pixels(page, "glass", "expected"), each.expected.screen.rgb())
+        assert np.array_equal(pixels(page, "glass"), each.seen.screen.rgb())
 
 
 def test_ten_thousand_colour_screens_make_a_small_page(show, tmp_path):
@@ -170,7 +86,7 @@ def test_ten_thousand_colour_screens_make_a_small_page(show, tmp_path):
     at(page, 0)
     for tick in (9999, 4321):
         go(page, tick)
-        assert np.array_equal(pixels(page, "dump", 1), screen(tick).rgb())
+        assert np.array_equal(pixels(page, "dump"), screen(tick).rgb())
 
 
 def test_past_the_limit_the_earliest_ticks_are_left_out_and_the_page_says_so(show, monkeypatch):
@@ -179,7 +95,7 @@ def test_past_the_limit_the_earliest_ticks_are_left_out_and_the_page_says_so(sho
     page = show(run_of(moment(tick, dots((tick, 0))) for tick in range(35)))
     at(page, 30)
     expect(page.get_by_text("the earliest ticks are left out")).to_be_visible()
-    assert np.array_equal(pixels(page, "dump", 1), dots((30, 0)).rgb())
+    assert np.array_equal(pixels(page, "dump"), dots((30, 0)).rgb())
 
 
 def test_a_failure_that_no_moment_saw_has_its_own_screens_and_photo(show):
@@ -188,7 +104,7 @@ def test_a_failure_that_no_moment_saw_has_its_own_screens_and_photo(show):
     failure = Failure(Kind.MISMATCH, 12, "differs", "glass", dots((1, 2)), dots((2, 1)), photo.getvalue())
     page = show(run_of([], verdict=replace(PASS, failure=failure)))
     at(page, 12)
-    assert np.array_equal(pixels(page, "glass", 1), dots((2, 1)).rgb())
+    assert np.array_equal(pixels(page, "glass"), dots((2, 1)).rgb())
     expect(page.locator(".photo")).to_have_js_property("naturalWidth", 64)
 
 
@@ -204,13 +120,14 @@ def test_no_runs_is_not_a_pass(show):
 
 def test_other_peoples_text_stays_text(show):
     text = "</script><img src=x onerror=alert(1)>\"'&amp; {{ 7*7 }} é<!--"
-    trace = Trace(text, 1, settings={text: text}, description=text + "\x1b\udcff")
+    inputs = {"buttons": ((0, frozenset([text])),), "values": ((0, {text: 1}),), "serial": ((0, text.encode()),)}
+    trace = Trace(text, 1, settings={text: text}, **inputs, description=text + "\x1b\udcff")
     failure = Failure(Kind.FAULT, 0, text, text, dots(), dots((0, 0)))
     verdict = Verdict(trace, Origin("file", text), (text,), 1, failure, (failure,), (text,))
     page = show(*[run_of([moment(0, dots(), [text], text, (text,), {text: text})], text, verdict, text)] * 2)
     at(page, 0)
     assert page.locator("img").count() == 0
-    for place in ("nav a", "h1", ".description", ".message", "code", "#buttons", "#events", "#state", "#log"):
+    for place in ("nav a", "h1", ".description", ".cause", "code", "#lanes", ".inputs", "#events", "#state", "#log"):
         expect(page.locator(place).first).to_contain_text(text)
 
 
@@ -238,4 +155,4 @@ def test_a_flicker_shows_what_the_panel_had_meanwhile(show):
     failure = Failure(Kind.FAULT, 1, "the panel flickers", "flicker", dots((3, 3)), dots((9, 9)))
     page = show(run_of([moment(0, dots()), moment(1, dots((3, 3)))._replace(failure=failure)], "flickers"))
     at(page, 1)
-    assert np.array_equal(pixels(page, "flicker", 1), dots((9, 9)).rgb())
+    assert np.array_equal(pixels(page, "flicker"), dots((9, 9)).rgb())

@@ -50,34 +50,45 @@ function countUpTo(marks, tick) {
   return low;
 }
 
+// The whole state of each tick, from the fields that changed on it. A field that is gone has no text.
+function wholeStates(changes) {
+  let state = {};
+  return new Map(changes.map(([tick, changed]) => {
+    state = Object.fromEntries(Object.entries({ ...state, ...changed }).filter(([, text]) => text));
+    return [tick, state];
+  }));
+}
+
 class Playback {
-  static async open({ parts, failure }) {
+  static async open({ parts, failure, lanes, states }) {
     const marks = await Promise.all(parts.map(async (part) =>
       (await unpackJson(part.marks)).map((mark, row) => ({ ...mark, part, row }))));
-    return new Playback(marks.flat(), failure && { tick: failure.tick, views: patched({}, await unpackJson(failure.views)) });
+    const failed = failure && { tick: failure.tick, views: patched({}, await unpackJson(failure.views)) };
+    return new Playback(marks.flat(), failed, await unpackJson(lanes), wholeStates(await unpackJson(states)));
   }
 
-  constructor(marks, failure) {
-    this.marks = marks;
-    this.failure = failure;
+  constructor(marks, failure, lanes, states) {
+    Object.assign(this, { marks, failure, lanes, states });
     this.screens = marks.filter((mark) => mark.screen);
     this.logs = marks.filter((mark) => mark.log);
-    this.buttons = [...new Set(marks.flatMap((mark) => mark.held ?? []))].sort();
     const ends = [marks[0], marks.at(-1), failure].filter(Boolean).map((end) => end.tick);
     this.first = Math.min(...ends);
     this.last = Math.max(...ends);
   }
 
-  // The buttons of a mark were held on every tick since the mark before.
-  held(tick) {
-    return this.marks[countUpTo(this.marks, tick - 1)]?.held ?? [];
+  screenAfter(tick) {
+    return this.screens[countUpTo(this.screens, tick)]?.tick ?? this.last;
   }
 
-  // The last mark up to `tick`, with its views, its state and the state before. One call at a time.
+  screenBefore(tick) {
+    return this.screens[countUpTo(this.screens, tick - 1) - 1]?.tick ?? this.first;
+  }
+
+  // The last mark up to `tick` and its views; this tick's state, if it was kept, and the one before. One call at a time.
   async at(tick) {
     const mark = this.marks[countUpTo(this.marks, tick) - 1];
     const own = tick === this.failure?.tick ? this.failure.views : {};
-    if (!mark) return { views: own, state: {} };
+    if (!mark) return { views: own };
     if (this.part !== mark.part) {
       this.frames = await unpackJson(mark.part.frames);
       this.part = mark.part;
@@ -88,8 +99,10 @@ class Playback {
       const changes = this.frames[++this.row].views;
       if (changes) this.views = patched(this.views, changes);
     }
-    const { state } = this.frames[mark.row];
+    const kept = this.frames[mark.row].state, hasModel = Object.keys(kept).length > 0;
+    const state = this.states.get(tick) ?? (mark.tick === tick ? kept : undefined);
+    const before = this.states.get(tick - 1) ?? this.frames[mark.row - 1]?.state;
     const more = mark.wrong && !own.flicker ? {} : own;  // a flicker's picture is in no frame
-    return { mark, views: { ...this.views, ...more }, state, before: this.frames[mark.row - 1]?.state };
+    return { mark, views: { ...this.views, ...more }, hasModel, state, before };
   }
 }

@@ -1,101 +1,55 @@
-// Chooses a run and a tick, from the address, the controls and the keyboard, and shows them.
+// Chooses a tick, from the controls and the keyboard, and shows it.
 
-const $ = (id) => document.getElementById(id);
-const articles = [...document.querySelectorAll("article")], links = [...document.querySelectorAll("nav a")];
-const PLAY_MS = 80, LOG_ENTRIES = 200;
-const played = (article) => JSON.parse(article.querySelector("script").textContent);
-const none = (text) => element("span", { className: "none" }, text);
+const PLAY_MS = 80, ZOOMS = [-4, 8];
+const screens = new Screens(), lanes = new Lanes();
 
-let article, playback, timer, tick = 0, zoom = 0, drawing = false, stale = false;
+let article, playback, timer, tick = 0, drawing = false, stale = false;
 
 async function openRun() {
-  const chosen = article = articles.find((each) => `#${each.id}` === location.hash) ?? articles[0];
-  articles.forEach((each, index) => {
-    each.hidden = each !== chosen;
-    links[index].ariaCurrent = each === chosen;
-  });
-  links[articles.indexOf(chosen)].scrollIntoView({ block: "nearest" });
+  const chosen = article = chooseRun();
   pause();
-  if (!chosen.querySelector("script")) {  // a test that made no run
-    playback = undefined;
-    $("player").hidden = true;
-    return;
-  }
-  const opened = await Playback.open(played(chosen));
+  playback = undefined;
+  const opened = chosen.querySelector("script") && await Playback.open(played(chosen));  // a test may have made no run
   if (article !== chosen) return;
-  playback = opened;
-  $("player").hidden = playback.first > playback.last;
+  $("player").hidden = !opened || opened.first > opened.last;
   if ($("player").hidden) return;
+  playback = opened;
+  chosen.querySelector(".facts").before($("player"));
   for (const input of [$("scrubber"), $("tick")]) Object.assign(input, { min: playback.first, max: playback.last });
-  drawTrack();
-  go(playback.failure?.tick ?? playback.screens[0]?.tick ?? 0);
-}
-
-function drawTrack() {
-  const track = $("track"), pen = track.getContext("2d"), { marks, failure, first, last } = playback;
-  track.width = track.clientWidth;
-  const x = (at) => (at - first) / (last - first || 1) * (track.width - 2);
-  const [held, event, wrong] = [...document.querySelectorAll("footer i")].map((key) => getComputedStyle(key).color);
-  const paint = (ink, from, to, top) => {
-    pen.fillStyle = ink;
-    pen.fillRect(x(from), top, x(to) - x(from) + 2, track.height - top);
-  };
-  marks.forEach((mark, index) => {
-    if (mark.held) paint(held, marks[index - 1]?.tick ?? mark.tick, mark.tick, 9);
-  });
-  for (const mark of marks) if (mark.events || mark.expectedEvents) paint(event, mark.tick, mark.tick, 4);
-  for (const mark of [...marks.filter((each) => each.wrong), failure]) if (mark) paint(wrong, mark.tick, mark.tick, 0);
+  screens.open(playback);
+  lanes.open(playback);
+  show(playback.failure?.tick ?? playback.screens[0]?.tick ?? 0);
 }
 
 // Requests that come while a tick is being drawn are merged, so that dragging never falls behind.
-async function go(to) {
+async function show(to) {
   if (!playback) return;
-  tick = Math.min(Math.max(Math.round(to), playback.first), playback.last);
+  tick = clamp(Math.round(to), playback.first, playback.last);
   $("scrubber").value = $("tick").value = tick;
   stale = true;
   if (drawing) return;
   drawing = true;
-  while (stale) {
+  while (stale && playback) {
     stale = false;
     const moment = await playback.at(tick);
-    if (!stale) draw(moment);
+    if (!stale && playback) draw(moment);
   }
   drawing = false;
 }
 
-function draw({ mark, views, state, before }) {
-  const now = mark?.tick === tick ? mark : {}, { screens, failure } = playback;
-  const unseen = mark && tick > playback.marks.at(-1).tick ? `This tick was not seen: the screens are those of tick ${mark.tick}.` : "";
-  $("position").textContent = `of ${playback.last} · screen ${countUpTo(screens, tick)} of ${screens.length}`;
-  $("wrong").textContent = $("wrong").title =
-    now.wrong ?? (unseen || (tick === failure?.tick ? article.querySelector(".message span").textContent : ""));
-  $("screens").replaceChildren(...screenRows(views, $("screens").clientWidth, zoom));
-
-  const held = playback.held(tick);
-  const keys = playback.buttons.map((name) => element("kbd", { className: held.includes(name) ? "held" : "" }, name));
-  $("buttons").replaceChildren(...(keys.length ? keys : [none("None is pressed in this run.")]));
-  const [expected, actual] = [now.expectedEvents, now.events].map((events) => events?.join(", ") ?? "none");
-  $("events").replaceChildren(now.events || now.expectedEvents ? `Expected: ${expected}\nActual: ${actual}` : none("None on this tick."));
-
-  $("state-title").textContent = mark && mark.tick !== tick ? `Model's state, as of tick ${mark.tick}` : "Model's state";
-  $("state").replaceChildren(...Object.entries(state).flatMap(([name, value]) => [
-    element("dt", {}, name),
-    element("dd", { className: before && before[name] !== value ? "changed" : "" }, value.replaceAll("],[", "], [")),
-  ]));
-
-  const logged = countUpTo(playback.logs, tick);
-  const entries = playback.logs.slice(Math.max(logged - LOG_ENTRIES, 0), logged).map((entry) => {
-    const line = element("p", { className: entry === now ? "now" : "" }, entry.log);
-    line.dataset.at = entry.tick;
-    return line;
-  });
-  $("log").replaceChildren(...(logged ? entries : [none("Nothing was printed.")]));
-  $("log").scrollTop = $("log").scrollHeight;
+function draw(moment) {
+  const { mark, views } = moment, now = mark?.tick === tick ? mark : {};
+  const unseen = mark && tick > playback.marks.at(-1).tick;
+  $("position").textContent = `of ${playback.last} · screen ${countUpTo(playback.screens, tick)} of ${playback.screens.length}`;
+  if (unseen) $("wrong").textContent = `This tick was not seen: the screens are those of tick ${mark.tick}.`;
+  else $("wrong").textContent = tick === playback.failure?.tick ? "" : now.wrong ?? "";
+  screens.draw(views);
+  lanes.show(tick);
+  showEvents(now);
+  showState(moment);
+  showLog(playback.logs, tick);
   $("player").dataset.shown = `${article.id}:${tick}`;
 }
-
-const nextScreen = () => playback.screens[countUpTo(playback.screens, tick)]?.tick ?? playback.last;
-const previousScreen = () => playback.screens[countUpTo(playback.screens, tick - 1) - 1]?.tick ?? playback.first;
 
 function pause() {
   timer = clearInterval(timer);
@@ -103,58 +57,90 @@ function pause() {
 }
 
 function play() {
-  if (tick === playback.last) go(playback.first);
-  timer = setInterval(() => tick === playback.last ? pause() : go(nextScreen()), PLAY_MS);
+  if (tick === playback.last) show(playback.first);
+  timer = setInterval(() => tick === playback.last ? pause() : show(playback.screenAfter(tick)), PLAY_MS);
   $("play").textContent = "Pause";
 }
 
-function resize(by) {
-  zoom = Math.min(Math.max(zoom + by, -2), 8);
-  go(tick);
+// To a tick that the reader chose.
+function go(to) {
+  pause();
+  show(to);
 }
 
-const KEYS = {
-  ArrowLeft: (shift) => go(shift ? previousScreen() : tick - 1),
-  ArrowRight: (shift) => go(shift ? nextScreen() : tick + 1),
-  Home: () => go(playback.first),
-  End: () => go(playback.last),
-  " ": () => timer ? pause() : play(),
-  f: () => go(playback.failure?.tick ?? tick),
-  j: () => links[articles.indexOf(article) + 1]?.click(),
-  k: () => links[articles.indexOf(article) - 1]?.click(),
-  "+": () => resize(1),
-  "=": () => resize(1),
-  "-": () => resize(-1),
-};
+function resize(by) {
+  screens.zoom = clamp(screens.zoom + by, ...ZOOMS);
+  show(tick);
+}
 
-async function saveTrace() {
-  const name = article.querySelector(".name").textContent.split(/[\\/]/).at(-1).replace(/(\.trace\.json|\.capture)$/, "");
-  const href = URL.createObjectURL(new Blob([await unpack(played(article).trace)]));
-  element("a", { href, download: `${name}.trace.json` }).click();
+const ACTIONS = {
+  previousTick: () => go(tick - 1),
+  nextTick: () => go(tick + 1),
+  previousScreen: () => go(playback.screenBefore(tick)),
+  nextScreen: () => go(playback.screenAfter(tick)),
+  first: () => go(playback.first),
+  last: () => go(playback.last),
+  failure: () => {
+    screens.forgetPixel();
+    go(playback.failure?.tick ?? tick);
+  },
+  playOrPause: () => timer ? pause() : play(),
+  larger: () => resize(1),
+  smaller: () => resize(-1),
+};
+const KEYS = {
+  arrowleft: "previousTick", arrowright: "nextTick", home: "first", end: "last", f: "failure", " ": "playOrPause",
+  "+": "larger", "=": "larger", "-": "smaller",
+};
+const SHIFTED_KEYS = { ...KEYS, arrowleft: "previousScreen", arrowright: "nextScreen" };
+
+// A text field keeps the keys that edit it, and a button that was reached with Tab keeps Space.
+function keeps(target, key) {
+  if (target === $("tick")) return !/^[ fjk]$/.test(key);
+  return target === $("filter") || (key === " " && target.matches("button, summary"));
+}
+
+function onKey(event) {
+  const { target } = event, key = event.key.toLowerCase(), index = articles.indexOf(article);
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target === $("filter") && key === "enter") openFirst(links);
+  if (target.matches("input") && ["enter", "escape"].includes(key)) target.blur();
+  if (keeps(target, key)) return;
+  if (key === "j") openFirst(links.slice(index + 1));
+  if (key === "k") openFirst(links.slice(0, index).reverse());
+  const action = playback && ACTIONS[(event.shiftKey ? SHIFTED_KEYS : KEYS)[key]];
+  if (!action) return;
+  event.preventDefault();
+  if (target === $("tick")) target.blur();
+  action();
+}
+
+function onClick({ target, detail: byPointer }) {
+  if (target.matches(".photo")) target.classList.toggle("large");
+  const button = target.closest("button, summary");
+  if (!button) return;
+  if (byPointer) button.blur();  // or Space would press it again
+  if (button.dataset.action && playback) ACTIONS[button.dataset.action]();
+  if (button.dataset.tick) go(Number(button.dataset.tick));
+  if (button.matches(".save")) saveTrace(button);
+  if (button.matches(".copy")) copyCommand(button);
 }
 
 if (articles.length) {
-  onkeydown = (event) => {
-    const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
-    const taken = event.target === $("tick") || (event.key === " " && event.target.matches("button"));
-    if (!playback && !"jk".includes(event.key.toLowerCase())) return;
-    if (!action || taken || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    action(event.shiftKey);
-  };
-  onclick = ({ target }) => {
-    if (target.dataset.key) KEYS[target.dataset.key]("shift" in target.dataset);
-    if (target.dataset.tick) go(Number(target.dataset.tick));
-    if (target.matches(".photo")) target.classList.toggle("large");
-    if (target.matches(".save")) saveTrace();
-    if (target.matches(".copy")) navigator.clipboard.writeText(article.querySelector("code").textContent);
-  };
-  $("scrubber").oninput = $("tick").onchange = ({ target }) => go(Number(target.value));
+  onkeydown = onKey;
+  onclick = onClick;
+  onhashchange = openRun;
   onresize = () => {
     if (!playback) return;
-    drawTrack();
-    go(tick);
+    lanes.paint();
+    if (document.activeElement !== $("tick")) show(tick);  // a phone's keyboard resizes the window
   };
-  onhashchange = openRun;
+  narrow.onchange = chooseRun;
+  $("filter").oninput = filterRuns;
+  $("tick").onfocus = pause;
+  $("scrubber").oninput = $("tick").onchange = ({ target }) => go(target.value ? Number(target.value) : tick);
+  $("lanes").onpointerdown = $("lanes").onpointermove = ({ target, buttons, offsetX }) => {
+    if (buttons && target.matches("canvas")) go(lanes.tickAt(offsetX / target.clientWidth));
+  };
   openRun();
 }
