@@ -20,6 +20,7 @@ from rig.targets.bench import Bench
 from rig.targets.open import open_target
 
 TARGETS = {"model": 500, "emulator": 20}  # times real time
+USUAL_TICKS = 500
 _SEED = 2718
 
 
@@ -54,7 +55,8 @@ def sweep(ticks: int) -> Trace:
 
 def measure(scratch: Path) -> Iterator[Figure]:
     project = find_project("canvas")
-    games = {"500 ticks": steered(Trace("canvas", 0, _SEED), 500), "5,000 ticks": sweep(5000)}
+    usual, long = steered(Trace("canvas", 0, _SEED), USUAL_TICKS), sweep(10 * USUAL_TICKS)
+    games = {f"{trace.ticks:,} ticks": trace for trace in (usual, long)}
 
     def verified(trace: Trace, target: Target) -> None:
         verdict = replay(project.game, trace, target)
@@ -68,7 +70,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     for on, least in TARGETS.items():
         with open_target(project, Bench(on)) as target:
             for size, trace in games.items():
-                seconds = timed(partial(verified, trace, target), repeats=2)
+                seconds = timed(partial(verified, trace, target), repeats=1 if trace is long else 2)
                 yield figure(f"`replay()` on the {on}, {size}", trace, seconds, least)
             if on == "emulator":
                 yield Figure("Reloading the page for a new game", f"{timed(partial(target.reset, 0, {}), 10):.3f} s")

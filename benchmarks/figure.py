@@ -16,9 +16,9 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 _STOPWATCH = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-status = subprocess.call(sys.argv[1:], stderr=sys.stdout)
+status = subprocess.call(sys.argv[1:])
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(time.perf_counter() - start, used.ru_maxrss / 1024, used.ru_utime + used.ru_stime, file=sys.stderr)
+print('', time.perf_counter() - start, used.ru_maxrss / 1024, used.ru_utime + used.ru_stime, file=sys.stderr)
 sys.exit(status)
 """
 
@@ -63,8 +63,8 @@ def timed_command(*command: object, repeats: int = 1, statuses: Collection[int] 
         )
         printed = done.stdout.decode(errors="replace")
         if done.returncode not in statuses:
-            raise RuntimeError(f"{command} exited {done.returncode}: {printed[-3000:]}")
-        seconds, peak_mb, cpu_seconds = map(float, done.stderr.split())
+            raise RuntimeError(f"{command} exited {done.returncode}: {printed[-3000:]}{done.stderr.decode()}")
+        seconds, peak_mb, cpu_seconds = map(float, done.stderr.split()[-3:])
         timings.append(Timing(seconds, peak_mb, cpu_seconds, printed))
     return min(timings, key=lambda timing: timing.seconds)
 

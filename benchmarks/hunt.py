@@ -1,9 +1,8 @@
-"""Hunts run with one worker and seed 0, and stop after a set number of games. They count screens compared a second,
-beside real play at 3.1 a second. Shrinking starts from games of the Uno that end in a fault, and has 8 s for each.
+"""Hunts run with one worker and seed 0, and stop after a set number of games. They count screens compared a second.
+Shrinking starts from games of the Uno that end in a fault, and has 8 s for each.
 """
 
 import json
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
@@ -16,26 +15,25 @@ from rig.hunt.hunt import Hunt
 from rig.project.games import find_project
 from rig.targets.bench import Bench
 
-_REAL_SCREENS_A_SECOND = 3.1
+GAMES = {"model": (30, 300), "emulator": (10, 100)}
+MOVES = (300, 3000)  # of a game to shrink
 _SECONDS_TO_SHRINK = 8
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
-    for games in (30, 300):
-        yield _hunt_command("model", games, scratch)
-    for games in (10, 100):
-        yield _hunt_command("emulator", games, scratch)
+    for on, counts in GAMES.items():
+        for games in counts:
+            yield _hunt_command(on, games, scratch)
     yield _hunt_api(scratch)
-    for moves in (300, 3000):
+    for moves in MOVES:
         yield _shrink(moves, scratch)
 
 
 def _hunt_command(on: str, games: int, scratch: Path) -> Figure:
     options = [f"--on={on}", f"--games={games}", "--jobs=1", "--set=ghost_tail=false", f"--out={scratch}", "--json"]
-    command = [str(RIG), "hunt", "uno", *options]
-    screens = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["screens"]
-    timing = timed_command(*command)
-    return _pace(f"`rig hunt uno --on {on} --games {games}`", screens, timing.seconds, timing.peak_mb)
+    run = timed_command(RIG, "hunt", "uno", *options)
+    measured = f"{run.seconds:.2f} s, {json.loads(run.printed)['screens'] / run.seconds:,.0f} screens/s"
+    return Figure(f"`rig hunt uno --on {on} --games {games}`", measured, peak_mb=run.peak_mb)
 
 
 def _hunt_api(scratch: Path) -> Figure:
@@ -46,12 +44,6 @@ def _hunt_api(scratch: Path) -> Figure:
     found = hunt.status == 1
     measured = f"{seconds:.1f} s, {hunt.games} games" if found else "not found"
     return Figure("`Hunt.run` on the model, to the first ghost tail", measured, target="30 s", met=found)
-
-
-def _pace(what: str, screens: int, seconds: float, peak_mb: float) -> Figure:
-    rate = screens / seconds
-    baseline = f"{rate / _REAL_SCREENS_A_SECOND:,.0f}x real play"
-    return Figure(what, f"{seconds:.2f} s, {rate:,.0f} screens/s", baseline, peak_mb=peak_mb)
 
 
 def _shrink(moves: int, scratch: Path) -> Figure:

@@ -27,13 +27,14 @@ from rig.report.gif import LEAST_SIDE, write_gif
 from rig.report.html import Timeline, write_report
 from rig.targets.browser.chromium import find_chromium
 
+SCREENS = (1000, 10_000)
 _SAMPLE = 50
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=find_chromium()).new_page()
-        for count in (1000, 10_000):
+        for count in SCREENS:
             for trace in (steered(Trace("uno", 0, 314, {"move_delay": 2}), 2 * count), sweep(count)):
                 yield from _measure(trace, scratch, page)
 

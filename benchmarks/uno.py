@@ -1,7 +1,7 @@
 """Start-up, and the Uno snake's model and commands, beside real time (100 ticks a second).
 
 The games are steered by the model's own player, to snakes of full length and through restarts. Commands are whole
-processes, the best of three runs, with the firmware already built.
+processes, the best of a few runs, with the firmware already built.
 """
 
 import sys
@@ -31,11 +31,11 @@ def measure(scratch: Path) -> Iterator[Figure]:
         "`rig doctor`": ["doctor"],
     }
     for what, arguments in quick.items():
-        run = timed_command(RIG, *arguments, repeats=5)
+        run = timed_command(RIG, *arguments, repeats=3)
         limited = "--help" in arguments or "model" in arguments
         target, met = (f"{START_SECONDS} s", run.seconds < START_SECONDS) if limited else ("", None)
         yield Figure(what, f"{run.seconds:.2f} s", f"importing numpy, {python:.2f} s", target, met, run.peak_mb)
-    run = timed_command(RIG, "demo", "uno", "--no-camera", repeats=3)
+    run = timed_command(RIG, "demo", "uno", "--no-camera", repeats=2)
     yield Figure("`rig demo uno`, the whole suite through pytest", f"{run.seconds:.1f} s", peak_mb=run.peak_mb)
 
     for size, ticks in GAMES.items():
@@ -52,7 +52,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
             "`rig record --on model`": ["record", path, "--on", "model", "--out", capture, "--force"],
             "`rig verify`": ["verify", capture],
         }.items():
-            run = timed_command(RIG, *arguments, repeats=3)
+            run = timed_command(RIG, *arguments, repeats=2)
             target, met = ("1 s", run.seconds < 1) if (arguments[0], size) == ("verify", "1 hour") else ("", None)
             beside = f"{ticks / _TICKS_A_SECOND / run.seconds:,.0f}x real time"
             yield Figure(f"{what}, {size}", f"{run.seconds:.2f} s", beside, target, met, run.peak_mb)

@@ -24,7 +24,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     run = timed_command(PYTEST, folder, repeats=2)
     yield Figure("`pytest`, the example's scenario", f"{run.cpu_seconds:.2f} s", peak_mb=run.peak_mb)
     yield growth("`pytest`, a scenario of {} steps", 2000, partial(_long_scenario, folder))
-    yield growth("`pytest`, a scenario that waits {} s", 600, partial(_slow_scenario, folder))
+    yield growth("`pytest`, a scenario that waits {} s", 300, partial(_slow_scenario, folder))
     yield growth("`pytest`, a diagram of {} parts", 500, partial(_big_diagram, folder))
 
 

@@ -140,11 +140,12 @@ class Circuit:
         """The view "bus", with the tick's events and flicker. While there is nothing new, it is the same object."""
         self.advance(time)
         sight, events, flicker = self._sight, self.wires.events, None
-        screens = [display.end_tick() for display in self.displays]
+        screens = []
         for display in self.displays:
+            screens.append(display.end_tick())
             flicker = flicker or display.flicker
         views, dark = sight.views, self.why_dark()
-        if self.has_traffic and screens != self._screens:
+        if screens != self._screens and self.has_traffic:
             self._screens, views = screens, {"bus": stacked(screens)}
         if views is not sight.views or dark != sight.dark or events or flicker or sight.events or sight.flicker:
             self._sight = Sight(views, tuple(events), flicker=flicker, dark=dark)
