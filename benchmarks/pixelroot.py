@@ -64,7 +64,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     traces = [read_trace(project.config.suite / "meal.trace.json"), long.cut(USUAL_TICKS), long]
 
     with patch.dict(os.environ, TICKRIG_CACHE=str(scratch / "pixelroot-cache")):
-        cold, warm = (timed(partial(build, project.config.firmware), repeats=1) for _ in range(2))
+        cold, warm = (timed(partial(build, project.config.firmware), repeats) for repeats in (1, 3))
     yield Figure("pixelroot: compiling the host build", f"{cold:.1f} s, then {warm * 1000:.0f} ms from the cache")
 
     for on, name, wanted in (("model", "model", 500), ("emulator", "host build", 100)):
