@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 
 from benchmarks.wire import plug_in
+from mutants import diffs
 from mutants.mutant import games, mutants_of
-from mutants.table import PAGE, row, summary, write_section
+from mutants.table import PAGE, replace_section, row, summary, write_section
 from mutants.trial import Outcome, has_port, run_suite, try_mutant
 from rig.core.errors import CannotRun, RigError, unknown
 from rig.core.trace import SUFFIX
@@ -25,9 +26,13 @@ OUT = Path("rig-out", "mutants")
 @click.argument("chosen", metavar="[GAME]...", nargs=-1, type=click.Choice(games()))
 @click.option("--only", metavar="NAME", multiple=True, help="Run just this mutant, and leave the table as it is.")
 @click.option("--jobs", type=click.IntRange(1), default=cores, help="Mutants at a time. Default: one a core.")
-def main(chosen: tuple[str, ...], only: tuple[str, ...], jobs: int) -> None:
+@click.option("--diff", is_flag=True, help="Measure `rig diff` on the Uno's mutants, with no model.")
+@click.option("--seconds", default=float(diffs.CPU_SECONDS), help="With --diff: CPU time for each search.")
+def main(chosen: tuple[str, ...], only: tuple[str, ...], jobs: int, diff: bool, seconds: float) -> None:
     """Run the suite and a hunt on faulty copies of each game's firmware, and write docs/mutants.md."""
     try:
+        if diff:
+            sys.exit(_run_diffs(only, jobs, seconds))
         names = [mutant.name for game in chosen or games() for mutant in mutants_of(game)]
         for name in set(only).difference(names):
             raise unknown("mutant", name, names)
@@ -61,6 +66,23 @@ def _run(game: str, only: tuple[str, ...], jobs: int) -> list[Outcome]:
     if not only:
         write_section(PAGE, game, sorted(outcomes, key=lambda outcome: mutants.index(outcome.mutant)))
     return outcomes
+
+
+def _run_diffs(only: tuple[str, ...], jobs: int, seconds: float) -> int:
+    known = {mutant.name: mutant for mutant in (*mutants_of(diffs.GAME), diffs.OPTIMISED)}
+    for name in set(only).difference(known):
+        raise unknown("mutant", name, known)
+    found = {}
+    tasks = [partial(diffs.try_mutant, known[name], seconds) for name in only or known]
+    with closing(run_tasks(tasks, jobs, lambda: True)) as results:
+        for outcome in results:
+            click.echo(" | ".join(diffs.row(outcome)))
+            found[outcome.mutant.name] = outcome
+    outcomes = [found[name] for name in only or known]
+    click.echo(diffs.summary(outcomes, seconds))
+    if not only:
+        replace_section(PAGE, "rig diff", diffs.section(outcomes, seconds))
+    return int(not diffs.is_as_expected(outcomes))
 
 
 if __name__ == "__main__":

@@ -12,11 +12,15 @@ _COLUMNS = ("mutant", "kind", "suite: first to fail", "hunt: games", "caught in"
 
 
 def write_section(page: Path, game: str, outcomes: Sequence[Outcome]) -> None:
-    """Replace the game's section, or add it. The rest of the page stays."""
-    heading = f"## Results: {game}\n"
+    replace_section(page, game, _section(outcomes))
+
+
+def replace_section(page: Path, title: str, text: str) -> None:
+    """It is added if need be. The rest of the page stays."""
+    heading = f"## Results: {title}\n"
     parts = re.split(r"(?m)^(?=## )", page.read_text(encoding="utf-8"))
     place = next((place for place, part in enumerate(parts) if part.startswith(heading)), len(parts))
-    parts[place : place + 1] = [heading + _section(outcomes)]
+    parts[place : place + 1] = [heading + text]
     page.write_text("\n\n".join(part.rstrip() for part in parts) + "\n", encoding="utf-8")
 
 

@@ -20,6 +20,7 @@ COMMANDS = {
     "verify": "Check captures and bug traces against the models.",
     "play": "Play a game in the terminal, and save the trace.",
     "hunt": "Search for failures, and shrink them.",
+    "diff": "Search for input on which two builds differ.",
     "shrink": "Cut a failing trace down.",
     "decode": "Read the screens in a photo, video or bus capture.",
     "infer": "Recover a trace from a video or bus capture.",

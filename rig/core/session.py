@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rig.core.capabilities import Preloadable, Rebootable, SerialInput, Settable, optional, required
 from rig.core.checks import checks_for
-from rig.core.checks.check import Summary
+from rig.core.checks.check import Check, Summary
 from rig.core.checks.screens import Screens
 from rig.core.errors import CannotRun, DeviceFault, RigError
 from rig.core.game import Game
@@ -40,7 +40,7 @@ class Session:
 
     `start` gives the seed, the settings and what is preloaded. The reference is the game's model unless another is
     given; with neither, the run is judged only by what needs none, such as crashes, hangs and wiring. It stops at its
-    first failure, unless `keep_going` and the device still answers.
+    first failure, unless `keep_going` and the device still answers. `checks` are made beside the usual ones.
     """
 
     def __init__(
@@ -52,6 +52,7 @@ class Session:
         reference: Target | None = None,
         observers: Sequence[Observer] = (),
         keep_going: bool = False,
+        checks: Sequence[Check] = (),
     ) -> None:
         game.check(start)
         self.game, self.target = game, target
@@ -66,7 +67,7 @@ class Session:
         self._inputs, self._stopwatch = InputLog(start), Stopwatch()
         if self.reference:
             _power_on(self.reference, start)
-        self._checks = checks_for(game, target, self.reference, start)
+        self._checks = [*checks, *checks_for(game, target, self.reference, start)]
         try:
             _power_on(target, start)
             self._judge(0, NONE, look=True)

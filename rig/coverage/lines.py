@@ -14,6 +14,18 @@ from rig.coverage.frames import frames_at
 from rig.project.config import Config
 
 _SHELF = "libraries"  # of other people's code, as is anything in a hidden folder such as .pio
+# The compiler moves the loading of constants out of loops, where it runs whether or not its line does. So these count
+# only for a line that has nothing else. They are masks and bits, from the AVR Instruction Set Manual.
+_LOADS = {
+    "ldi": (0xF000, 0xE000),
+    "mov": (0xFC00, 0x2C00),
+    "movw": (0xFF00, 0x0100),
+    "eor": (0xFC00, 0x2400),
+    "inc": (0xFE0F, 0x9403),
+    "dec": (0xFE0F, 0x940A),
+    "set": (0xFFFF, 0x9468),
+    "bld": (0xFE08, 0xF800),
+}.values()
 
 
 class NoLines(CannotSee):
@@ -51,10 +63,12 @@ def line_map(config: Config, firmware: Path) -> LineMap:
     """The map of a sketch or a binary, by the addresses that `Covered` gives. Raises NoLines, saying what to do."""
     if config.board.family == "avr":
         binary = avr.binary_of(firmware, config.board, config.environment)
-        blocks = {address: [address] for address in _avr_code(binary)}
+        words = _avr_code(binary)
+        blocks = {address: [address] for address in words}
+        hoistable = {address for address, word in words.items() if any(word & mask == bits for mask, bits in _LOADS)}
     else:
         binary = host.build(firmware, config.board, config.environment)
-        blocks = dict(host_blocks(binary))
+        blocks, hoistable = dict(host_blocks(binary)), set()
     folder = (config.folder if binary == firmware else firmware if firmware.is_dir() else firmware.parent).resolve()
     own_file = cache(partial(_own_file, folder))
     frames = frames_at(binary, chain.from_iterable(blocks.values()))
@@ -64,6 +78,8 @@ def line_map(config: Config, firmware: Path) -> LineMap:
         return frozenset(Line(file, frame.line) for frame in named if frame.file and (file := own_file(frame.file)))
 
     lines = {address: own_lines(block) for address, block in blocks.items()}
+    certain = {line for address, own in lines.items() if address not in hoistable for line in own}
+    lines |= {address: lines[address] - certain for address in hoistable}
     if not any(lines.values()):
         raise NoLines(
             f"{firmware.resolve().name} names no line of any source in {folder}; "
@@ -72,16 +88,18 @@ def line_map(config: Config, firmware: Path) -> LineMap:
     return LineMap(folder, {address: own for address, own in lines.items() if own})
 
 
-def _avr_code(binary: Path) -> range:
+def _avr_code(binary: Path) -> dict[int, int]:
+    """Each word, by its address."""
     from elftools.common.exceptions import ELFError  # slow to import
     from elftools.elf.elffile import ELFFile
 
     try:
         with binary.open("rb") as file:
             text = ELFFile(file).get_section_by_name(".text")
+            start, code = (text["sh_addr"], text.data()) if text else (0, b"")
     except ELFError:
         raise NoLines(f"{binary.name} is a HEX, which names no source lines; use the sketch, or its ELF") from None
-    return range(text["sh_addr"], text["sh_addr"] + text["sh_size"], 2) if text else range(0)
+    return {start + at: int.from_bytes(code[at : at + 2], "little") for at in range(0, len(code), 2)}
 
 
 def _own_file(folder: Path, named: Path) -> Path | None:

@@ -47,9 +47,9 @@ def find_project(
 
     A rig.toml names code to import, so `near` must be a folder that the user trusts: see `project_for_file`.
     """
-    path = config / FILE_NAME if config and config.is_dir() else config or _nearest_config(near or Path.cwd())
+    path = config / FILE_NAME if config and config.is_dir() else config or nearest_config(near or Path.cwd())
     local = read_config(path, board) if path else None
-    here = _nearest_config(Path.cwd())
+    here = nearest_config(Path.cwd())
     if near and name and not config and path != here and (not local or local.name != name):
         return find_project(name, model=model, board=board)
     installed = installed_games()
@@ -95,7 +95,7 @@ def project_for_file(path: Path, name: str, *, model: str | None = None, board: 
     The file may be a stranger's, and so may the rig.toml beside it. Unless the user is working in that project, it is
     taken only if it runs no code on this computer. Otherwise this raises BadInput: it never runs some other project.
     """
-    beside, here = _nearest_config(path.parent), _nearest_config(Path.cwd())
+    beside, here = nearest_config(path.parent), nearest_config(Path.cwd())
     if not beside or beside == here or (local := read_config(beside, board)).name != name:
         return find_project(name, model=model, board=board)
     entry = installed_games().get(name)  # an installed game's traces serve for anyone's version of it
@@ -113,7 +113,7 @@ def project_for_file(path: Path, name: str, *, model: str | None = None, board: 
 
 def check_belongs(path: Path, project: Project, *, suite_only: bool = False) -> None:
     """Raise BadInput if a trace lies in one project, or in its suite, and names the game of some other."""
-    beside = _nearest_config(path.parent)
+    beside = nearest_config(path.parent)
     if not beside or (local := read_config(beside)).name == project.game.name:
         return
     if not suite_only or path.parent.resolve().is_relative_to(local.suite.resolve()):
@@ -128,7 +128,7 @@ def _is_installed(config: Config) -> bool:
     return entry is not None and ":" not in entry and _installed_config(config.name, entry).folder == config.folder
 
 
-def _nearest_config(here: Path) -> Path | None:
+def nearest_config(here: Path) -> Path | None:
     here = here.resolve()
     return next((folder / FILE_NAME for folder in (here, *here.parents) if (folder / FILE_NAME).is_file()), None)
 

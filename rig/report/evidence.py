@@ -36,7 +36,14 @@ class Evidence:
 
 
 def save_evidence(
-    verdict: Verdict, folder: Path, name: str, project: Project, bench: Bench, *more: str, command: str | None = None
+    verdict: Verdict,
+    folder: Path,
+    name: str,
+    project: Project,
+    bench: Bench,
+    *more: str,
+    command: str | None = None,
+    captions: tuple[str, str] | None = None,
 ) -> Evidence | None:
     """Save a run, if it failed; in a temporary folder if `folder` cannot be written. That never changes a verdict.
 
@@ -44,19 +51,21 @@ def save_evidence(
     """
     if not verdict.failure:
         return None
-    trouble = None
+    trouble, captions = None, captions or ("expected", actual_caption(verdict.failure))
     try:
         try:
-            trace, picture, photo = _save(verdict.trace, verdict.failure, folder, name)
+            trace, picture, photo = _save(verdict.trace, verdict.failure, folder, name, captions)
         except BadInput as error:
             trouble = str(error)
-            trace, picture, photo = _save(verdict.trace, verdict.failure, spare_folder(), name)
+            trace, picture, photo = _save(verdict.trace, verdict.failure, spare_folder(), name, captions)
     except BadInput:
         return Evidence(None, None, None, command or "", trouble)
     return Evidence(trace, picture, photo, command or replay_command(trace, project, bench, *more), trouble)
 
 
-def _save(played: Trace, failure: Failure, folder: Path, name: str) -> tuple[Path, Path | None, Path | None]:
+def _save(
+    played: Trace, failure: Failure, folder: Path, name: str, captions: tuple[str, str]
+) -> tuple[Path, Path | None, Path | None]:
     """The files are named for their content, so one failure never overwrites another."""
     text = replace(played, description=f"{failure.kind} at tick {failure.tick}: {failure.message}").text()
     data = text.encode(errors="backslashreplace")
@@ -71,7 +80,7 @@ def _save(played: Trace, failure: Failure, folder: Path, name: str) -> tuple[Pat
         write_output(trace, data, force=True)
     if failure.expected and failure.actual:
         with open_output(picture := folder / f"{stem}.png") as file:
-            triptych(failure.expected, failure.actual, actual_caption(failure)).save(file, "PNG")
+            triptych(failure.expected, failure.actual, captions).save(file, "PNG")
     if failure.photo:
         write_output(photo := folder / f"{stem}.jpg", failure.photo)
     return trace, picture, photo
@@ -111,10 +120,10 @@ def actual_caption(failure: Failure) -> str:
     return "during the tick" if failure.subject == "flicker" else "actual"
 
 
-def triptych(expected: Screen, actual: Screen, caption: str = "actual") -> Image.Image:
+def triptych(expected: Screen, actual: Screen, captions: tuple[str, str]) -> Image.Image:
     """Expected, actual and difference, side by side and enlarged."""
-    pictures = {"expected": expected.rgb(), caption: actual.rgb()}
-    if pictures["expected"].shape == pictures[caption].shape:
+    pictures = {captions[0]: expected.rgb(), captions[1]: actual.rgb()}
+    if (expected.width, expected.height) == (actual.width, actual.height):
         pictures["difference"] = difference(expected, actual)
     scale = -(-_PANEL_PIXELS // expected.width)
     width, height = scale * max(expected.width, actual.width), scale * max(expected.height, actual.height)

@@ -42,7 +42,7 @@ def describe(name: str, verdict: Verdict, evidence: Evidence | None = None, *, c
         return "\n".join([f"{word} {printable(name)}: {verdict.trace.ticks} ticks, {compared}", *details])
     lines = [f"{word} {printable(name)}, tick {failure.tick}: {printable(failure.message)}"]
     if failure.expected and failure.actual and failure.expected != failure.actual:
-        lines += _side_by_side(failure.expected, failure.actual, actual_caption(failure), colour)
+        lines += side_by_side(failure.expected, failure.actual, ("expected", actual_caption(failure)), colour)
     elif failure.expected and failure.status == 1:
         lines += _framed({"screen": _picture(failure.expected, colour)}, colour)
     return "\n".join(lines + details)
@@ -89,7 +89,7 @@ def _picture(screen: Screen, colour: bool) -> list[str]:
     return draw(screen.rgb(), shutil.get_terminal_size().columns - 4, 2 * _PICTURE_ROWS, colour=colour)
 
 
-def _side_by_side(expected: Screen, actual: Screen, caption: str, colour: bool) -> list[str]:
+def side_by_side(expected: Screen, actual: Screen, captions: tuple[str, str], colour: bool) -> list[str]:
     """Expected, actual and difference, around the region that differs."""
     if (expected.width, expected.height) != (actual.width, actual.height):
         return []
@@ -103,8 +103,8 @@ def _side_by_side(expected: Screen, actual: Screen, caption: str, colour: bool) 
     rows = _window(down.min(), down.max(), _PICTURE_ROWS, expected.height)
     window = rows, _window(across.min(), across.max(), columns, expected.width)
     pictures = {
-        "expected": draw(expected.rgb()[window], columns, _PICTURE_ROWS, colour=colour),
-        caption: draw(actual.rgb()[window], columns, _PICTURE_ROWS, colour=colour),
+        captions[0]: draw(expected.rgb()[window], columns, _PICTURE_ROWS, colour=colour),
+        captions[1]: draw(actual.rgb()[window], columns, _PICTURE_ROWS, colour=colour),
         "difference": draw_mask(wrong[window], columns, _PICTURE_ROWS),
     }
     shown = f"  x {window[1].start}..{window[1].stop - 1}, y {rows.start}..{rows.stop - 1}:"

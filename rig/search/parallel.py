@@ -10,7 +10,6 @@ from typing import TypeVar
 from rig.search.engine import Search
 from rig.search.exchange import Exchange
 from rig.search.plan import Plan
-from rig.search.station import Station
 from rig.search.workers import Going, cores, run_tasks
 from rig.targets.bench import Bench
 
@@ -41,6 +40,6 @@ def run_search(
 
 
 def _work(plan: Plan, task: Callable[[Search, Going], Iterator[T]], exchange: Exchange, going: Going) -> Iterator[T]:
-    with Station(plan.project, plan.bench, plan.reference) as station:
+    with plan.station(plan.project, plan.bench, plan.reference) as station:
         yield from task(Search(plan, station, exchange), going)
     exchange.leave()

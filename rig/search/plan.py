@@ -7,6 +7,7 @@ from rig.core.screen import Screen
 from rig.core.trace import Trace
 from rig.core.verdict import Verdict
 from rig.project.games import Project
+from rig.search.station import Station
 from rig.targets.bench import Bench
 
 
@@ -18,6 +19,7 @@ class Plan:
     seed: int = 0
     reference: Bench | None = None  # another build, to compare with in place of the model
     goals: frozenset[int] = frozenset()  # addresses in the firmware of `bench`, to steer towards
+    station: type[Station] = Station  # what opens the targets, and starts each run
 
 
 class Novelty(StrEnum):

@@ -90,6 +90,9 @@ bool skip_delay(Chip *chip);
 void skip_count(Chip *chip);
 void skip_sleep(Chip *chip);
 
+// stalls.c
+void start_stalls(Chip *chip);
+
 // pins.c, inputs.c and start_pulses.c
 void attach_pins(Chip *chip);
 void reset_pins(Chip *chip);

@@ -95,6 +95,7 @@ void chip_reset(Chip *chip, bool power_on) {
   reset_usb(chip);
   reset_pins(chip);
   reset_ticks(chip);
+  start_stalls(chip);
 }
 
 Chip *chip_new(const Spec *spec) {

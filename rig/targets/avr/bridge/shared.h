@@ -141,6 +141,7 @@ typedef struct {
   bool loop_ticks, has_passes;  // whether to stop when a tick ends, and whether Arduino's loop is marked
   bool allows_stray_writes, allows_null_writes;
   bool counts_hits;
+  uint32_t stall_period, stall_cycles;  // from the next reset, the processor loses so many cycles in each period
   Redrawing redrawing;
   uint32_t boot, heap_start, heap_pointer;  // the reset address, the end of the globals, and where __brkval is
   // Set by the bridge.

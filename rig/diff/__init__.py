@@ -1,0 +1,1 @@
+"""Finds input on which two builds of one firmware show different things."""
