@@ -8,7 +8,7 @@ from rig.core.text import printable
 from rig.core.verdict import Verdict
 from rig.diff.diff import MOST_DIFFERENCES, Diff
 from rig.report.evidence import Evidence
-from rig.report.inputs import button_changes, other_inputs
+from rig.report.inputs import last_inputs
 from rig.report.terminal import side_by_side
 
 CAPTIONS = ("old", "new")
@@ -73,9 +73,9 @@ def _story(shown: Shown, is_timing: bool, colour: bool) -> Iterator[str]:
     yield printable(f"{shown.title}, tick {failure.tick}: {failure.message}")
     if failure.expected and failure.actual:
         yield from side_by_side(failure.expected, failure.actual, CAPTIONS, colour)
-    inputs = [f"tick {tick} {words}" for tick, words in sorted((*other_inputs(trace), *button_changes(trace)))]
+    inputs = [f"tick {tick} {words}" for tick, words in last_inputs(trace, failure.tick, _MOST_INPUTS + 1)]
     if len(inputs) > _MOST_INPUTS:
-        inputs[:-_MOST_INPUTS] = [f"{len(inputs) - _MOST_INPUTS} earlier"]
+        inputs[0] = "…"
     start = [f"seed {trace.seed}", *(f"{name}={value}" for name, value in trace.settings.items())]
     details = [f"input: {', '.join(start)}; {', '.join(inputs) or 'nothing is pressed'}"]
     if is_timing:
