@@ -10,6 +10,7 @@ from rig.plugin.run import DeviceRun
 
 _LINE_SECONDS = 0.05  # a line that has not grown for this long is taken to be whole, as a prompt is
 _LOG_SHOWN = 200  # characters
+_PATTERN_REACH = 2000  # characters searched again after each tick; a longer match is found when the time is up
 
 
 def run_until(run: DeviceRun, held: Held, happened: Callable[[], object], seconds: float) -> bool:
@@ -29,20 +30,19 @@ def await_line(run: DeviceRun, held: Held, what: str | re.Pattern[str], seconds:
     """The line of the log in which `what` next appears. The test fails if it does not."""
     pattern = re.compile(re.escape(what)) if isinstance(what, str) else what
     run.examined = True
-    start = run.log_read
+    start, reach = run.log_read, len(what) if isinstance(what, str) else _PATTERN_REACH
 
     def is_printed() -> bool:
         nonlocal start
         found = pattern.search(run.log, start)
-        if isinstance(what, str):  # only a pattern can reach further back
-            start = max(start, len(run.log) - len(what))
+        start = max(start, len(run.log) - reach)
         return bool(found)
 
-    if not run_until(run, held, is_printed, seconds):
+    run_until(run, held, is_printed, seconds)
+    if not (found := pattern.search(run.log, run.log_read)):
         unread = run.log[run.log_read :][-_LOG_SHOWN:]
         printed = f"it printed {unread!r}" if unread else "it printed nothing new"
         run.give_up(f"{what if isinstance(what, str) else what.pattern!r} was not printed in {seconds:g} s; {printed}")
-    found = pattern.search(run.log, run.log_read)
     assert found
     last, end = max(found.end() - 1, found.start()), run.session.seconds + seconds
     while "\n" not in run.log[last:] and run.session.seconds < end:
