@@ -65,13 +65,15 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
     with patch.dict(os.environ, TICKRIG_CACHE=str(scratch / "pixelroot-cache")):
         cold, warm = (timed(partial(build, project.config.firmware), repeats) for repeats in (1, 3))
-    yield Figure("pixelroot: compiling the host build", f"{cold:.1f} s, then {warm * 1000:.0f} ms from the cache")
+    yield Figure("Compiling the host build", f"{cold:.1f} s, then {warm * 1000:.0f} ms from the cache")
 
     for on, name, wanted in (("model", "model", 500), ("emulator", "host build", 100)):
         with open_target(project, Bench(on)) as target:
             for trace in traces:
                 seconds = timed(partial(_verify, project, trace, target), repeats=1 if trace is long else 3)
-                yield _speed(f"replay() on the {name}", trace, seconds, wanted if trace.ticks >= USUAL_TICKS else None)
+                yield _speed(
+                    f"`replay()` on the {name}", trace, seconds, wanted if trace.ticks >= USUAL_TICKS else None
+                )
         for trace in (traces[0], long):
             trace.save(path := scratch / "pixelroot.trace.json")
             timing = timed_command(RIG, "replay", path, "--on", on)
@@ -83,11 +85,11 @@ def measure(scratch: Path) -> Iterator[Figure]:
         wire = Wire(board.port)
         _verify(project, traces[1], SelfTappedBoard(board.port, project, board.origin))
         board.port.forget_ticks()
-        yield _speed("the link, by bytes at 115200 baud and 2 ms a round trip", traces[1], wire.seconds, 5)
+        yield _speed("The link, by bytes at 115200 baud and 2 ms a round trip", traces[1], wire.seconds, 5)
         dump = slowest_dump(traces[1], board)
     raw = 240 * 240 * 2 * 10 / BAUD
     yield Figure(
-        "pixelroot: the slowest dump of a long game, counted likewise",
+        "The slowest dump of a long game, counted likewise",
         f"{dump:.2f} s",
         f"{raw / dump:.0f}x a raw RGB565 screen's {raw:.0f} s",
         "under 0.5 s",
@@ -114,5 +116,5 @@ def _verify(project: Project, trace: Trace, target: Target) -> None:
 
 def _speed(what: str, trace: Trace, seconds: float, wanted: int | None) -> Figure:
     ratio = trace.ticks * Snake.tick_ms / 1000 / seconds
-    figure = Figure(f"pixelroot: {what}, {trace.ticks:,} ticks", f"{seconds:.3g} s", f"{ratio:,.0f}x real time")
+    figure = Figure(f"{what}, {trace.ticks:,} ticks", f"{seconds:.3g} s", f"{ratio:,.0f}x real time")
     return replace(figure, target=f"{wanted}x", met=ratio >= wanted) if wanted else figure
