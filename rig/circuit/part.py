@@ -116,6 +116,10 @@ class Display(Part, ABC):
     def why_dark(self) -> str | None:
         """Why a person would see no picture on it now, whatever the firmware draws."""
 
+    def is_still(self) -> bool:
+        """Whether `end_tick`, which has just been called, has nothing more to tell until there is more traffic."""
+        return False
+
     def read(self) -> Screen:
         return self.screen()
 

@@ -71,6 +71,10 @@ class PanelPart(Display):
         self.framer.idle(self.wires.now - self.quiet_since)
         return self.framer.look()
 
+    def is_still(self) -> bool:
+        paused = not self.framer or (not self.framer.unfinished and self.wires.now - self.quiet_since >= PAUSE)
+        return paused and not self.panel.animated
+
     def text(self) -> list[str] | None:
         return self.panel.text()
 

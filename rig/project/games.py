@@ -3,7 +3,6 @@
 import importlib.util
 import os
 from dataclasses import dataclass, replace
-from importlib.metadata import entry_points
 from pathlib import Path
 
 from rig.core import fields
@@ -28,6 +27,8 @@ class Project:
 
 
 def installed_games() -> dict[str, str]:
+    from importlib.metadata import entry_points  # slow to import
+
     return {entry.name: entry.value for entry in entry_points(group=ENTRY_POINTS)}
 
 
@@ -52,14 +53,13 @@ def find_project(
     here = nearest_config(Path.cwd())
     if near and name and not config and path != here and (not local or local.name != name):
         return find_project(name, model=model, board=board)
-    installed = installed_games()
     if local and name in (None, local.name):
         found = local
         if not config and path != here and (here or not _is_installed(local)):
             config = path
     elif local and config:
         raise BadInput(f"{path} describes the game {local.name!r}, not {name!r}")
-    elif name in installed:
+    elif name in (installed := installed_games()):
         found = _installed_config(str(name), installed[str(name)], board)
     elif model:
         found = parse_config({"name": name or model.rpartition(":")[2]}, Path.cwd())

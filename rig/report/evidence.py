@@ -8,9 +8,9 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image, ImageDraw
 
 from rig.core.errors import BadInput
 from rig.core.output import open_output, spare_folder, write_new, write_output, writing_to
@@ -20,6 +20,9 @@ from rig.core.verdict import Failure, Verdict
 from rig.core.verify import capture_for
 from rig.project.games import Project
 from rig.targets.bench import Bench
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _PANEL_PIXELS = 400  # each of the three pictures is enlarged to about this width
 _MARGIN, _CAPTION = 12, 28
@@ -120,8 +123,10 @@ def actual_caption(failure: Failure) -> str:
     return "during the tick" if failure.subject == "flicker" else "actual"
 
 
-def triptych(expected: Screen, actual: Screen, captions: tuple[str, str]) -> Image.Image:
+def triptych(expected: Screen, actual: Screen, captions: tuple[str, str]) -> "Image.Image":
     """Expected, actual and difference, side by side and enlarged."""
+    from PIL import Image, ImageDraw  # slow to import, and a pass needs no picture
+
     pictures = {captions[0]: expected.rgb(), captions[1]: actual.rgb()}
     if (expected.width, expected.height) == (actual.width, actual.height):
         pictures["difference"] = difference(expected, actual)

@@ -12,7 +12,7 @@ from rig.targets.avr.chip import EmulatedChip
 from rig.targets.avr.program import BLANK, Program
 from tests.translator.lock_step import state_of
 
-LEFT_TO_SIMAVR = {"sbi", "cbi", "spm", "sleep", "wdr", "break", "reti"}
+LEFT_TO_SIMAVR = {"sbi", "cbi", "spm", "sleep", "wdr", "break"}
 # ELPM is left to it too, but simavr would read beyond its flash.
 FORMS = [form for forms in instructions._forms().values() for form in forms.values() if form.mnemonic != "elpm"]
 EDGES = (0, 1, 0x0F, 0x10, 0x7F, 0x80, 0x81, 0xFE, 0xFF)

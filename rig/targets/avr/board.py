@@ -29,6 +29,7 @@ class EmulatedBoard:
         self.chip, self.pinout = EmulatedChip(config.board), Pinout(config.board)
         self.serial = bytearray()  # what its serial port has sent; the reader takes from it
         self._shared, self._preload = self.chip.shared, Preload()
+        self._sight = Sight({})
         self._shared.boot = boot
         self._shared.allows_stray_writes = Allowance.STRAY_WRITES in config.limits.allow
         self._shared.allows_null_writes = Allowance.NULL_WRITES in config.limits.allow
@@ -79,12 +80,14 @@ class EmulatedBoard:
         self.chip.reset(power_on=power_on)
         self._harness.pass_on()
         self.crashed = False
+        self.is_still = False  # whether the parts have nothing new to show or to check. Clear it if they were touched
 
     def restart(self) -> None:
         """Reset the chip alone, as its watchdog does."""
         self._least_free = min(self._least_free, self._shared.least_free)
         self.chip.reset()
         self._harness.pass_on()
+        self.is_still = False
 
     def press(self, held: Held) -> None:
         self._first_boot = self._first_boot and not held
@@ -104,11 +107,13 @@ class EmulatedBoard:
             self.serial += self.chip.take_sent()
         if shared.log_length:
             harness.pass_on()
+            self.is_still = False
         return stop if stop in _ORDINARY else self._deal_with(stop)
 
     def check(self) -> None:
         """Raise if what the parts show, or the buttons do, would not be so on a real board."""
-        self.circuit.check()
+        if not self.is_still:
+            self.circuit.check()
         if self._shared.modes_changed and (self.circuit.has_traffic or not self.circuit.displays):
             self.circuit.check_pins(self._harness.modes())
             self._shared.modes_changed = False
@@ -117,6 +122,17 @@ class EmulatedBoard:
         """Where stray writes are allowed, one through a null pointer lets the run go on, and fails it at the end."""
         if address := self._shared.null_write:
             raise null_write(self.program.place(address), backtrace(None, self.program, address))
+
+    def end_tick(self) -> Sight:
+        """What there is to see. Most ticks send nothing to any part, and then cost next to nothing."""
+        circuit, now = self.circuit, self._shared.cycle / self.hz
+        if self.is_still:
+            circuit.advance(now)
+            if not circuit.wires.events:
+                return self._sight
+        self._sight = sight = circuit.end_tick(now)
+        self.is_still = not (sight.events or sight.flicker) and all(part.is_still() for part in circuit.displays)
+        return sight
 
     def sights(self) -> list[Sight]:
         """What there was to see at the end of each of RigLink's ticks since the last call."""

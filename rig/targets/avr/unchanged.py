@@ -23,6 +23,7 @@ LONGEST_BOOT = 10
 IDLE_TICK = 0.01  # of firmware that has no passes to go by, since it has finished or waits for input
 _BOOT_SLICE, _FRAME_GAP = 0.001, 0.0001  # between looks for the first frame, and the silence that ends it
 _STRIDE = 0.25  # between chances for Ctrl-C, and looks for signs of life
+_UNTIMED = (0, 0, 0, 0)  # a number of ticks, their cycles, and the most cycles in one of them: in all, and at work
 
 
 class UnchangedFirmware(Searchable, Target):
@@ -39,7 +40,7 @@ class UnchangedFirmware(Searchable, Target):
         self._sight = Sight({})
         self._error: RigError | None = None
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")  # a character may span two ticks
-        self._times: list[tuple[int, int]] = []  # each tick's cycles since the last look, in all and at work
+        self._timed = _UNTIMED  # the ticks since the last look
         self.preload, self.eeprom, self.read, self.text = board.preload, board.eeprom, board.read, board.text
 
     def reset(self, seed: int, settings: Settings) -> None:
@@ -76,29 +77,33 @@ class UnchangedFirmware(Searchable, Target):
             raise self._error
         if held != self._held:
             self._press(held)
-        before, shared = self._sight, self._shared
-        for ran in range(ticks):
-            start, waited = shared.cycle, shared.waited
-            try:
+        board, before, shared = self.board, self._sight, self._shared
+        board.is_still = False  # a test may have touched a part
+        count, total, longest, busiest = self._timed
+        ran, cycle, waited = 0, shared.cycle, shared.waited
+        try:
+            while ran < ticks and self._sight is before and not (ran and board.serial):
                 self._tick(self._slice)
-            except RigError as error:
-                if not ran:
-                    raise
-                self._error = error  # it waits for the next call, so that the good ticks before it are counted
-                return ran
-            length = shared.cycle - start
-            self._times.append((length, length - (shared.waited - waited)))
-            if self._sight is not before or self.board.serial:
-                break
-        return ran + 1
+                length, wait = shared.cycle - cycle, shared.waited - waited
+                ran, cycle, waited, total = ran + 1, cycle + length, waited + wait, total + length
+                if length > longest:
+                    longest = length
+                if length - wait > busiest:
+                    busiest = length - wait
+        except RigError as error:
+            if not ran:
+                raise
+            self._error = error  # it waits for the next call, so that the good ticks before it are counted
+        self._timed = count + ran, total, longest, busiest
+        return ran
 
     def look(self, expected: Screen | None = None) -> Sight:
         log, timing = self._decoder.decode(self.board.serial), None
         self.board.serial.clear()
-        if self._times:
-            lengths, busy = zip(*self._times, strict=True)
+        count, total, longest, busiest = self._timed
+        if count:
             ms = 1000 / self.board.hz
-            timing, self._times = Timing(len(lengths), sum(lengths) * ms, max(lengths) * ms, max(busy) * ms), []
+            timing, self._timed = Timing(count, total * ms, longest * ms, busiest * ms), _UNTIMED
         return self._sight._replace(log=log, timing=timing)
 
     def check_run(self) -> None:
@@ -131,7 +136,7 @@ class UnchangedFirmware(Searchable, Target):
         """Run tick 0."""
         board, circuit = self.board, self.board.circuit
         self._liveness = Liveness(board)
-        self._error, self._times = None, []
+        self._error, self._timed = None, _UNTIMED
         self._decoder.reset()
         self._due = self._shared.cycle
         give_up = board.seconds + LONGEST_BOOT
@@ -176,7 +181,7 @@ class UnchangedFirmware(Searchable, Target):
                 judge_redrawing(board.chip)
             board.check()
             liveness.check()
-        self._sight = board.circuit.end_tick(shared.cycle / board.hz)
+        self._sight = board.end_tick()
 
     def _restart(self, stop: Stop) -> None:
         board = self.board

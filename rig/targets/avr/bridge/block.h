@@ -49,6 +49,7 @@ struct Core {
   const uint8_t *flash;
   const uint64_t *pending;  // interrupts
   uint64_t *last_interrupt;
+  uint8_t *handlers;  // how many are running
   uint32_t *hits;
   struct Seen *seen;
   uint64_t horizon;  // the cycle at which `left` is 0

@@ -104,6 +104,7 @@ void forget_blocks(Chip *chip) {
   core->flash = chip->avr->flash;
   core->pending = &chip->peripherals.interrupts.pending;
   core->last_interrupt = &chip->shared.life.last_interrupt;
+  core->handlers = &chip->avr->interrupts.running_ptr;
   core->seen = &chip->seen;
 }
 

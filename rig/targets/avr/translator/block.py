@@ -192,6 +192,10 @@ class BlockWriter:
             return
         if now.flow is Flow.CALL:
             self._push([now.end // 2 >> 8 * place & 0xFF for place in range(self._address_bytes)])
+        elif now.mnemonic == "reti":
+            self._leave_if(f"m->sp + {self._address_bytes} >= {self._ram.stop}")
+            self._enable_interrupts("true")
+            self._lines += [*self._note, "f->i = 1;", "if (*core->handlers) --*core->handlers;"]
         spent = self._spent + now.cycles
         if now.target is not None:
             add(f"core->hits[{now.target}]++;")

@@ -33,7 +33,7 @@ class Source:
             return not now.step or (now.rd | now.rr) & ~1 != now.pointer
         if now.mnemonic in ("eijmp", "eicall"):
             return len(self._flash) > _EIND_BYTES
-        return now.flow not in (Flow.NEXT, Flow.INVALID) and now.mnemonic != "reti"
+        return now.flow not in (Flow.NEXT, Flow.INVALID)
 
     def write(self, heat: Mapping[int, int]) -> str:
         """`heat` has the addresses to translate, and how often each instruction has run."""
