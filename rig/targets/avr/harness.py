@@ -1,5 +1,6 @@
 """Joins a chip to a circuit: what leaves the chip reaches the parts, and what the parts do reaches its pins."""
 
+import struct
 from functools import reduce
 from operator import and_, attrgetter
 
@@ -9,6 +10,7 @@ from rig.targets.avr.chip import EmulatedChip
 from rig.targets.avr.pinout import PORTS, Pinout
 
 _ALIGNMENT = 8  # of each record in the log
+_HEADER = struct.Struct("QQHBB0Q")  # that of bridge/shared.h, which cffi takes much longer to read
 
 
 class Harness:
@@ -16,7 +18,6 @@ class Harness:
         self._chip, self._circuit, self._pinout = chip, circuit, pinout
         self._shared, self._wiring = chip.shared, chip.shared.wiring
         self._log = chip.ffi.buffer(chip.shared.log)
-        self._header_bytes = chip.ffi.sizeof("Header")
         self._drives: list[Drive] = []  # those still to come, soonest first
         self._held: dict[int, bool | None] = {}  # the level at which a part holds each pin
         self._addresses: list[int] = []
@@ -48,26 +49,26 @@ class Harness:
         length, at = shared.log_length, 0
         shared.log_length = 0
         while at < length:
-            header = self._chip.ffi.cast("Header *", shared.log + at)
-            kind, time, start = header.kind, header.first / hz, at + self._header_bytes
-            circuit.wires.sent_until = header.last / hz
-            end = start + header.length
+            first, last, size, kind, whom = _HEADER.unpack_from(self._log, at)
+            time, start = first / hz, at + _HEADER.size
+            circuit.wires.sent_until = last / hz
+            end = start + size
             data, at = self._log[start:end], end + -end % _ALIGNMENT
             if kind <= lib.I2C_MORE:
-                circuit.i2c_write(time, header.whom, data, kind == lib.I2C_MORE)
+                circuit.i2c_write(time, whom, data, kind == lib.I2C_MORE)
             elif kind == lib.TICK_ENDED:
                 self.sights.append(circuit.end_tick(time))
             elif kind == lib.SPI_WRITE:
                 levels = self._pinout.on_board(data[: len(PORTS)])
-                circuit.spi_write(time, circuit.buses[header.whom], levels, data[len(PORTS) :])
+                circuit.spi_write(time, circuit.buses[whom], levels, data[len(PORTS) :])
             elif kind == lib.PINS_CHANGED:
                 circuit.pins_changed(time, *map(self._pinout.on_board, (data[: len(PORTS)], data[len(PORTS) :])))
             elif kind == lib.UNANSWERED_PULSE:
-                circuit.unanswered_pins |= self._pinout.on_board((1 << header.whom).to_bytes(len(PORTS), "little"))
+                circuit.unanswered_pins |= self._pinout.on_board((1 << whom).to_bytes(len(PORTS), "little"))
             elif kind in (lib.UNANSWERED_WRITE, lib.UNANSWERED_READ):
-                circuit.i2c_unanswered(time, header.whom, reading=kind == lib.UNANSWERED_READ)
+                circuit.i2c_unanswered(time, whom, reading=kind == lib.UNANSWERED_READ)
             else:
-                shared.answer = circuit.i2c_read(time, header.whom, kind == lib.I2C_FIRST_READ)
+                shared.answer = circuit.i2c_read(time, whom, kind == lib.I2C_FIRST_READ)
         if circuit.wires.reply:
             (data, selects), circuit.wires.reply = circuit.wires.reply, None
             shared.reply = {

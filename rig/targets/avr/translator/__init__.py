@@ -1,4 +1,4 @@
-"""Translates the instructions that a firmware spends its time in to the host's own. docs/emulator.md has the design.
+"""Translates the instructions that a firmware spends its time in to the host's own. docs/translator.md has the design.
 
 Nothing waits for it, and nothing depends on when it is ready: translated code does to the cycle what simavr would.
 """
