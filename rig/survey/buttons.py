@@ -13,7 +13,7 @@ from rig.survey.runner import Runner
 T = TypeVar("T")
 
 _TO_GROUND: Table = {"resistors": "external"}
-_TO_SUPPLY: Table = {"pressed": "high"}
+_TO_SUPPLY: Table = {"pressed": "high", "resistors": "external"}
 _TEST = re.compile(r"\bif\s*\(\s*(!?)\s*digitalRead\s*\([^()]*\)\s*(?:([!=]=)\s*(HIGH|LOW|1|0)\s*)?[)&|]")
 _MEANS_LOW = ("==LOW", "==0", "!=HIGH", "!=1")
 _WATCHED_FOR = 0.5  # seconds
@@ -36,7 +36,11 @@ def add_buttons(runner: Runner, draft: Draft, seen: Observation, taken: Pins, so
     def names(pins: Pins) -> str:
         return ", ".join(map(board.pin_name, pins_in(pins)))
 
-    for pins, contact, how in ((setup.pulled_up, {}, "ground"), (setup.pulled_down, _TO_SUPPLY, "the supply")):
+    inside: list[tuple[Pins, Table, str]] = [
+        (setup.pulled_up, {}, "ground"),
+        (setup.pulled_down, {"pressed": "high"}, "the supply"),
+    ]
+    for pins, contact, how in inside:
         if inputs & pins:
             wire(inputs & pins, contact)
             draft.remarks.append(f"Buttons from {names(inputs & pins)} to {how}.")

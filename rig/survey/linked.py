@@ -14,13 +14,12 @@ def name_linked_buttons(draft: Draft) -> None:
         assert isinstance(target, LinkedBoard)
         target.remote.hello()
         told = target.remote.board
-    with_resistors = {part.get("pin") for part in draft.parts.values() if "pressed" in part or "resistors" in part}
+    with_resistors = {part.get("pin") for part in draft.parts.values() if "resistors" in part}
     draft.parts = {name: part for name, part in draft.parts.items() if part["type"] not in _PRESSED}
     draft.buttons.clear()
     for name, number in told.pins.items():
         pin = draft.board.pin_name(number)
         contact: Table = {"pressed": "high"} if told.pressed_high else {}
-        if not told.pressed_high and pin in with_resistors:
-            contact = {"resistors": "external"}
+        contact |= {"resistors": "external"} if pin in with_resistors else {}
         draft.parts[name] = {"type": "button", "pin": pin, **contact}
     draft.remarks.append("The firmware holds RigLink, which names its buttons.")

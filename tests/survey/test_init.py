@@ -200,7 +200,7 @@ def test_an_arduboy_is_known_by_its_wiring(tmp_path):
 
 def test_an_esp32_sketch_is_run_on_the_host(tmp_path):
     source = (HERE / "outside/outside.ino").read_text().replace("BUTTON = 8", "BUTTON = 27")
-    source = source.replace("  randomSeed(", "  pinMode(BUTTON, INPUT_PULLUP);\n  randomSeed(")
+    source = source.replace("= LOW;", "= HIGH;")
     make(tmp_path, {"bar.ino": source, "README.md": "A bar, for the ESP32"})
     config, found = surveyed(tmp_path)
     assert (config["board"], config["panel"]["clock"], config["buttons"]) == ("esp32", "GPIO7", {"gpio27": "GPIO27"})
