@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 SUFFIX = ".arduboy"
 
 _MAX_BYTES, _MAX_MEMBER_BYTES = 64 << 20, 1 << 20
+_METHODS = (0, 8)  # stored, and Deflate
 # Published ones have comments and trailing commas in info.json, so it is searched rather than parsed.
 _FIRST_BINARY = re.compile(r'"filename"\s*:\s*"([^"]+\.hex)"', re.IGNORECASE)
 _FLASH_DATA = re.compile(r'"flashdata"\s*:\s*"[^"]')
@@ -32,7 +33,7 @@ def unpack(package: Path) -> Path:
                 if not (named := _FIRST_BINARY.search(info)):
                     raise BadInput("its info.json names no .hex file")
                 content = _member(archive, named[1])
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError) as error:
             raise BadInput(f"is not a zip that can be read, as a {SUFFIX} file is: {error}") from None
     if _FLASH_DATA.search(info):
         raise CannotRun(f"{package} keeps data in the flash chip of an Arduboy FX, which is not modelled")
@@ -50,5 +51,8 @@ def _member(archive: "ZipFile", name: str) -> bytes:
         if PurePosixPath(member.filename).name.lower() == PurePosixPath(name).name.lower():
             if member.file_size > _MAX_MEMBER_BYTES:
                 raise BadInput(f"its {name} is larger than {_MAX_MEMBER_BYTES >> 20} MB")
-            return archive.read(member)
+            if member.compress_type not in _METHODS:  # zipfile unpacks the others with no bound on memory
+                raise BadInput(f"its {name} is packed by an unusual method; zip it again with Deflate")
+            with archive.open(member) as file:
+                return file.read(_MAX_MEMBER_BYTES)
     raise BadInput(f"has no {name} in it")

@@ -10,8 +10,10 @@ from rig.build.cache import files_under
 from rig.build.platformio_ini import FILE_NAME, Environment, PlatformioIni, matching
 from rig.build.sketch import LANGUAGES, TOOL_FOLDERS, Sketch, library_shelves, no_sketch, sources_in, tabs_in
 from rig.build.sketch_yaml import Profile, read_profile
+from rig.core import fields
 from rig.core.errors import BadInput
 
+_MAX_LIST_BYTES = 1 << 20
 _PLATFORMIO_MACRO = "-DPLATFORMIO=60100"
 _JOINED = ("-I", "-L", "-D", "-U", "-l")  # flags whose value may follow after a space
 _CHANGES_THE_BUILD = re.compile(rb"CPPDEFINES|BUILD_FLAGS|SRC_FILTER|BuildSources|AddBuildMiddleware")
@@ -45,7 +47,8 @@ def _of_arduino(folder: Path, tabs: list[Path], profile: Profile) -> Sketch:
         raise no_sketch(folder)
     wanted = list(profile.libraries)
     if (listed := folder / "libraries.txt").is_file():  # Wokwi's
-        lines = listed.read_text("utf-8-sig", "replace").splitlines()
+        with fields.at(listed):
+            lines = fields.read_text(listed, _MAX_LIST_BYTES).splitlines()
         wanted += [name for line in lines if (name := line.partition("#")[0].strip())]
     name = tabs[0].stem if tabs else folder.name
     return Sketch(folder, name, tabs, sources, library_shelves(folder), profile.folders, wanted)

@@ -31,6 +31,7 @@ class PlatformioIni:
     def __init__(self, folder: Path) -> None:
         self.folder, self.path = folder, folder / FILE_NAME
         self._parser = configparser.ConfigParser(inline_comment_prefixes=("#", ";"), interpolation=None)
+        self._filled: dict[tuple[str, str], str] = {}
         self._read(self.path)
         for pattern in self.values("platformio", "extra_configs"):
             for path in sorted(matching(folder, pattern)):
@@ -60,15 +61,23 @@ class PlatformioIni:
 
     def place(self, option: str) -> Path:
         """The folder that `src_dir`, `include_dir`, `lib_dir` or `libdeps_dir` stands for."""
-        return self.path_of(self.text("platformio", option))
+        if (written := self.text("platformio", option)).startswith(('"', "'")):
+            raise BadInput(f"{self.path}: the quotes in {option} = {written} would be part of its name; remove them")
+        return self.path_of(written)
 
     def path_of(self, written: str) -> Path:
-        return Path(os.path.normpath(self.folder / Path(written.replace("\\", "/")).expanduser()))
+        name = fields.file_name(written, f"{self.path}: a path").replace("\\", "/")
+        return Path(os.path.normpath(self.folder / os.path.expanduser(name)))  # noqa: PTH111 (Path's can raise)
 
     def text(self, section: str, option: str, depth: int = 0) -> str:
         """An option's value, with its variables filled in. It is empty if it is not set."""
         if depth > _MAX_NESTING:
             raise BadInput(f"{self.path}: {option} in [{section}] refers to itself")
+        if (section, option) not in self._filled:
+            self._filled[section, option] = self._fill_in(section, option, depth)
+        return self._filled[section, option]
+
+    def _fill_in(self, section: str, option: str, depth: int) -> str:
         names = (option, _OLD_NAMES.get(option, option))
         given = (self._parser[at][name] for at in self._lineage(section) for name in names if name in self._parser[at])
 
@@ -87,7 +96,10 @@ class PlatformioIni:
                 raise BadInput(f"{self.path}: {option} in [{section}] refers to [{other}], which is not there")
             return self.text(section if other == "this" else other, name, depth + 1)
 
-        return _VARIABLE.sub(fill, next(given, _FOLDERS.get(option, ""))).strip()
+        written = next(given, _FOLDERS.get(option, ""))
+        if sum(len(fill(variable)) for variable in _VARIABLE.finditer(written)) > _MAX_BYTES:
+            raise BadInput(f"{self.path}: {option} in [{section}] grows past the limit of {_MAX_BYTES >> 20} MB")
+        return _VARIABLE.sub(fill, written).strip()
 
     def values(self, section: str, option: str) -> list[str]:
         return _split(self.text(section, option))
@@ -102,9 +114,10 @@ class PlatformioIni:
                 waiting += _split(self._parser[each].get("extends", ""))
 
     def _read(self, path: Path) -> None:
+        self._filled.clear()
         with fields.at(path):
             try:
-                self._parser.read_string(fields.read_file(path, _MAX_BYTES).decode("utf-8-sig", "replace"), path.name)
+                self._parser.read_string(fields.read_text(path, _MAX_BYTES), path.name)
             except configparser.Error as error:
                 raise BadInput(" ".join(str(error).split())) from None
 
@@ -130,6 +143,7 @@ def matching(folder: Path, pattern: str) -> list[Path]:
     """The paths that a pattern such as `../common/*.cpp` stands for."""
     from glob import glob
 
+    pattern = fields.file_name(pattern, f"{FILE_NAME}: a pattern")
     return [Path(os.path.normpath(folder / name)) for name in glob(pattern, root_dir=folder, recursive=True)]  # noqa: PTH207
 
 

@@ -50,7 +50,7 @@ def read_profile(folder: Path, name: str | None = None) -> Profile | None:
         libraries, folders = [], []
         for entry in fields.typed(profile.get("libraries") or [], list, "libraries"):
             if isinstance(entry, dict) and "dir" in entry:
-                folders.append((folder / fields.typed(entry["dir"], str, "dir")).resolve())
+                folders.append((folder / fields.file_name(entry["dir"], "dir")).resolve())
             else:
                 written = fields.typed(entry.get("dependency") if isinstance(entry, dict) else entry, str, "a library")
                 libraries.append(written.replace(" (", "@").removesuffix(")"))

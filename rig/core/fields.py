@@ -1,8 +1,12 @@
 """Checks on the values of a parsed JSON or TOML file, with errors that name the place."""
 
+import io
+import os
+import re
+import reprlib
 import tomllib
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,6 +15,10 @@ from rig.core.errors import BadInput, unknown
 T = TypeVar("T")
 
 MAX_TOML_BYTES = 1 << 20
+
+_TOML_INTEGERS = range(-1 << 63, 1 << 63)
+_ENDLESS_KEY = re.compile(r"(?:\. *+[\w\"'-][\w\"' -]*+){100}")  # tomllib's time and memory grow as the square
+_MAX_NAME_BYTES, _MAX_PATH_BYTES = 255, 1024  # what common file systems allow
 
 _KINDS = {
     int: "a whole number",
@@ -42,19 +50,52 @@ def read_file(path: Path, limit: int) -> bytes:
     return data
 
 
+def read_text(path: Path, limit: int) -> str:
+    """For a format that names no encoding. Its comments may be in any, so bytes that are not UTF-8 are replaced."""
+    text = io.TextIOWrapper(io.BytesIO(read_file(path, limit)), "utf-8-sig", "replace").read()
+    if "\0" in text:
+        raise BadInput("is not UTF-8 text; save it as UTF-8")
+    return text
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_file(path, MAX_TOML_BYTES).decode("utf-8-sig"))
+        text = read_file(path, MAX_TOML_BYTES).decode("utf-8-sig")
+        if _ENDLESS_KEY.search(text):
+            raise BadInput("has a key with more than the limit of 100 parts")
+        top = tomllib.loads(text)
+        _check_integers(top)
     except UnicodeDecodeError:
         raise BadInput("is not UTF-8 text; save it as UTF-8") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise BadInput(f"is not valid TOML: {error}") from None
+    return top
+
+
+def _check_integers(value: object) -> None:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_integers(item)
+    elif isinstance(value, int) and value not in _TOML_INTEGERS:
+        raise BadInput("has a whole number of more than 64 bits")
 
 
 def typed(value: object, kind: type[T], what: str) -> T:
     if type(value) is not kind:
-        raise BadInput(f"{what} must be {_KINDS.get(kind, kind.__name__)}, not {value!r:.60}")
+        shown = reprlib.repr(value) if isinstance(value, dict | list) else repr(value)  # YAML's aliases can be vast
+        raise BadInput(f"{what} must be {_KINDS.get(kind, kind.__name__)}, not {shown:.60}")
     return value
+
+
+def file_name(value: object, what: str) -> str:
+    """Text that the system will take as a path, whether or not there is such a file."""
+    written = typed(value, str, what)
+    with suppress(UnicodeEncodeError):
+        data = os.fsencode(written)
+        longest = max(map(len, data.replace(b"\\", b"/").split(b"/")))
+        if b"\0" not in data and longest <= _MAX_NAME_BYTES and len(data) <= _MAX_PATH_BYTES:
+            return written
+    raise BadInput(f"{what} cannot be the name of a file: {written!a:.60}")
 
 
 def whole(value: object, allowed: range, what: str) -> int:

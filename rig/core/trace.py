@@ -108,7 +108,8 @@ class Trace:
     def from_json(cls, value: object) -> Trace:
         top = fields.table(value, "a trace", _KEYS)
         if top.get("version", 1) not in VERSIONS:
-            raise BadInput(f"is a trace of version {top['version']!r}; this Tickrig reads up to version {VERSIONS[-1]}")
+            version = fields.typed(top["version"], int, "version")
+            raise BadInput(f"is a trace of version {version}; this Tickrig reads up to version {VERSIONS[-1]}")
         for key in ("game", "ticks"):
             if key not in top:
                 raise BadInput(f"{key!r} is missing")

@@ -98,7 +98,7 @@ def _with_diagram(top: dict[str, Any], path: Path) -> dict[str, Any]:
 def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
     top = fields.table(value, FILE_NAME, _KEYS)
     if "diagram" in top:
-        top = _with_diagram(top, folder / fields.typed(top["diagram"], str, "diagram"))
+        top = _with_diagram(top, folder / fields.file_name(top["diagram"], "diagram"))
     board = BOARDS[fields.choice(top.get("board", "uno"), BOARDS, "board")]
     if "clock" in top:
         board = _at_clock(board, top["clock"])
@@ -116,8 +116,8 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
     return Config(
         folder=folder,
         name=fields.name(top.get("name", folder.name), "name"),
-        firmware=folder / fields.typed(top.get("firmware", "."), str, "firmware"),
-        suite=folder / fields.typed(top.get("suite", "suite"), str, "suite"),
+        firmware=folder / fields.file_name(top.get("firmware", "."), "firmware"),
+        suite=folder / fields.file_name(top.get("suite", "suite"), "suite"),
         board=board,
         environment=fields.typed(top["environment"], str, "environment") if "environment" in top else None,
         model=fields.typed(top["model"], str, "model") if "model" in top else None,

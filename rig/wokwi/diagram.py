@@ -1,8 +1,10 @@
 """Reads a diagram.json: its parts, and which of their pins are wired together."""
 
 import json
+import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,12 +39,14 @@ class DrawnPart:
     def number(self, name: str, default: float) -> float:
         """Attributes are mostly text. A resistor's may be written as 4k7 or 10K."""
         text = str(self.attrs.get(name, "")).strip().lower() or str(default)
-        try:
+        with suppress(ValueError, OverflowError):
             if found := re.fullmatch(r"([\d.]+) *([km])(\d*)", text):
-                return float(f"{found[1]}.{found[3]}".rstrip(".")) * {"k": 1e3, "m": 1e6}[found[2]]
-            return int(text, 16) if text.startswith("0x") else float(text)
-        except ValueError:
-            raise BadInput(f"its {name} must be a number, not {self.attrs[name]!r:.40}") from None
+                number = float(f"{found[1]}.{found[3]}".rstrip(".")) * {"k": 1e3, "m": 1e6}[found[2]]
+            else:
+                number = int(text, 16) if text.startswith("0x") else float(text)
+            if math.isfinite(number):
+                return number
+        raise BadInput(f"its {name} must be a number, not {self.attrs[name]!r:.40}")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """Reads a scenario: the steps of a Wokwi test."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -67,19 +69,22 @@ def read_scenario(path: Path) -> list[Step]:
     with fields.at(path):
         try:
             value = yaml.load(fields.read_file(path, MAX_BYTES), _Loader)
-        except (yaml.YAMLError, RecursionError, ValueError) as error:
+        except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
             raise BadInput(f"is not valid YAML: {' '.join(str(error).split())}") from None
-        top = _table(value, "a scenario")
-        if top.get("version") != 1:
+        top = fields.table(value, "a scenario")
+        if top.get("version") != "1":
             raise BadInput(f"its version must be 1, not {top.get('version')!r:.40}")
-        entries = [entry for entry in fields.typed(top.get("steps"), list, "steps") if entry is not None]
+        entries = [entry for entry in fields.typed(top.get("steps"), list, "steps") if entry]
         if not entries:
             raise BadInput("has no steps, so it checks nothing")
         return [_step(entry, f"step {number}", path.parent) for number, entry in enumerate(entries, 1)]
 
 
-class _Loader(yaml.SafeLoader):
-    """Aliases are refused, since a few of them can stand for gigabytes."""
+class _Loader(yaml.BaseLoader):
+    """Every value is kept as the text that was written: PyYAML would read 12:30 as 750, and ON as true.
+
+    Aliases are refused, since a few of them can stand for gigabytes.
+    """
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         if self.check_event(yaml.AliasEvent):
@@ -94,7 +99,7 @@ class _Loader(yaml.SafeLoader):
 
 def _step(entry: object, place: str, folder: Path) -> Step:
     with fields.at(place):
-        table = _table(entry, "a step")
+        table = fields.table(entry, "a step")
         name = table.pop("name", None)
         for key in table:
             if key in _NOT_SUPPORTED:
@@ -108,13 +113,21 @@ def _step(entry: object, place: str, folder: Path) -> Step:
             return Step(f"{place} ({name or key})", _READERS[key](value, folder))
 
 
-def _table(value: object, what: str, keys: tuple[str, ...] | None = None) -> dict[str, Any]:
-    return fields.table({str(key): item for key, item in fields.typed(value, dict, what).items()}, what, keys)
-
-
 def _text(value: object, what: str) -> str:
-    """YAML reads the pin 13, or the text 42, as a number."""
-    return str(value) if type(value) is int else fields.typed(value, str, what)
+    return fields.typed(value, str, what)
+
+
+def _number(value: object) -> object:
+    """The number that some text stands for. Anything else is left as it is, for the caller's error to show."""
+    text = str(value).lower()
+    if text in ("false", "true"):
+        return int(text == "true")
+    if re.fullmatch(r"[-+]?[0-9]{1,18}|0x[0-9a-f]{1,16}", text):
+        return int(text, 16 if "x" in text else 10)
+    with suppress(ValueError):
+        if math.isfinite(number := float(text)):
+            return number
+    return value
 
 
 def _delay(value: object, folder: Path) -> Delay:
@@ -127,11 +140,11 @@ def _delay(value: object, folder: Path) -> Delay:
 
 
 def _set_control(value: object, folder: Path) -> SetControl:
-    table = _table(value, "it", ("part-id", "name", "control", "value"))
-    if not isinstance(number := table.get("value"), int | float):
+    table = fields.table(value, "it", ("part-id", "name", "control", "value"))
+    if not isinstance(number := _number(table.get("value")), int | float):
         raise BadInput(f"value must be a number, not {number!r:.40}")
     control = fields.name(table.get("name", table.get("control")), "the control's name")
-    return SetControl(_text(table.get("part-id"), "part-id"), control, number + 0)
+    return SetControl(_text(table.get("part-id"), "part-id"), control, number)
 
 
 def _wait_serial(value: object, folder: Path) -> WaitSerial:
@@ -142,21 +155,23 @@ def _wait_serial(value: object, folder: Path) -> WaitSerial:
 
 def _write_serial(value: object, folder: Path) -> WriteSerial:
     if isinstance(value, list):
-        return WriteSerial(bytes(fields.whole(byte, range(256), "a byte") for byte in value))
-    return WriteSerial(_text(value, "what it writes").encode(errors="replace"))
+        return WriteSerial(bytes(fields.whole(_number(byte), range(256), "a byte") for byte in value))
+    if not (text := _text(value, "what it writes")):
+        raise BadInput("it writes nothing")
+    return WriteSerial(text.encode(errors="replace"))
 
 
 def _expect_pin(value: object, folder: Path) -> ExpectPin:
-    table = _table(value, "it", ("part-id", "name", "pin", "value", "expected"))  # Wokwi's docs have the last
+    table = fields.table(value, "it", ("part-id", "name", "pin", "value", "expected"))  # Wokwi's docs have the last
     pin = _text(table.get("name", table.get("pin")), "the pin's name")
-    level = fields.whole(table.get("value", table.get("expected")), range(2), "value")
+    level = fields.whole(_number(table.get("value", table.get("expected"))), range(2), "value")
     return ExpectPin(_text(table.get("part-id"), "part-id"), pin, level)
 
 
 def _take_screenshot(value: object, folder: Path) -> TakeScreenshot:
-    table = _table(value, "it", ("part-id", "save-to", "compare-with"))
+    table = fields.table(value, "it", ("part-id", "save-to", "compare-with"))
     save_to, compare_with = (
-        folder / _text(table[key], key).replace("\\", "/") if key in table else None
+        folder / fields.file_name(table[key], key).replace("\\", "/") if key in table else None
         for key in ("save-to", "compare-with")
     )
     if not (save_to or compare_with):

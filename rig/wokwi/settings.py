@@ -16,7 +16,7 @@ def firmware_keys(folder: Path) -> dict[str, str]:
     if (path := folder / FILE_NAME).is_file():
         with fields.at(path):
             table = fields.table(fields.table(fields.read_toml(path), FILE_NAME).get("wokwi"), "[wokwi]")
-            binaries = [fields.typed(table[key], str, key) for key in ("elf", "firmware") if key in table]
+            binaries = [fields.file_name(table[key], key) for key in ("elf", "firmware") if key in table]
     binaries = [binary.replace("\\", "/") for binary in binaries]
     environments = [found[1] for binary in binaries if (found := re.search(r"\.pio/build/([^/]+)/", binary))]
     if environments and (folder / "platformio.ini").is_file():

@@ -103,7 +103,7 @@ def _read_hex(content: bytes) -> Blocks:
         raise BadInput("is an Intel HEX that was cut short: it has no end record")
     image = bincopy.BinFile()
     try:
-        image.add_ihex(text)
+        image.add_ihex("\n".join(text.splitlines()))
     except (bincopy.Error, ValueError) as error:
         raise BadInput(f"is a damaged Intel HEX: {error}") from None
     return [(segment.minimum_address, bytes(segment.data)) for segment in image.segments]
