@@ -10,12 +10,11 @@ from itertools import groupby
 
 from rig.coverage import Frame, frames_at
 from rig.targets.avr.analysis.graph import reach
-from rig.targets.avr.analysis.instructions import Flow, Instruction, decode
+from rig.targets.avr.analysis.instructions import SHORT_PC_BYTES, Flow, Instruction, decode
 from rig.targets.avr.chip import EmulatedChip
 from rig.targets.avr.program import Program
 
 _STACK_POINTER = slice(0x5D, 0x5F)
-_SHORT_PC_BYTES = 128 << 10  # with more flash than this, a return address has three bytes
 _OUTERMOST = ("setup", "loop", "main")
 _MOST_ROWS = 12
 
@@ -48,7 +47,7 @@ def backtrace(chip: EmulatedChip | None, program: Program, address: int) -> str:
 
 def _calls_on_stack(chip: EmulatedChip, program: Program) -> Iterator[Instruction]:
     """The call before each number that might be a return address, innermost first."""
-    width = 3 if len(program.flash) > _SHORT_PC_BYTES else 2
+    width = 3 if len(program.flash) > SHORT_PC_BYTES else 2
     stack = bytes(chip.data[int.from_bytes(chip.data[_STACK_POINTER], "little") + 1 :])
     for at in range(len(stack) - width + 1):
         after = 2 * int.from_bytes(stack[at : at + width], "big")

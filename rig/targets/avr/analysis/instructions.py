@@ -12,7 +12,7 @@ from typing import NamedTuple
 X, Y, Z = 26, 28, 30  # the low register of each pointer
 CARRY, ZERO, NEGATIVE, OVERFLOW, SIGN, HALF_CARRY, TRANSFER, INTERRUPTS = range(8)  # the bits of SREG
 
-_SHORT_PC_BYTES = 128 << 10  # with more flash than this, a return address has three bytes, and takes a cycle more
+SHORT_PC_BYTES = 128 << 10  # with more flash than this, a return address has three bytes, and takes a cycle more
 
 
 class Flow(Enum):
@@ -144,7 +144,7 @@ def decode(flash: bytes, address: int) -> Instruction:
         elif plain.flow is not Flow.CALL:
             onwards = (after,) if plain.flow is Flow.BRANCH else ()
             successors = onwards if target is None else (*onwards, target)
-        if plain.flow in (Flow.CALL, Flow.RETURN) and size > _SHORT_PC_BYTES:
+        if plain.flow in (Flow.CALL, Flow.RETURN) and size > SHORT_PC_BYTES:
             cycles += 1
     return Instruction._make((address, target, successors, cycles, *plain[4:]))
 

@@ -6,13 +6,14 @@ Whatever is rare is left to the interpreter: the function leaves before that ins
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rig.boards.chips import Chip
 from rig.targets.avr.analysis.instructions import INTERRUPTS, Flow, Instruction, Z
 from rig.targets.avr.translator import arithmetic
 from rig.targets.avr.translator.arithmetic import FLAGS, OPERATIONS
+from rig.targets.avr.translator.writer import Writer, byte_at
 
 REGISTERS, SPL, SPH, SREG = 0x20, 0x5D, 0x5E, 0x5F  # data addresses; the I/O registers follow the processor's own
 
-_SHORT_PC_BYTES = 128 << 10
 _BY_IO_ADDRESS = ("in", "out", "sbic", "sbis")
 DIRECT = (*_BY_IO_ADDRESS, "lds", "sts")
 OTHERS = ("ld", "ldd", "st", "std", "lpm", "push", "pop", "bset", "bclr")
@@ -32,18 +33,12 @@ def data_address(instruction: Instruction) -> int:
     return instruction.k + (REGISTERS if instruction.mnemonic in _BY_IO_ADDRESS else 0)
 
 
-class BlockWriter:
-    def __init__(self, steps: Sequence[Step], ram: range, flash_bytes: int) -> None:
-        self._steps, self._ram, self._flash_bytes = steps, ram, flash_bytes
-        self._address_bytes = 3 if flash_bytes > _SHORT_PC_BYTES else 2
-        self._start = steps[0].instruction.address
-        self._lines: list[str] = []
-        self._spent = 0  # cycles that `left` does not yet show
-        self._to_come = sum(step.instruction.cycles for step in steps)  # after the current instruction
-        self._from = "from"  # the address of the instruction before it
+class BlockWriter(Writer):
+    def __init__(self, steps: Sequence[Step], chip: Chip) -> None:
+        super().__init__([step.instruction for step in steps], chip)
+        self._steps = steps
 
     def function(self, name: str) -> str:
-        self._now = self._steps[0].instruction
         self._leave_if(f"left <= {self._to_come}")
         has_stored = False
         for step, wanted in zip(self._steps, self._flags_wanted(), strict=True):
@@ -78,15 +73,6 @@ class BlockWriter:
             wanted.append(arithmetic.flags_needed(now, wanted[-1]) if now.mnemonic in OPERATIONS else set(FLAGS))
         return wanted[::-1]
 
-    def _leave_if(self, condition: str) -> None:
-        """Before the current instruction."""
-        call = f"core->leave(core, m, f, left - {self._spent}, {self._now.address}, {self._from})"
-        self._lines.append(f"if (__builtin_expect({condition}, 0)) return {call};")
-
-    def _go_to(self, target: int | str, spent: int) -> str:
-        """After the current instruction."""
-        return f"return core->code[{target} / 2](core, m, f, left - {spent}, {target}, {self._now.address});"
-
     def _move(self) -> None:
         now, add = self._now, self._lines.append
         if now.mnemonic in ("in", "lds"):
@@ -115,7 +101,7 @@ class BlockWriter:
         else:
             self._leave_if(f"(unsigned)(a - {self._ram.start}) >= {len(self._ram)}")
             loads = now.mnemonic.startswith("ld")
-            add(f"m->r[{now.rd}] = {_byte_at('a')};" if loads else f"{_byte_at('a')} = m->r[{now.rr}];")
+            add(f"m->r[{now.rd}] = {byte_at('a')};" if loads else f"{byte_at('a')} = m->r[{now.rr}];")
         if now.step:
             add(f"{pointer} = a + {max(now.step, 0)};")
 
@@ -130,7 +116,7 @@ class BlockWriter:
             self._lines.append("m->sreg = pack(f);")
         elif self._is_peripheral():
             self._call("read", address)
-        return _byte_at(address)
+        return byte_at(address)
 
     def _write(self, value: str) -> None:
         address, add = data_address(self._now), self._lines.append
@@ -143,14 +129,7 @@ class BlockWriter:
         elif address in (SPL, SPH):
             stack_pointer = f"(m->sp & 0xFF00) | {value}" if address == SPL else f"(m->sp & 0xFF) | {value} << 8"
             self._leave_if(f"({stack_pointer}) < core->stack_floor")
-        add(f"{_byte_at(address)} = {value};")
-
-    def _call(self, function: str, *arguments: object) -> None:
-        """The bridge charges the instruction's cycles, and whatever the peripheral adds."""
-        now = self._now
-        listed = ", ".join(map(str, (now.address, now.cycles, *arguments)))
-        self._lines += [*self._note, f"left = core->{function}(core, left - {self._spent}, {listed});"]
-        self._note, self._spent = [], -now.cycles
+        add(f"{byte_at(address)} = {value};")
 
     def _check_time(self) -> None:
         """A peripheral may have brought the next event nearer."""
@@ -159,24 +138,6 @@ class BlockWriter:
             self._lines.append(
                 f"if (left <= {self._to_come}) return core->leave(core, m, f, left, {now.end}, {now.address});"
             )
-
-    def _enable_interrupts(self, condition: str) -> None:
-        self._lines.append(f"if ({condition} && !f->i) {{")
-        self._leave_if("*core->pending")
-        self._lines += [f"*core->last_interrupt = core->horizon - left + {self._spent + self._now.cycles};", "}"]
-
-    def _push(self, values: Sequence[object]) -> None:
-        self._lines.append("a = m->sp;")
-        self._leave_if(f"a - {len(values)} < core->stack_floor || a >= {self._ram.stop}")
-        self._lines += [f"{_byte_at(f'a - {depth}')} = {value};" for depth, value in enumerate(values)]
-        self._lines.append(f"m->sp = a - {len(values)};")
-
-    def _pop(self, count: int) -> str:
-        """An expression for this many bytes, of which the first is the highest."""
-        self._lines.append(f"a = m->sp + {count};")
-        self._leave_if(f"a >= {self._ram.stop}")
-        self._lines.append("m->sp = a;")
-        return " | ".join(f"{_byte_at(f'a - {depth}')} << {8 * depth}" for depth in range(count))
 
     def _flow(self) -> None:
         """Edges are counted as bridge/coverage.h does."""
@@ -216,7 +177,3 @@ class BlockWriter:
         else:
             is_set = f"{self._read() if now.mnemonic in DIRECT else f'm->r[{now.rr}]'} >> {now.bit} & 1"
         return is_set if now.mnemonic.endswith("s") else f"!({is_set})"
-
-
-def _byte_at(address: int | str) -> str:
-    return f"m->above[{address} - REGISTERS]"

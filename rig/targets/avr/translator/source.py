@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rig.boards.chips import Chip
 from rig.targets.avr.analysis import Mark
-from rig.targets.avr.analysis.instructions import Flow, Instruction, decode, word_at
+from rig.targets.avr.analysis.instructions import SHORT_PC_BYTES, Flow, Instruction, decode, word_at
 from rig.targets.avr.library import load_bridge
 from rig.targets.avr.translator.arithmetic import OPERATIONS
 from rig.targets.avr.translator.block import DIRECT, OTHERS, REGISTERS, BlockWriter, Step, data_address
 
 _LONGEST_BLOCK = 40  # instructions. The interpreter does a block's work when an event falls inside it
 _BRANCH_REACH = 128  # bytes
-_EIND_BYTES = 128 << 10  # a chip with no more flash than this has no EIJMP or EICALL
+_JUMPED_TO = 1.1  # an instruction that runs this much more often than the one before it has another way in
 _WATCHED = sum(Mark)
 
 
@@ -32,7 +32,7 @@ class Source:
         if now.mnemonic in OTHERS:  # the manual leaves it undefined what a pointer that steps does to itself
             return not now.step or (now.rd | now.rr) & ~1 != now.pointer
         if now.mnemonic in ("eijmp", "eicall"):
-            return len(self._flash) > _EIND_BYTES
+            return len(self._flash) > SHORT_PC_BYTES
         return now.flow not in (Flow.NEXT, Flow.INVALID)
 
     def write(self, heat: Mapping[int, int]) -> str:
@@ -40,7 +40,7 @@ class Source:
         functions, table = ['#include "block.h"\n'], []
         for block in self._blocks(heat):
             start, name = block[0].address, f"block_{block[0].address:x}"
-            writer = BlockWriter([self._step(now) for now in block], self._chip.ram, len(self._flash))
+            writer = BlockWriter([self._step(now) for now in block], self._chip)
             functions.append(writer.function(name))
             table.append(f"  {{{start}, {block[-1].end}, {name}}},")
         return "\n".join([*functions, "const Block blocks[] = {", *table, "  {0},", "};\n"])
@@ -67,12 +67,11 @@ class Source:
         targets |= {now.target for now in instructions if now.target is not None}
         block: list[Instruction] = []
         for now in instructions:
-            if block and not (_runs_into(block[-1], now) and now.address not in targets):
-                yield block
-                block = []
-            elif block and (len(block) == _LONGEST_BLOCK or heat[now.address] > 1.1 * heat[block[-1].address]):
-                yield block  # what runs more often than the instruction before it is jumped to from somewhere
-                block = []
+            if block:
+                is_entered = now.address in targets or heat[now.address] > _JUMPED_TO * heat[block[-1].address]
+                if is_entered or len(block) == _LONGEST_BLOCK or not _runs_into(block[-1], now):
+                    yield block
+                    block = []
             block.append(now)
         if block:
             yield block
