@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -41,6 +42,7 @@ def frames_at(binary: Path, addresses: Iterable[int]) -> dict[int, list[Frame]]:
     return frames
 
 
+@cache
 def _frame(function: str, file: str, line: str) -> Frame:
     name = _DECORATION.sub("", function.replace("(anonymous namespace)::", ""))
     name = _RENAMED.get(name, name)

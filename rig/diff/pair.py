@@ -16,6 +16,7 @@ from rig.core.trace import NONE, Held, Settings
 from rig.core.verdict import Failure
 from rig.diff.costs import Costs
 from rig.diff.sights import Tolerance, difference, differing_aspects, picture
+from rig.diff.variables import Globals
 
 NAMES = ("old", "new")
 _GRACE = 10  # ticks in which the other build may fail too, and the two are then alike
@@ -74,6 +75,8 @@ class Pair(Target):
             if all(ables := [optional(side, kind) for side in self.sides]):
                 both = [getattr(able, name) for able in ables]
                 methods[name] = partial(joined.get(name, _call), both)
+        if shared := Globals.of(old, new):
+            methods["variables"] = shared.variables
         vars(self).update(methods)  # it can do just what its builds can
 
     def reset(self, seed: int, settings: Settings) -> None:
