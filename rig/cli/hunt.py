@@ -30,6 +30,11 @@ def seconds_option(_: click.Context, __: click.Parameter, seconds: float) -> flo
     return seconds
 
 
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, _MOST_JOBS), help="Workers. Default: one a core; one for a board."
+)
+
+
 @click.command("hunt")
 @click.argument("game", required=False)
 @click.option("--out", type=FOLDER, default="rig-out", show_default=True, help="The folder for the traces.")
@@ -37,21 +42,22 @@ def seconds_option(_: click.Context, __: click.Parameter, seconds: float) -> flo
 @click.option("--seed", default=0, show_default=True, help="Another seed plays other games.")
 @click.option("--games", "most_games", type=click.IntRange(1), help="Stop searching after this many games.")
 @click.option("--first", is_flag=True, help="Stop searching at the first failure.")
-@click.option("--jobs", type=click.IntRange(1, _MOST_JOBS), help="Workers. Default: one a core; one for a board.")
+@jobs_option
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @bench_options
 @game_options
 def command(game: str | None, games: Games, bench: Bench, out: Path, as_json: bool, **limits: Any) -> int:
     """Play generated games of GAME on a target, and write each way that it fails as a shrunk trace.
 
-    A failure is a difference from the model, a crash, or a break of the model's rules of fairness. The bugs that a
-    model keeps on purpose count only with --on model.
+    It needs no model to find a crash, a hang, a stack overflow, a write through a null pointer or a reboot. With one,
+    a failure is also a difference from it, or a break of its rules of fairness. The bugs that a model keeps on purpose
+    count only with --on model.
     """
     project = games.named(game)
     hunt = Hunt(project, bench, games.start(project, project.game.seeds[0]), out, **limits)
     try:
         with time_bar(hunt.seconds) as show:
-            hunt.run(lambda: show(hunt.elapsed, _progress(hunt)))
+            hunt.run(lambda: show(hunt.elapsed, progress_words(hunt)))
     finally:  # what was found is worth telling even after Ctrl-C, or with the board unplugged
         if hunt.ticks or hunt.findings:
             (_print_json if as_json else _print)(hunt)
@@ -84,9 +90,10 @@ def print_finding(finding: Finding, path: Path, project: Project, bench: Bench) 
     print_verdict(path.name, replace(finding.verdict, notes=notes), evidence)
 
 
-def _progress(hunt: Hunt) -> str:
+def progress_words(hunt: Hunt) -> str:
     reached = f", {sum(hunt.situations.values())} of {len(hunt.situations)} situations" if hunt.situations else ""
-    return f"{hunt.games:,} games{reached}, {len(hunt.findings)} failures"
+    edges = f", {len(hunt.edges):,} edges of code" if hunt.edges else ""
+    return f"{hunt.games:,} games{edges}{reached}, {len(hunt.findings)} failures"
 
 
 def _sought(hunt: Hunt) -> str:
@@ -105,6 +112,8 @@ def _print(hunt: Hunt) -> None:
         f"  on: {hunt.origin}",
         f"  observed: {', '.join(hunt.observed) or 'nothing'}",
     ]
+    if hunt.edges:
+        lines.append(f"  code: the search took {len(hunt.edges):,} edges")
     for word, reached in (("reached", True), ("missed", False)):
         if names := hunt.situations_that(reached):
             lines.append(f"  {word} {len(names)} of {len(hunt.situations)} situations: {'; '.join(names)}")
@@ -125,5 +134,6 @@ def _print_json(hunt: Hunt) -> None:
     ]
     summary = {name: getattr(hunt, name) for name in ("seed", "games", "ticks", "screens")}
     summary |= {name: list(getattr(hunt, name)) for name in ("observed", "known_bugs", "notes")}
+    summary["edges"] = len(hunt.edges)
     summary |= {"reached": hunt.situations_that(True), "missed": hunt.situations_that(False), "failures": failures}
     click.echo(json.dumps({"game": hunt.project.game.name, "on": hunt.origin and hunt.origin.kind, **summary}))

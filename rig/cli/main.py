@@ -21,6 +21,7 @@ COMMANDS = {
     "play": "Play a game in the terminal, and save the trace.",
     "hunt": "Search for failures, and shrink them.",
     "diff": "Search for input on which two builds differ.",
+    "explore": "Write a suite and a map of the firmware, with no model.",
     "shrink": "Cut a failing trace down.",
     "decode": "Read the screens in a photo, video or bus capture.",
     "infer": "Recover a trace from a video or bus capture.",

@@ -43,6 +43,7 @@ class LineMap:
 
     folder: Path
     lines: Mapping[int, frozenset[Line]]  # by address, for those that belong to any
+    written: frozenset[int] = frozenset()  # those of them that are not some library's code, inlined
 
     def lines_at(self, addresses: Iterable[int]) -> set[Line]:
         return {line for address in addresses for line in self.lines.get(address, ())}
@@ -85,7 +86,9 @@ def line_map(config: Config, firmware: Path) -> LineMap:
             f"{firmware.resolve().name} names no line of any source in {folder}; "
             "build it there, and give both the compiler and the linker -gdwarf-4"
         )
-    return LineMap(folder, {address: own for address, own in lines.items() if own})
+    innermost = ((address, frame) for address, block in blocks.items() for at in block for frame in frames[at][:1])
+    written = frozenset(address for address, frame in innermost if frame.file and own_file(frame.file))
+    return LineMap(folder, {address: own for address, own in lines.items() if own}, written)
 
 
 def _avr_code(binary: Path) -> dict[int, int]:

@@ -19,7 +19,7 @@ from rig.hunt.searcher import hunt_games
 from rig.hunt.shrink import shrink
 from rig.project.games import Project
 from rig.search.parallel import jobs_for, run_search
-from rig.search.plan import Plan
+from rig.search.plan import Discovery, Plan
 from rig.search.workers import Going, run_tasks
 from rig.targets.bench import Bench
 
@@ -42,12 +42,15 @@ class Hunt:
     most_games: int | None = None
     first: bool = False  # stop searching at the first find
     most_seconds_to_shrink: float = math.inf
+    explores: bool = False  # leave a model's players out, and keep `discoveries`
 
     origin: Origin | None = None
     games: int = 0
     ticks: int = 0
     screens: int = 0
     edges: set[int] = field(default_factory=set)  # of the firmware's code, that the search reached
+    discoveries: list[Discovery] = field(default_factory=list)
+    tick_ms: float | None = None  # of a typical tick
     observed: dict[str, None] = field(default_factory=dict)
     pressed: set[str] = field(default_factory=set)
     situations: dict[str, bool] = field(default_factory=dict)  # whether each was reached
@@ -57,6 +60,7 @@ class Hunt:
     paths: dict[FailureSignature, Path] = field(default_factory=dict)
     seconds_to_first: float = math.inf
     _started: float = math.inf
+    _ended: float = math.inf
     _unjudged: str | None = None  # why no game so far has passed
 
     def run(self, progress: Callable[[], None] = lambda: None) -> None:
@@ -64,7 +68,7 @@ class Hunt:
         model = game.new_model(self.base.seed, self.base.settings) if game.model or bench.on == "model" else None
         if bench.on == "model" and not hooks_of(model).rules:
             raise CannotRun(f"the model of {game.name!r} declares no rules, so on it alone there is nothing to judge")
-        if model is None:
+        if model is None and not self.explores:
             self.notes["the game has no model, so no screen was compared: this hunt looks only for crashes"] = None
         self.situations = dict.fromkeys(hooks_of(model).situations, False)
         jobs = jobs_for(bench, self.jobs)
@@ -74,6 +78,7 @@ class Hunt:
             with closing(stage(jobs)) as steps:
                 for _ in steps:
                     progress()
+        self._ended = time.monotonic()
         if not self.findings and not (self.ticks and (self.screens or model is None)):
             raise CannotRun("the hunt ended before it had judged anything; give it more --seconds")
         if not self.findings and self._unjudged:
@@ -84,7 +89,7 @@ class Hunt:
     @property
     def elapsed(self) -> float:
         """Seconds since a target was first ready: a build does not count."""
-        return max(0, time.monotonic() - self._started)
+        return max(0, min(time.monotonic(), self._ended) - self._started)
 
     @property
     def status(self) -> int:
@@ -93,13 +98,25 @@ class Hunt:
     def situations_that(self, reached: bool) -> list[str]:
         return [name for name in self.situations if self.situations[name] == reached]
 
+    def add(self, finding: Finding) -> None:
+        """Keep a failure, if it is of a new way or smaller than the last of its way."""
+        held = self.findings.get(finding.signature)
+        if finding.known and self.bench.on != "model":
+            self.known_bugs[finding.known] = None
+        elif not held and len(self.findings) == MOST_WAYS:
+            self.notes[f"it failed in more than {MOST_WAYS} ways; mend these and hunt again"] = None
+        elif not held or size(finding.trace) < size(held.trace):
+            self._keep(finding)
+
     def _search(self, jobs: int) -> Generator[None, None, None]:
         def going() -> bool:
             return self.elapsed < self.seconds * (1 if not self.findings else 0 if self.first else _SEARCH_SHARE)
 
-        plan, task = Plan(self.project, self.bench, self.base, self.seed), partial(hunt_games, self.most_games, jobs)
+        plan = Plan(self.project, self.bench, self.base, self.seed)
+        task = partial(hunt_games, self.most_games, jobs, self.explores)
         # A model's players take long turns, for which workers that share their states would have to wait.
-        with closing(run_search(plan, task, jobs, going, shared=not self.project.game.model)) as messages:
+        shared = self.explores or not self.project.game.model
+        with closing(run_search(plan, task, jobs, going, shared=shared)) as messages:
             for message in messages:
                 self._started = min(self._started, time.monotonic())
                 if isinstance(message, Run):
@@ -128,17 +145,13 @@ class Hunt:
         self.ticks += run.ticks
         self.screens += run.screens
         self.edges |= run.edges
+        self.discoveries += run.discoveries
+        self.tick_ms = self.tick_ms or verdict.measurements.tick_ms
         self.pressed.update(run.pressed, *(held for _, held in verdict.trace.buttons))
         self.observed.update(dict.fromkeys(verdict.observed))
         self.situations.update(dict.fromkeys(run.reached, True))
         for finding in run.findings:
-            held = self.findings.get(finding.signature)
-            if finding.known and self.bench.on != "model":
-                self.known_bugs[finding.known] = None
-            elif not held and len(self.findings) == MOST_WAYS:
-                self.notes[f"it failed in more than {MOST_WAYS} ways; mend these and hunt again"] = None
-            elif not held or size(finding.trace) < size(held.trace):
-                self._keep(finding)
+            self.add(finding)
 
     def _keep(self, finding: Finding) -> None:
         text = finding.described(f"Found by a hunt with seed {self.seed}.").text()

@@ -1,6 +1,6 @@
 """Plays one game after another on a target, and goes on after the device has crashed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
@@ -18,6 +18,7 @@ from rig.hunt.failures import Finding, findings
 from rig.hunt.players import RANDOM, players
 from rig.project.games import Project
 from rig.search.inputs import any_value
+from rig.search.plan import Discovery
 from rig.search.station import Station, blame_model
 from rig.search.workers import Going
 from rig.targets.bench import Bench
@@ -42,6 +43,7 @@ class Run:
     screens: int
     pressed: Held = NONE  # beside those of the verdict's trace
     edges: frozenset[int] = frozenset()  # of the firmware's code, that were reached for the first time
+    discoveries: Sequence[Discovery] = ()
 
 
 class Runner:

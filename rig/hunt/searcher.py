@@ -13,6 +13,7 @@ from rig.hunt.players import RANDOM, Rota, fits, roll_call
 from rig.hunt.runner import Run, Runner
 from rig.search.engine import Search
 from rig.search.inputs import any_seed
+from rig.search.plan import Novelty
 from rig.search.workers import Going
 from rig.targets.bench import Bench
 
@@ -22,13 +23,14 @@ _TRIES_TO_VARY = 10
 _SHORT_GAME = 300  # in work
 _FEW_TICKS = 100
 _SEARCH_WORK_IN_A_GAME, _SEARCH_WORK_PER_WORK = 40_000, 400
+_WORTH_A_TEST = {Novelty.CODE, Novelty.COUNT, Novelty.SCREEN}  # of which there are only so many
 _MUCH_SMALLER = 4  # times
 
 
-def hunt_games(most_games: int | None, lanes: int, search: Search, going: Going) -> Iterator[Run | str]:
+def hunt_games(most_games: int | None, lanes: int, explores: bool, search: Search, going: Going) -> Iterator[Run | str]:
     """Each game, and notes for the user. The first note is empty, and says that the target is open."""
     yield ""
-    searcher = _Searcher(search, going)
+    searcher = _Searcher(search, going, explores=explores)
     for _ in islice(count(), most_games and len(range(search.lane, most_games, lanes))):
         if not going():
             return
@@ -38,7 +40,8 @@ def hunt_games(most_games: int | None, lanes: int, search: Search, going: Going)
 
 
 class _Searcher:
-    def __init__(self, search: Search, going: Going) -> None:
+    def __init__(self, search: Search, going: Going, *, explores: bool) -> None:
+        self._explores = explores
         plan, game = search.plan, search.station.game
         self._runner = Runner(plan.project, plan.bench, station=search.station)
         self._search, self._runs, self._going = search, search.runs(going), going
@@ -57,7 +60,7 @@ class _Searcher:
         trace: Trace | None = None
         if not self._work:
             trace = self._start().with_spans(roll_call(self._runner.game.buttons))
-        elif self._runner.bench.on != "model":
+        elif self._runner.bench.on != "model" and not self._explores:
             trace = self._scout()
         run = self._runner.replay(trace, self._going, spot=self._awaited) if trace else self._play()
         if isinstance(run, Run):
@@ -78,7 +81,7 @@ class _Searcher:
         return None
 
     def _play(self) -> Run | str:
-        player, plain = self._rota.next() if self._runner.game.model else _SEARCH, self._start()
+        player, plain = _SEARCH if self._explores or not self._runner.game.model else self._rota.next(), self._start()
         if player == _SEARCH:
             return self._search_a_while()
         start = self._vary(plain) if player in self._played and self._random.random() < _VARIED else plain
@@ -109,7 +112,8 @@ class _Searcher:
         ticks, screens = sum(run.ticks for run in runs), sum(run.screens for run in runs)
         pressed = NONE.union(*{held for run in runs for _, held in run.verdict.trace.buttons})
         edges = frozenset(edge for run in runs for edge in run.edges)
-        return Run(runs[-1].verdict, found, frozenset(), work, ticks, screens, pressed, edges)
+        kept = [one for run in runs for one in run.discoveries if self._explores and one.novelties & _WORTH_A_TEST]
+        return Run(runs[-1].verdict, found, frozenset(), work, ticks, screens, pressed, edges, kept)
 
     def _confirm(self, finding: Finding) -> list[Finding]:
         """What was found from a snapshot counts only if a fresh boot shows it too."""

@@ -3,12 +3,16 @@
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rig.core.output import write_output
 from rig.core.target import VIEWS
 from rig.core.text import printable
 from rig.report.results import Outcome, Results, Run
 from rig.report.timeline import Timeline
+
+if TYPE_CHECKING:
+    import jinja2
 
 __all__ = ["Run", "Timeline", "write_report"]
 
@@ -21,7 +25,8 @@ def write_report(path: Path, runs: Iterable[Run]) -> None:
     write_output(path, page_html(Results([Outcome.of_run(run) for run in runs])))
 
 
-def page_html(results: Results) -> str:
+def template(name: str) -> "jinja2.Template":
+    """One of templates/, in which every value is escaped."""
     import jinja2  # slow to load, and most commands write no report
 
     templates = jinja2.Environment(
@@ -30,8 +35,12 @@ def page_html(results: Results) -> str:
         undefined=jinja2.StrictUndefined,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
+    return templates.get_template(name)
+
+
+def page_html(results: Results) -> str:
     articles = [article for outcome in results.outcomes for article in _articles(outcome)]
-    return templates.get_template("report.html").render(
+    return template("report.html").render(
         results=results,
         articles=sorted(articles, key=lambda article: not article["status"]),
         made=datetime.now().astimezone(),

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from rig.search.feedback import Promises
@@ -17,9 +17,10 @@ MOST_STATES = 2000  # for each reason
 MOST_DEPTH = 3000  # moves; a longer way is too slow to confirm and to shrink
 
 _TRIES_FOR_A_SETBACK = 5  # as a state on the way to a failure may be past saving
-_SHALLOW = 16  # moves
+_SHALLOW = 64  # moves
 _MEMORY = 5_000_000  # work, after which a gain counts for half
-_LEAST_BOOST, _MOST_BOOST = 0.4, 3.0
+_FRESHEST, _STALEST = 0.2, 4.0
+_LEAST_BOOST, _MOST_BOOST = 0.5, 2.0
 
 
 class Shares(Generic[T]):
@@ -35,7 +36,16 @@ class Shares(Generic[T]):
             self._used[other] = max(self._used[other], self._used[choice])
         return choice
 
-    def charge(self, choice: T, work: int, gain: float) -> None:
+    def charge(self, choice: T, work: int, gain: float | None, rank: float) -> None:
+        """Work on a stale state costs more, so that the work goes to where there are fresh ones.
+
+        With no `gain`, the choice is not judged by its gains.
+        """
+        self._used[choice] += work * min(max(rank, _FRESHEST), _STALEST) / self._share(choice, work, gain)
+
+    def _share(self, choice: T, work: int, gain: float | None) -> float:
+        if gain is None:
+            return self._shares[choice]
         fade = 0.5 ** (work / _MEMORY)
         for other in self._shares:
             self._work[other] *= fade
@@ -44,7 +54,7 @@ class Shares(Generic[T]):
         self._gains[choice] += gain
         expected = sum(self._gains.values()) * self._work[choice] / max(sum(self._work.values()), 1)
         boost = min(max((self._gains[choice] + 1) / (expected + 1), _LEAST_BOOST), _MOST_BOOST)
-        self._used[choice] += work / (self._shares[choice] * boost)
+        return self._shares[choice] * boost
 
 
 @dataclass(order=True, slots=True)
@@ -53,6 +63,13 @@ class _Entry:
     order: int
     promise: float = field(compare=False)
     node: Node = field(compare=False)
+
+
+class Choice(NamedTuple):
+    node: Node
+    novelty: Novelty  # why it was kept
+    tries: int  # before this one
+    rank: float  # its tries for its promise
 
 
 class Archive:
@@ -81,8 +98,7 @@ class Archive:
             if len(queue) > MOST_STATES:
                 queue[:] = heapq.nsmallest(MOST_STATES * 3 // 4, queue)
 
-    def choose(self) -> tuple[Novelty, Node, int]:
-        """A state to try, why it was kept, and how often it has been tried before."""
+    def choose(self) -> Choice:
         novelty = self.shares.next(self._queues)
         queue = self._queues[novelty]
         while (head := queue[0]).rank < self._rank(head):
@@ -90,7 +106,7 @@ class Archive:
             heapq.heapreplace(queue, head)
         tries = self._tries.get(head.node, 0)
         self._tries[head.node] = tries + 1
-        return novelty, head.node, tries
+        return Choice(head.node, novelty, tries, head.rank)
 
     def _rank(self, entry: _Entry) -> float:
         return (1 + self._tries.get(entry.node, 0) + _TRIES_FOR_A_SETBACK * entry.node.setbacks) / entry.promise

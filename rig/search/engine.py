@@ -17,6 +17,8 @@ from rig.search.walker import Observation, Walker
 from rig.search.workers import Going
 
 _MOVES_AFTER_NEW_CODE = 2
+# The promise of revising the way to a loop that got a little further, and if it did so because of a revision.
+_MAY_CLIMB, _CLIMBED = 30, 100
 _TELLING = {Novelty.CODE: 0.0, Novelty.COUNT: 1.0, Novelty.VALUE: 4.0}  # promises that count as a gain, and are shared
 
 
@@ -49,15 +51,16 @@ class Search:
             self._feedback.new_edges.clear()
 
     def _next(self, going: Going) -> Run:
-        if not all(self._archives.values()):
+        if not (ready := [tactic for tactic, archive in self._archives.items() if archive]):
             is_first = not (self.lane or self._walker.work)
             seed = self.plan.start.seed if is_first else any_seed(self.station.game.seeds, self._random)
             return self._run(self._tactics.begin(seed), going)
-        tactic = self._shares.next(self._archives)
-        novelty, node, tries = self._archives[tactic].choose()
+        tactic = self._shares.next(ready)
+        node, novelty, tries, rank = self._archives[tactic].choose()
         run = self._run(tactic(node, tries), going)
-        self._archives[tactic].shares.charge(novelty, run.work, self._gains)
-        self._shares.charge(tactic, run.work, self._gains)
+        self._archives[tactic].shares.charge(novelty, run.work, self._gains, rank)
+        # A survey's worth shows only at its end, when it comes to the one state in which a button does something new.
+        self._shares.charge(tactic, run.work, None if tactic == self._tactics.survey else self._gains, rank)
         return run
 
     def _run(self, outing: Outing, going: Going) -> Run:
@@ -115,5 +118,14 @@ class Search:
         return promises
 
     def _keep(self, node: Node, promises: Promises) -> None:
-        for archive in self._archives.values():
-            archive.keep(node, promises)
+        for tactic, archive in self._archives.items():
+            archive.keep(node, _to_revise(node, promises) if tactic == self._tactics.revise else promises)
+
+
+def _to_revise(node: Node, promises: Promises) -> Promises:
+    """A press that ran new code, or took a loop further, may have been judging the presses before it."""
+    if node.move.held and promises.get(Novelty.COUNT, 0) > 1:
+        return {Novelty.COUNT: _CLIMBED if node.revised > 1 else _MAY_CLIMB}
+    if node.move.held and promises.get(Novelty.CODE, 0) >= 1:
+        return {**promises, Novelty.CODE: promises[Novelty.CODE] * _MAY_CLIMB / 3}
+    return promises

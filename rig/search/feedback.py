@@ -17,6 +17,9 @@ Promises = dict[Novelty, float]  # how many tries a state deserves, beside the o
 _MOST_KINDS, _MOST_STATES = 128, 200_000
 _MOST_ROUNDS = 200  # of a loop that is still climbed
 _BRIEF = 0.2  # seconds: a press up to this long does its work once, so its counts can be compared with another's
+_FEW_TICKS = 2
+_SELDOM = 0.02  # of the waits. The count of an edge that is taken in more, but not in most, is a matter of chance
+_SMALL_LOOP = 8  # edges
 _FAMILIAR = 0.15  # times the promise, in a state that is like a known one
 _FEW_ROUNDS, _PROGRESS = 32, 6  # times the promise, for a short loop that got a round or two further
 _NEAR = 64  # in edges' numbers, which follow the order of the code
@@ -28,7 +31,8 @@ class Feedback:
         self.new_edges: list[int] = []  # the reader takes from it
         self._goals = np.array(sorted(goals), np.int64)
         self._taken = np.zeros(0, np.bool_)
-        self._most_in_a_move, self._most_in_a_tick = np.zeros((2, 0), np.uint32)
+        self._waits, self._idlings = 0, np.zeros(0, np.int32)  # in how many waits each edge was taken
+        self._records = np.ones((3, 0), np.uint32)
         self._variables: Variables | None = None
         self._kinds, self._states = ScreenKinds(_MOST_KINDS), set[int]()
         self._last_screen: Screen | None = None
@@ -37,8 +41,8 @@ class Feedback:
     def judge(self, seen: Observation) -> Promises:
         edges = np.flatnonzero(seen.hits != 0)
         if len(seen.hits) > len(self._taken):
-            self._taken = np.zeros(len(seen.hits), np.bool_)
-            self._most_in_a_move, self._most_in_a_tick = np.ones((2, len(seen.hits)), np.uint32)
+            self._taken, self._idlings = np.zeros(len(seen.hits), np.bool_), np.zeros(len(seen.hits), np.int32)
+            self._records = np.ones((3, len(seen.hits)), np.uint32)
         promises = {
             Novelty.CODE: self._code(edges),
             Novelty.COUNT: self._counts(edges, seen),
@@ -47,7 +51,9 @@ class Feedback:
             Novelty.STATE: self._state(seen),
         }
         promises = {novelty: promise for novelty, promise in promises.items() if promise >= LEAST_PROMISE}
-        if Novelty.STATE not in promises:  # a rare turn of an interrupt handler, say, leaves nothing to carry on from
+        if (
+            promises.get(Novelty.STATE, 0) < 1
+        ):  # a rare turn of an interrupt handler, say, leaves nothing to carry on from
             promises = {novelty: promise * _FAMILIAR for novelty, promise in promises.items()}
         if promises and (closeness := self._closeness(edges)):
             promises[Novelty.GOAL] = closeness * max(promises.values())
@@ -61,10 +67,17 @@ class Feedback:
 
     def _counts(self, edges: NDArray[np.intp], seen: Observation) -> float:
         """As with IJON's maximum, a record is kept. Counts that only vary set ever fewer, so they do not flood."""
-        move, counts = seen.move, seen.hits[edges]
-        promise = _break_records(self._most_in_a_tick, edges, counts // seen.ticks)
-        if move.serial or (len(move.held) == 1 and move.seconds <= _BRIEF and not move.reboot):
-            promise = max(promise, _break_records(self._most_in_a_move, edges, counts))
+        move, hits = seen.move, seen.hits
+        if move.is_wait:
+            self._waits += 1
+            self._idlings[edges] += 1
+        idles = 2 * self._idlings[edges] > self._waits
+        always, seldom = edges[idles], edges[self._idlings[edges] <= _SELDOM * self._waits]
+        is_brief = bool(move.serial) or (len(move.held) == 1 and move.seconds <= _BRIEF and not move.reboot)
+        by_tick, by_brief_move, by_other_move = self._records
+        promise = _break_records(by_brief_move if is_brief else by_other_move, seldom, hits[seldom])
+        if seen.ticks >= _FEW_TICKS:
+            promise = max(promise, _break_records(by_tick, always, hits[always] // seen.ticks))
         return promise
 
     def _screen(self, seen: Observation) -> float:
@@ -115,4 +128,4 @@ def _break_records(records: NDArray[np.uint32], edges: NDArray[np.intp], counts:
         return 0
     crept = (counts <= _FEW_ROUNDS) & (counts <= records[edges] + 2)
     records[edges] = counts
-    return (_PROGRESS if crept.all() else 1) / float(np.sqrt(len(edges)))
+    return _PROGRESS if crept.all() and len(edges) <= _SMALL_LOOP else 1 / float(np.sqrt(len(edges)))

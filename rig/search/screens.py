@@ -38,9 +38,9 @@ class ScreenKinds:
                 self._add(example, small)
         return is_new
 
-    def kind_of(self, screen: Screen) -> int:
+    def kind_of(self, small: Thumbnail) -> int:
         """The index of the nearest example."""
-        return int(self._distances(thumbnail(screen)).argmin())
+        return int(self._distances(small).argmin())
 
     def _add(self, screen: Screen, small: Thumbnail) -> bool:
         if self.examples and self._distances(small).min() <= self._apart * len(small):

@@ -17,7 +17,7 @@ from rig.search.tree import Move, Node, Tree
 # How long a tap is held and then let go, in seconds: for one tick, for a game's frame, and for a debounced button.
 TAPS = ((0.0, 0.0), (0.04, 0.04), (0.1, 0.25))
 
-_FURTHEST_BACK = 24  # moves
+_FURTHEST_BACK = 16  # moves
 _LONGEST_RUN = 300
 _SECONDS_A_BYTE, _STREAM_TIMEOUT = 10 / 9600, 1.1  # at the slowest usual rate; and Arduino's wait for more
 _FIRST_WAITS = (Move(seconds=0.05), Move(seconds=0.3), Move(seconds=0.7))  # which show what changes by itself
@@ -39,8 +39,8 @@ class Outing(NamedTuple):
 Tactic = Callable[[Node, int], Outing]  # it is also given how often it has been tried on that state
 
 _USUAL = {Novelty.CODE: 4, Novelty.VALUE: 2, Novelty.COUNT: 1.5, Novelty.SCREEN: 1.5, Novelty.STATE: 1, Novelty.GOAL: 5}
-_FOR_TAPS = {**_USUAL, Novelty.CODE: 2, Novelty.VALUE: 3, Novelty.STATE: 4}
-_FOR_REVISING = {Novelty.COUNT: 5, Novelty.CODE: 2, Novelty.STATE: 0.2, Novelty.GOAL: 3}
+_FOR_SURVEYING = {Novelty.STATE: 1}
+_FOR_REVISING = {Novelty.COUNT: 5, Novelty.CODE: 3, Novelty.STATE: 0.2, Novelty.GOAL: 3}
 
 
 class Tactics:
@@ -59,9 +59,10 @@ class Tactics:
         self._controls = list(game.controls.items()) if can(Settable, hooks and hooks.set) else []
         types = can(SerialInput, hooks and hooks.receive) and station.project.config.board.has_serial
         shares: dict[Tactic, float] = {
-            self.tap: 4 * bool(self._buttons),
+            self.survey: 5 * bool(self._buttons),
+            self.tap: 3 * bool(self._buttons),
             self.play: 4,
-            self.revise: 2,
+            self.revise: 2.5,
             self.turn: 3 * bool(self._controls),
             self.type: types * (0.7 if self._buttons else 4),
             self.linger: 1,
@@ -72,20 +73,24 @@ class Tactics:
 
     def interests(self, tactic: Tactic) -> Mapping[Novelty, float]:
         """The shares of its work that go to the states that were kept for each reason."""
-        return _FOR_TAPS if tactic == self.tap else _FOR_REVISING if tactic == self.revise else _USUAL
+        return _FOR_SURVEYING if tactic == self.survey else _FOR_REVISING if tactic == self.revise else _USUAL
 
     def begin(self, seed: int) -> Outing:
         """Wait, and then press every button in turn."""
-        moves = [*_FIRST_WAITS, *(Move(button, *TAPS[-1]) for button in self._buttons)]
+        moves = [*_FIRST_WAITS, *(Move(button, *size) for size in TAPS[1:] for button in self._buttons)]
         return Outing(self._tree.root(seed), iter(moves), len(moves))
 
+    def survey(self, node: Node, tries: int) -> Outing:
+        """One tap of each button, and so in time of each button in each state of a menu."""
+        size = self._random.choice(TAPS) if tries else self._tap_size(node)
+        return Outing(node, (Move(button, *size) for button in self._buttons), len(self._buttons), Shape.FAN)
+
     def tap(self, node: Node, tries: int) -> Outing:
-        """As in a menu. A state's first try is one tap of each button, and later ones go further."""
+        """A state's first try is a survey, and later ones go further."""
         random = self._random
-        size = self._tap_size(node) if tries % 2 == 0 else random.choice(TAPS)
-        if tries < 2 or random.random() < 0.2:
-            taps = [Move(button, *size) for button in self._buttons]
-            return Outing(node, iter(taps), len(taps), Shape.FAN)
+        if not tries or random.random() < 0.2:
+            return self.survey(node, tries)
+        size = self._tap_size(node) if tries % 2 else random.choice(TAPS)
         press = self._presser(chords=0.1)
         if random.random() < 0.1:
             return Outing(node, repeat(Move(press(), *size)), round(about(4, _LONGEST_RUN, random)))
@@ -111,22 +116,28 @@ class Tactics:
 
     def revise(self, node: Node, tries: int) -> Outing:
         """Change one earlier move and repeat those after it, as for a code that is checked only once it is whole."""
-        random, recent = self._random, list(islice(node.lineage(), _FURTHEST_BACK + 1))
-        if len(recent) < 2:
+        random, size = self._random, self._tap_size(node)
+        steps = [step for step in islice(node.lineage(), 2 * _FURTHEST_BACK) if step.parent and not step.move.is_wait]
+        if not steps:
             return self.play(node, tries)
-        back = random.randint(1, len(recent) - 1)
-        if node.revised > 1 and random.random() < 0.6:  # a change here helped, so the next to matter is just after
-            back = max(min(node.revised, len(recent)) - round(about(0.6, 4, random)), 1)
-        old, *later = (step.move for step in reversed(recent[:back]))
-        others = [button for button in self._buttons if button != old.held]
-        if old.value:
-            new = self._turn()
-        elif old.serial:
-            new = self._line()
+        back = 1 + (tries + node.depth) % min(len(steps), _FURTHEST_BACK)
+        if node.revised > 1 and random.random() < 0.7:  # a change here helped, so the next to matter is just after
+            back = max(min(node.revised, len(steps)) - round(about(0.6, 3, random)), 1)
+        start, old = steps[back - 1].parent, steps[back - 1].move
+        assert start
+        moves = list(node.path().moves[start.depth :])
+        if random.random() < 0.8:  # plain taps are cheaper, and each counts once
+            moves = [tap for move in moves for tap in self._as_taps(move, size)]
+        if old.value or old.serial:
+            moves[0] = self._turn() if old.value else self._line()
         else:
-            timing = (old.seconds, old.rest) if old.held else self._tap_size(node)
-            new = Move(random.choice(others), *timing) if others else Move(old.held, about(0.05, 3, random), old.rest)
-        return Outing(recent[back], iter([new, *later]), back, Shape.REVISION)
+            others = [button for button in self._buttons if button != moves[0].held]
+            moves[0] = (
+                moves[0]._replace(held=random.choice(others))
+                if others
+                else old._replace(seconds=about(0.05, 3, random))
+            )
+        return Outing(start, iter(moves), len(moves), Shape.REVISION)
 
     def turn(self, node: Node, tries: int) -> Outing:
         return self._among_taps(node, tries, self._turn)
@@ -159,6 +170,11 @@ class Tactics:
         rest = (Move(press(), *size) if random.random() < taps else make() for _ in repeat(None))
         return Outing(node, chain([make()], rest), self._length(tries) + bool(taps))
 
+    def _as_taps(self, move: Move, size: tuple[float, float]) -> list[Move]:
+        if move.value or move.serial or move.reboot:
+            return [move]
+        return [Move(button, *size) for button in self._buttons if button <= move.held]
+
     def _turn(self) -> Move:
         name, control = self._random.choice(self._controls)
         return Move(seconds=about(0.05, 2.5, self._random), value=(name, any_value(control, self._random)))
@@ -183,7 +199,7 @@ class Tactics:
     def _tap_size(self, node: Node) -> tuple[float, float]:
         """That of the last tap on the way here, since it seems to have worked."""
         sizes = ((step.move.seconds, step.move.rest) for step in islice(node.lineage(), _FURTHEST_BACK))
-        return next((tap for size in sizes for tap in TAPS if tap == size), TAPS[1])
+        return next((tap for size in sizes for tap in TAPS[1:] if tap == size), TAPS[1])
 
     def _length(self, tries: int) -> int:
         """A state that has often been tried needs a longer run to get anywhere new."""

@@ -48,6 +48,11 @@ class _Checkpoint(NamedTuple):
     size: int
 
 
+def edge_bits(hits: Hits) -> int:
+    """A set of edges as the bits of a number."""
+    return int.from_bytes(np.packbits(hits != 0, bitorder="little").tobytes(), "little")
+
+
 class Walker:
     """`node` is where it stands, and `session` has run from power-on to there."""
 
@@ -150,7 +155,7 @@ class Walker:
     def _observe(self, move: Move, ticks: int, before: bytes) -> Observation:
         session = self.session
         hits = self._take_hits()
-        self.reached |= int.from_bytes(np.packbits(hits != 0, bitorder="little").tobytes(), "little")
+        self.reached |= edge_bits(hits)
         self.ticks += ticks
         self.work += _WORK_OF_A_MOVE + ticks * _WORK_OF_A_TICK + int(hits.sum()) // _EDGES_PER_WORK
         if session.stopped:

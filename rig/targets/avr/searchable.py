@@ -57,10 +57,10 @@ class Searchable:
         return {address for edge in edges if edge % 2 == 0 for address in self._block(edge)}
 
     def edges_at(self, addresses: Iterable[int]) -> set[int]:
-        """A block may be entered anywhere between the end of the last and the address."""
+        """A block may be entered anywhere between the end of the last and the address. A fork has its own edge too."""
         chip, edges = self.board.chip, set()
         for address in addresses:
-            edges.add(address)
+            edges |= {address, address + 1}
             while address and address - 2 not in edges and not chip.shared.marks[address // 2 - 1] & chip.lib.FLOWS:
                 address -= 2
                 edges.add(address)
