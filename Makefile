@@ -25,6 +25,7 @@ bench: setup  ## [TOPICS=…]: the figures of docs/speed.md
 
 mutants: setup  ## the table of docs/mutants.md
 	$(BIN)/python -m mutants
+	$(BIN)/python -m mutants --explore
 
 setup: .venv/ready
 

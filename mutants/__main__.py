@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from benchmarks.wire import plug_in
-from mutants import diffs
+from mutants import diffs, explored
 from mutants.mutant import games, mutants_of
 from mutants.table import PAGE, replace_section, row, summary, write_section
 from mutants.trial import Outcome, has_port, run_suite, try_mutant
@@ -28,11 +28,14 @@ OUT = Path("rig-out", "mutants")
 @click.option("--jobs", type=click.IntRange(1), default=cores, help="Mutants at a time. Default: one a core.")
 @click.option("--diff", is_flag=True, help="Measure `rig diff` on the Uno's mutants, with no model.")
 @click.option("--seconds", default=float(diffs.CPU_SECONDS), help="With --diff: CPU time for each search.")
-def main(chosen: tuple[str, ...], only: tuple[str, ...], jobs: int, diff: bool, seconds: float) -> None:
+@click.option("--explore", is_flag=True, help="Measure the suite that `rig explore` writes for the Uno, with no model.")
+def main(chosen: tuple[str, ...], only: tuple[str, ...], jobs: int, diff: bool, seconds: float, explore: bool) -> None:
     """Run the suite and a hunt on faulty copies of each game's firmware, and write docs/mutants.md."""
     try:
         if diff:
             sys.exit(_run_diffs(only, jobs, seconds))
+        if explore:
+            sys.exit(_run_explored(jobs))
         names = [mutant.name for game in chosen or games() for mutant in mutants_of(game)]
         for name in set(only).difference(names):
             raise unknown("mutant", name, names)
@@ -66,6 +69,13 @@ def _run(game: str, only: tuple[str, ...], jobs: int) -> list[Outcome]:
     if not only:
         write_section(PAGE, game, sorted(outcomes, key=lambda outcome: mutants.index(outcome.mutant)))
     return outcomes
+
+
+def _run_explored(jobs: int) -> int:
+    result = explored.explore_and_try(jobs)
+    click.echo(result)
+    replace_section(PAGE, "rig explore", f"\n{result}")
+    return int(not result.is_as_expected)
 
 
 def _run_diffs(only: tuple[str, ...], jobs: int, seconds: float) -> int:

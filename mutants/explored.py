@@ -21,6 +21,7 @@ from rig.search.workers import Going, run_tasks
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
 
+GAME = "uno"
 GAMES = 400  # of the search. A count, unlike a time, gives the same suite on every machine
 LEAST_CAUGHT, LEAST_LINES = 0.8, 0.95
 
@@ -52,21 +53,21 @@ class Result:
         )
 
 
-def explore_and_try(game: str, jobs: int) -> Result:
+def explore_and_try(jobs: int) -> Result:
     with TemporaryDirectory() as scratch:
-        start, project = time.process_time(), find_project(game)
+        start, project = time.process_time(), find_project(GAME)
         config = replace(project.config, suite=Path(scratch, project.config.suite.name))
         project = replace(project, game=replace(project.game, model=None), config=config)
-        hunt = Hunt(project, Bench(), Trace(game, 0), Path(scratch, "found"), _AMPLE, jobs=1, most_games=GAMES)
+        hunt = Hunt(project, Bench(), Trace(GAME, 0), Path(scratch, "found"), _AMPLE, jobs=1, most_games=GAMES)
         with Station(project, Bench()) as station:
             exploration = Exploration(hunt, station, {})
             exploration.search()
             exploration.write_suite(Path(scratch))
         seconds, tours = time.process_time() - start, exploration.tours
         if hunt.findings or not exploration.lines:
-            raise CannotRun(f"the good firmware of {game} fails when it is explored, or names no source lines")
+            raise CannotRun(f"the good firmware of {GAME} fails when it is explored, or names no source lines")
         suite = sorted(tours, key=lambda path: tours[path].trace.ticks)
-        mutants = [mutant for mutant in mutants_of(game) if not mutant.unseen]
+        mutants = [mutant for mutant in mutants_of(GAME) if not mutant.unseen]
         tasks = [partial(_fails, project, suite, mutant) for mutant in mutants]
         with closing(run_tasks(tasks, jobs, lambda: True)) as results:
             failed = set(results)

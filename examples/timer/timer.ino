@@ -1,4 +1,4 @@
-// A kitchen timer with three buttons and a few menus. It has one bug on purpose, which docs/no-model.md goes looking for.
+// A kitchen timer with three buttons and a few menus. It has one bug on purpose, which docs/no-model.md finds.
 #include "Lcd.h"
 
 const uint8_t NEXT_PIN = 2, OK_PIN = 3, BACK_PIN = 4;

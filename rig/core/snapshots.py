@@ -55,7 +55,7 @@ class _Saver(pickle.Pickler):
         self.kept: list[object] = []
 
     def reducer_override(self, thing: Any) -> Any:
-        kind = type(thing)
+        kind: type = type(thing)
         if kind is FunctionType and thing.__closure__:  # it must come to refer to the copies
             return _enclose, (self._keep(thing), thing.__closure__)
         if kind is CellType:

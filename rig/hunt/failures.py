@@ -70,6 +70,7 @@ class Finding:
 def size(trace: Trace) -> tuple[int, int, bool]:
     """Smaller is simpler."""
     presses = sum(len(held) for _, held in trace.buttons)
+    presses += sum(len(data) for _, data in trace.serial) + sum(len(str(values)) for _, values in trace.values)
     rows = len(trace.buttons) + len(trace.values) + len(trace.serial) + len(trace.reboots)
     return (trace.ticks + 1) * (rows + 1) * _SETTING_COST ** len(trace.settings), presses, trace.seed != 0
 

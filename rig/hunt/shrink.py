@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice, pairwise
 from random import Random
 
@@ -74,7 +75,8 @@ class _Shrinker:
     def play(self) -> Gains:
         game, random, trace = self._runner.game, Random(0), self.best.trace
         rota, in_vain = Rota(game, trace.seed, trace.settings), 0
-        while self.going() and in_vain < _patience(trace):
+        # With no model there is only the random player, which will not come upon what took a search to find.
+        while self.going() and in_vain < (_patience(trace) if game.model else 0):
             seed = trace.seed if random.random() < 0.2 else any_seed(game.seeds, random)
             odds = random.choice([0, 0.5, 1])
             settings = {
@@ -99,6 +101,7 @@ class _Shrinker:
         while self.best is not last and self.going():
             last = self.best
             yield from self._drop_other_inputs()
+            yield from self._simplify_other_inputs()
             for count in _halves(len(last.trace.buttons) + 1):
                 yield from self._sweep(edits.delete, count)
                 yield from self._sweep(edits.flatten, count)
@@ -113,12 +116,16 @@ class _Shrinker:
             yield from self._try(replace(self.best.trace, seed=self._runner.game.seeds[0]))
 
     def _drop_other_inputs(self) -> Gains:
-        """Values, serial input and reboots keep their ticks, so all that can be tried is to do without them."""
         for field in ("values", "serial", "reboots"):
             for count in _halves(len(getattr(self.best.trace, field))):
                 for at in reversed(range(0, len(getattr(self.best.trace, field)), count)):
                     rows = getattr(self.best.trace, field)
                     yield from self._try(replace(self.best.trace, **{field: rows[:at] + rows[at + count :]}))
+
+    def _simplify_other_inputs(self) -> Gains:
+        for edit in (edits.retype, partial(edits.round_values, controls=self._runner.game.controls), edits.skip_ticks):
+            while gain := next((gain for trace in edit(self.best.trace) for gain in self._try(trace)), None):
+                yield gain
 
     def _sweep(self, edit: Edit, amount: int) -> Gains:
         """Try an edit all along the trace, staying wherever it gains."""
@@ -132,7 +139,7 @@ class _Shrinker:
 
     def _try_spans(self, spans: edits.Spans) -> Gains:
         trace = self.best.trace
-        shorter = trace.with_spans(spans)
+        shorter = edits.with_spans(trace, spans)
         # The failure may need time but no input, so the last buttons stay held for as long as could still be a gain.
         # A crash leaves no exact tick to cut the trace at, so there the edit must stand as it is.
         exact = self.best.signature.kind not in (Kind.LOST, Kind.FAULT)

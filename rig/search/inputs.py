@@ -44,7 +44,7 @@ class Typist:
         strings = [string.strip() for string in _STRING.findall(constants)]
         whole = [string for string in strings if _WORD.search(string) and len(string) <= _LONGEST_COMMAND]
         words = [word for string in strings for word in _WORD.findall(string)]
-        self._words = list(dict.fromkeys([*whole, *words]))[:_MOST_WORDS]
+        self._words: list[bytes] = list(dict.fromkeys([*whole, *words]))[:_MOST_WORDS]
         self._untyped = self._words[::-1]
         self._good: list[bytes] = []
 

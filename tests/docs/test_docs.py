@@ -44,7 +44,7 @@ def test_commands(page, shell):
             assert f"\n{words[1]}:" in (ROOT / "Makefile").read_text(), line
         if not line.startswith(("rig ", "pytest ", "cp ", "sed ")) or NOT_RUN.search(line):
             continue
-        statuses = {1} if "# exits 1" in line else {0}
+        statuses = {int(said[1]) if (said := re.search(r"# exits (\d)", line)) else 0}
         if words[:2] == ["rig", "hunt"] and statuses == {0}:  # cut short, it may or may not come upon a known bug
             line, statuses = shlex.join([*words, "--games", "1", "--jobs", "1"]), {0, 1} if "model" in words else {0}
         done = shell(line)

@@ -164,6 +164,8 @@ class EmulatedBoard:
         for did, address in (("read", self._shared.stray_read), ("wrote to", self._shared.stray_write)):
             if address:
                 notes.append(f"the firmware {did} an address outside RAM {self.program.place(address)}")
+        if self._shared.null_write:  # which may well be the cause of a crash that came later
+            notes.append(f"the firmware wrote through a null pointer {self.program.place(self._shared.null_write)}")
         if self._shared.stack_switched:
             notes.append("the firmware switches between stacks, so its RAM is not measured and no overflow is caught")
         return notes

@@ -57,7 +57,7 @@ __attribute__((noinline)) void hang() {
 void choose() {
   if (memcmp(cursor, WAY_DOWN, DEPTH)) return;
   if (fault == DEEP_CRASH) action();
-  if (fault == NULL_WRITE) best->points = 1;
+  if (fault == NULL_WRITE) best->level = 1;
   if (fault == OVERFLOW) count = recurse(100);
   if (fault == BY_KNOB && analogRead(A1) > 900) action();
   if (fault == BY_REBOOT) EEPROM.update(1, 0);
