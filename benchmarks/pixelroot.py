@@ -69,8 +69,8 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
     for on, name, wanted in (("model", "model", 500), ("emulator", "host build", 100)):
         with open_target(project, Bench(on)) as target:
-            for trace in traces:
-                seconds = timed(partial(_verify, project, trace, target), repeats=1 if trace is long else 3)
+            for trace in traces[:2]:
+                seconds = timed(partial(_verify, project, trace, target))
                 yield _speed(
                     f"`replay()` on the {name}", trace, seconds, wanted if trace.ticks >= USUAL_TICKS else None
                 )

@@ -43,7 +43,7 @@ def _measure(trace: Trace, scratch: Path, page: Page) -> Iterator[Figure]:
     game, html, gif = find_project(trace.game).game, scratch / "report.html", scratch / "run.gif"
     count = replay(game, trace, ModelTarget(game)).screens
     sample = [screen for _, screen in islice(model_screens(game, trace), _SAMPLE)]
-    size = f"{trace.game}, {count:,} screens"
+    size = f"{trace.game}, about {round(count, -2):,} screens"
 
     def report() -> None:
         timeline = Timeline(game)

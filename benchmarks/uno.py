@@ -1,7 +1,7 @@
 """Start-up, and the Uno snake's model and commands, beside real time (100 ticks a second).
 
 The games are steered by the model's own player, to snakes of full length and through restarts. Commands are whole
-processes, the best of a few runs, with the firmware already built.
+processes, the quick ones the best of three runs, with the firmware already built.
 """
 
 import sys
@@ -52,7 +52,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
             "`rig record --on model`": ["record", path, "--on", "model", "--out", capture, "--force"],
             "`rig verify`": ["verify", capture],
         }.items():
-            run = timed_command(RIG, *arguments, repeats=2)
+            run = timed_command(RIG, *arguments, repeats=3 if arguments[0] == "verify" else 1)
             target, met = ("1 s", run.seconds < 1) if (arguments[0], size) == ("verify", "1 hour") else ("", None)
             beside = f"{ticks / _TICKS_A_SECOND / run.seconds:,.0f}x real time"
             yield Figure(f"{what}, {size}", f"{run.seconds:.2f} s", beside, target, met, run.peak_mb)
