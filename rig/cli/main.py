@@ -1,5 +1,6 @@
 """The `rig` command. A subcommand's module is imported only when it runs, which keeps start-up short."""
 
+import os
 import sys
 import traceback
 from importlib import import_module
@@ -68,6 +69,7 @@ def rig() -> None:
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts threads that spin, and that nothing here needs
     guard_streams()
     sys.exit(run(sys.argv[1:]))
 
