@@ -1,5 +1,6 @@
 """Plays a trace on one build from a fresh boot, at some speed, and keeps its last ticks."""
 
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -26,6 +27,7 @@ class Speed(NamedTuple):
 class Film:
     first: int  # the first tick that is kept
     sights: dict[int, Sight] = field(default_factory=dict)  # by tick, for as long as it ran
+    screens: set[int] = field(default_factory=set)  # the fingerprint of each, from tick 0 on
     has_failed: bool = False
     frame_ms: float = 0
     seconds: float = 0
@@ -40,7 +42,12 @@ class Film:
             self.sights[moment.tick] = moment.seen
         elif moment.seen.timing:
             self.ms_before += moment.seen.timing.total_ms
+        self.screens.add(fingerprint(moment.seen))
         self._last = moment
+
+
+def fingerprint(sight: Sight) -> int:
+    return zlib.crc32(sight.screen.data) if sight.screen and not sight.dark else 0
 
 
 def can_vary(target: Target) -> bool:

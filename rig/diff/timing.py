@@ -5,14 +5,16 @@ that falls a tick later or a seed from the clock, then varies within one build t
 stays the same at every speed in the old build, and likewise in the new.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from rig.core.game import Game
 from rig.core.screen import Mask
 from rig.core.target import Sight
+from rig.core.trace import Trace
 from rig.core.verdict import Kind, Verdict
-from rig.diff.film import Film, Speed, can_vary, film
+from rig.diff.film import Film, Speed, can_vary, film, fingerprint
 from rig.diff.sights import EVENTS, aspects, difference, differing_aspects, picture
 from rig.diff.station import PairStation
 
@@ -52,11 +54,36 @@ def firm_difference(station: PairStation, found: Verdict) -> Verdict | None:
         suspects.keep_steady(own, own)
     while suspects and (pair := next(others, None)):
         suspects.keep_steady(*pair)
-    if not suspects:
+    subject = None
+    if suspects:
+        tick, subject = suspects.first()
+    elif reach and varies and not station.tolerance.boxes:
+        ticks = [at for at in range(first, tick + _SETTLING // 2) if at in old.sights and at in new.sights]
+        if (own_tick := _screen_of_its_own(station, trace, usual, ticks, speeds)) is None:
+            return None
+        tick = own_tick
+    else:
         return None
-    tick, subject = suspects.first()
     failure = difference(game, tick, old.sights[tick], new.sights[tick], subject)
     return replace(found, trace=trace.cut(tick), failure=failure)
+
+
+def _screen_of_its_own(
+    station: PairStation, trace: Trace, usual: Sequence[Film], ticks: Sequence[int], speeds: Sequence[Speed]
+) -> int | None:
+    """The first tick with a screen that one build shows sooner or later at every speed, and the other at none.
+
+    That finds a change in what moves, as text that scrolls does, where no pixel holds still.
+    """
+    left = [(tick, side, fingerprint(own.sights[tick])) for tick in ticks for side, own in enumerate(usual)]
+    left = [(tick, side, screen) for tick, side, screen in left if screen not in usual[1 - side].screens]
+    for speed, (filmed, target) in product(speeds, enumerate(station.pair.sides)):
+        if not left:
+            break
+        longer = replace(trace, ticks=round(trace.ticks * speed.slower))
+        shown = film(station.game, target, longer, longer.ticks, speed).screens
+        left = [(tick, side, screen) for tick, side, screen in left if (screen in shown) == (side == filmed)]
+    return left[0][0] if left else None
 
 
 def _speeds(old: Film, new: Film, is_linked: bool) -> list[Speed]:

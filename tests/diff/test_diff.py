@@ -18,6 +18,7 @@ from rig.project.games import find_project
 
 OLD = Path(__file__).with_name("gadget")
 PINS = dict(zip(("plain", "count", "dice", "timer", "labelled", "fill", "crash", "shared"), range(2, 10), strict=True))
+PINS["scroll"] = 14
 
 
 def renew(source):
@@ -34,7 +35,7 @@ def new(tmp_path_factory):
 @pytest.fixture
 def wire(tmp_path, monkeypatch):
     def write(*buttons, top=""):
-        rows = "".join(f'{name} = "D{PINS[name]}"\n' for name in buttons)
+        rows = "".join(f"{name} = {PINS[name]}\n" for name in buttons)
         panel = '[panel]\ntype = "max7219"\ncs = "D10"\n'
         (tmp_path / "rig.toml").write_text(f'name = "gadget"\n{top}\n{panel}[buttons]\n{rows}')
 
@@ -103,7 +104,7 @@ def test_speed_alone_is_no_difference_and_what_was_not_reached_is_named(wire, se
     source = (OLD / "gadget.ino").read_text().splitlines()
     changed = [f"gadget.ino:{number}" for number, row in enumerate(source, 1) if "// new: " in row]
     assert list(found.changes.pieces) == changed
-    assert found.changes.missed(found.addresses) == changed[:-1]
+    assert found.changes.missed(found.addresses) == [*changed[:-2], changed[-1]]
 
 
 def test_binaries_are_compared_by_their_machine_code(wire, search, new):
@@ -125,6 +126,11 @@ def test_what_comes_of_timing_is_not_counted_and_is_no_pass(wire, replay, button
 def test_a_firm_difference_is_found_beside_a_seed_from_the_clock(wire, replay):
     wire("labelled")
     assert "DIFFERENCE 1, tick 5" in replay("labelled", status=1)
+
+
+def test_a_change_in_what_never_holds_still_is_found_with_slices(wire, replay):
+    wire("scroll", top='tick = "10 ms"')
+    assert "DIFFERENCE 1" in replay("scroll", status=1)
 
 
 def test_a_crash_is_a_difference_only_if_one_build_alone_has_it(wire, replay):

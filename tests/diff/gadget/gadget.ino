@@ -3,6 +3,7 @@
 #include <SPI.h>
 
 enum Pin : uint8_t { PLAIN = 2, COUNT, DICE, TIMER, LABELLED_DICE, FILL, CRASH, SHARED_CRASH, LOAD };
+const uint8_t SCROLL = A0;
 
 uint8_t rows[8] = {0, 0, 0, 0, 0, 0, 0, 0xFF}, presses, wasHeld;
 bool isTiming;
@@ -36,6 +37,7 @@ void act(uint8_t pin) {
 
 void setup() {
   for (uint8_t pin = PLAIN; pin < LOAD; pin++) pinMode(pin, INPUT_PULLUP);
+  pinMode(SCROLL, INPUT_PULLUP);
   SPI.begin();
   send(0x09, 0);  // no decoding
   send(0x0B, 7);  // scan every row
@@ -52,6 +54,9 @@ void loop() {
     if (bitRead(held & ~wasHeld, pin - PLAIN)) act(pin);
   }
   wasHeld = held;
+  if (!digitalRead(SCROLL)) {
+    rows[6] = rows[6] ? rows[6] << 1 : 1;  // new: rows[6] = rows[6] ? rows[6] << 1 : 3;
+  }
   if (isTiming) rows[3] = millis() / 100;
   for (uint8_t row = 0; row < 8; row++) send(row + 1, rows[row]);
   delay(20);
