@@ -1,4 +1,4 @@
-"""Tests small firmware with a display and buttons against a reference model, tick by tick."""
+"""Tests small firmware with a display and buttons, tick by tick. docs/python.md shows how these names fit together."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -20,7 +20,10 @@ if TYPE_CHECKING:
     from rig.hunt.hunt import Hunt as Hunt
     from rig.parts.i2c_part import I2cPart as I2cPart
     from rig.plugin.device import Device as Device
+    from rig.project.games import Project as Project
     from rig.project.games import find_project as find_project
+    from rig.report.html import Timeline as Timeline
+    from rig.report.html import write_report as write_report
     from rig.targets.bench import Bench as Bench
     from rig.targets.open import open_target as open_target
 
@@ -34,10 +37,12 @@ _HOMES = {
     "Hunt": "rig.hunt.hunt",
     "I2cPart": "rig.parts.i2c_part",
     "Part": "rig.circuit",
+    "Project": "rig.project.games",
     "RigError": "rig.core.errors",
     "Screen": "rig.core.screen",
     "Session": "rig.core.session",
     "Target": "rig.core.target",
+    "Timeline": "rig.report.html",
     "Trace": "rig.core.trace",
     "Verdict": "rig.core.verdict",
     "find_project": "rig.project.games",
@@ -45,6 +50,7 @@ _HOMES = {
     "load_trace": "rig.core.capture",
     "open_target": "rig.targets.open",
     "replay": "rig.core.session",
+    "write_report": "rig.report.html",
 }
 __all__ = list(_HOMES)
 

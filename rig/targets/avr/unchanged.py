@@ -27,7 +27,7 @@ _UNTIMED = (0, 0, 0, 0)  # a number of ticks, their cycles, and the most cycles 
 
 
 class UnchangedFirmware(Searchable, Target):
-    """docs/own-firmware.md says what a tick is."""
+    """docs/ticks.md says what a tick is."""
 
     def __init__(self, board: EmulatedBoard, project: Project, origin: Origin) -> None:
         self.board, self.origin, self._game = board, origin, project.game

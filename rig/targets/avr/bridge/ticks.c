@@ -1,4 +1,4 @@
-// Finds where ticks end in firmware without RigLink. docs/own-firmware.md gives the rules. What is known of the code
+// Finds where ticks end in firmware without RigLink. docs/ticks.md gives the rules. What is known of the code
 // comes from the marks of rig/targets/avr/analysis, so nothing here depends on the compiler or the chip.
 #include "bridge.h"
 #include "opcodes.h"
