@@ -15,7 +15,7 @@ from rig.diff.timing import firm_difference
 from rig.hunt.failures import Finding, findings
 from rig.hunt.runner import Runner
 from rig.search.engine import Search
-from rig.search.screens import ScreenKinds
+from rig.search.screens import ScreenKinds, thumbnail
 from rig.search.workers import Going
 
 LAG = 10  # ticks by which one build may trail the other, once they are known to keep different time
@@ -53,7 +53,7 @@ class Sorter:
         if failure.subject in (WAITS, EVENTS, FLICKER) or not failure.expected:
             return failure.subject
         self._kinds.add(failure.expected)
-        return self._kinds.kind_of(failure.expected)
+        return self._kinds.kind_of(thumbnail(failure.expected))
 
 
 def compare_builds(
