@@ -1,4 +1,4 @@
-"""Boards and their chips, as records. docs/emulator.md shows how to add one."""
+"""Boards and their chips, as records. docs/architecture.md shows how to add one."""
 
 from rig.boards.board import Board, Bootloader, Bus
 from rig.boards.catalogue import BOARDS

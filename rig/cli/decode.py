@@ -22,7 +22,7 @@ corners_option = click.option(
     "--corners", metavar="X,Y,…", help="Photo or video: the panel's outer corners, clockwise from top left."
 )
 channels_option = click.option(
-    "--channels", metavar="LINE=NAME,…", help="Bus capture: scl and sda, or clk, mosi, dc, cs and reset."
+    "--channels", metavar="LINE=NAME,…", help="Waveform: scl and sda, or clk, mosi, dc, cs and reset."
 )
 _ONLY_GAMES = "only the installed games' screens were looked for; for any other picture, give --corners or --like"
 
@@ -34,17 +34,13 @@ _ONLY_GAMES = "only the installed games' screens were looked for; for any other 
 @click.option(
     "--size", metavar="WxH", help="The glass, if it is not the usual size. A character LCD's is in characters."
 )
-@click.option(
-    "--turn", type=int, help="Bus capture: 90, 180 or 270, if the picture lies turned clockwise on the glass."
-)
+@click.option("--turn", type=int, help="Waveform: 90, 180 or 270, if the picture lies turned clockwise on the glass.")
 @click.option("--game", help="Take the panel, and screens to find it by, from this game or rig.toml.")
 @corners_option
 @click.option("--like", type=SOURCE, help="Photo or video: a screen that the panel shows, to find it by.")
 @channels_option
-@click.option(
-    "--address", metavar="HEX", help="Bus capture: the panel's I2C address. Default: those usual for its type."
-)
-@click.option("--column-offset", type=int, help="Bus capture: the RAM column at the glass's left edge.")
+@click.option("--address", metavar="HEX", help="Waveform: the panel's I2C address. Default: those usual for its type.")
+@click.option("--column-offset", type=int, help="Waveform: the RAM column at the glass's left edge.")
 @force_option
 def command(
     path: Path,
@@ -60,7 +56,7 @@ def command(
     column_offset: int | None,
     force: bool,
 ) -> None:
-    """Write each distinct screen of a photo, a video or a logic-analyser capture (.sr, .vcd, .csv).
+    """Write each distinct screen of a photo, a video or a logic analyser's waveform (.sr, .vcd, .csv).
 
     Pixels that could not be read are grey.
     """
@@ -70,9 +66,9 @@ def command(
         if given.resolve().parent == out.resolve() and given.stem.isdigit() and given.suffix == ".png":
             raise BadInput(f"{given} is in the way of the screens; choose another folder")
     if (turn or address or column_offset is not None) and not is_bus_capture(path):
-        raise BadInput("--turn, --address and --column-offset are for a bus capture, not for a photo or video")
+        raise BadInput("--turn, --address and --column-offset are for a waveform, not for a photo or video")
     if like and is_bus_capture(path):
-        raise BadInput("--like is for photos and videos, not for a bus capture")
+        raise BadInput("--like is for photos and videos, not for a waveform")
     hints = [load_png(like)] if like else []
     project = named_project(game) if game else None
     spec = project.config.panel if project else _panel(panel, size, turn, address, column_offset)

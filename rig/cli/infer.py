@@ -35,7 +35,7 @@ def command(
     as_json: bool,
     force: bool,
 ) -> int:
-    """Recover a seed and button presses from a video or logic-analyser capture that starts at power-on.
+    """Recover a seed and button presses from a video or logic analyser's waveform that starts at power-on.
 
     If no play explains it, the first screen that cannot be explained is shown and saved beside TRACE.
     """

@@ -38,7 +38,7 @@ from rig.targets.open import open_target
 @game_options
 @click.option("--until", type=click.IntRange(0), metavar="TICK", help="Stop there, and show the screen and state.")
 @click.option("--corners", metavar="X,Y,…", help="With a video: the panel's four corners, clockwise from top left.")
-@click.option("--channels", metavar="ROLE=NAME,…", help="With a bus capture: which channel is which.")
+@click.option("--channels", metavar="ROLE=NAME,…", help="With a logic analyser's waveform: which channel is which.")
 @click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
 @report_option
 @out_option
@@ -60,7 +60,7 @@ def command(
     With no model it is compared with a capture: that file, or the one of the same name beside it. With neither, only
     what needs no reference is judged: crashes, hangs and wiring.
 
-    The target may also be a capture, a video or a logic-analyser capture. TRACE may also be a Wokwi scenario.
+    The target may also be a capture, a video or a logic analyser's waveform. TRACE may also be a Wokwi scenario.
     """
     if path.suffix.lower() in (".yaml", ".yml"):
         if until is not None or corners or channels or games != Games(None, None, {}):
@@ -112,7 +112,7 @@ def _play_scenario(path: Path, bench: Bench, as_json: bool, files: ReportFiles, 
 
 def _cut(trace: Trace, until: int, path: Path, bench: Bench) -> Trace:
     if Path(bench.on).is_file() and not is_capture(Path(bench.on)):
-        raise BadInput("--until needs a target that counts ticks, which a video or bus capture does not")
+        raise BadInput("--until needs a target that counts ticks, which a video or waveform does not")
     if until > trace.ticks:
         raise BadInput(f"--until {until} is past the end of {path}, which has {trace.ticks} ticks")
     return trace if until == trace.ticks else replace(trace.cut(until), breaks=None)
@@ -147,6 +147,6 @@ def _replay(
         )
         return replace(verdict, notes=(*verdict.notes, *unplayed_input(trace)))
     if corners or channels:
-        raise BadInput("--corners and --channels go with --on VIDEO or --on a logic-analyser capture")
+        raise BadInput("--corners and --channels go with --on VIDEO or --on WAVEFORM")
     with open_target(project, bench) as target:
         return replay_file(project.game, path, trace, target, [*observers, progress])

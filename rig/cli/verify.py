@@ -32,7 +32,7 @@ from rig.targets.bench import Bench
 def command(paths: tuple[Path, ...], games: Games, report: Path | None, out: Path, force: bool) -> int:
     """Check captures against the models, with no board, compiler or emulator.
 
-    In a folder, it checks every capture; every trace that has a video or logic-analyser capture of the same name
+    In a folder, it checks every capture; every trace that has a video or waveform of the same name
     beside it; and every other trace that says what it expects.
     """
     check_outputs("report")

@@ -46,7 +46,7 @@ def is_capture(path: Path) -> bool:
 
 
 def load_trace(path: Path) -> Trace:
-    """The trace in a trace file, or in a capture."""
+    """The trace in a trace file, or in a capture. Raises a RigError of status 2 if it is missing or malformed."""
     if not is_capture(path):
         return read_trace(path)
     with Capture(path) as capture:

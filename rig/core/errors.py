@@ -9,7 +9,7 @@ EXTRAS = {"cv2": "camera", "threadpoolctl": "camera", "playwright": "browser", "
 
 
 class RigError(Exception):
-    """`photo` is a JPEG of what a camera saw, if one was looking."""
+    """`status` is the exit status that it maps to. `photo` is a JPEG of what a camera saw, if one was looking."""
 
     status = 3
 

@@ -40,7 +40,15 @@ class Session:
 
     `start` gives the seed, the settings and what is preloaded. The reference is the game's model unless another is
     given; with neither, the run is judged only by what needs none, such as crashes, hangs and wiring. It stops at its
-    first failure, unless `keep_going` and the device still answers. `checks` are made beside the usual ones.
+    first failure, unless `keep_going` and the device still answers. `checks` are made beside the usual ones, and each
+    of `observers` is given every judged `Moment`. Raises as `replay` does.
+
+    >>> project = find_project("uno")
+    >>> with open_target(project, Bench("model")) as target:
+    ...     session = Session(project.game, target, Trace("uno", ticks=0, seed=7))
+    ...     session.hold(frozenset({"up"}), 100)
+    ...     session.tick, session.verdict().status
+    (100, 0)
     """
 
     def __init__(
@@ -256,7 +264,16 @@ def _power_on(side: Target, start: Trace) -> None:
 def replay(
     game: Game, trace: Trace, target: Target, *, reference: Target | None = None, observers: Sequence[Observer] = ()
 ) -> Verdict:
-    """Play a trace on a target, and compare every tick with the model."""
+    """Play `trace` on `target` from power-on, and compare every tick with `reference`, or else with the game's model.
+
+    A mismatch, a crash or a lost board is the verdict's `failure`. Raises a RigError only if there is no run to judge:
+    of status 2 if the trace does not suit the game, and 3 if the target cannot run it.
+
+    >>> project = find_project("uno")
+    >>> with open_target(project, Bench("model")) as target:
+    ...     replay(project.game, Trace("uno", ticks=100), target).last_good_tick
+    100
+    """
     session = Session(game, target, trace, reference=reference, observers=observers)
     session.play(trace)
     return session.verdict()

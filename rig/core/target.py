@@ -65,7 +65,11 @@ class Sight(NamedTuple):
 
 
 class Target(ABC):
-    """rig/core/capabilities.py has what else one may be able to do."""
+    """What a run is made on. Get one from `open_target`, and give it to `replay` or a `Session`, which judge it.
+
+    Its own methods judge nothing, and raise a RigError if the device crashes, is lost or cannot be seen.
+    rig/core/capabilities.py has what else one may be able to do.
+    """
 
     origin: Origin
     wrapped: "Target | None" = None  # the target that this one adds a view to

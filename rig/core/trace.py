@@ -41,6 +41,12 @@ class Preload(NamedTuple):
 
 @dataclass(frozen=True)
 class Trace:
+    """The input of one run, with the fields of docs/traces.md. It is checked against its game when it is played.
+
+    >>> list(Trace("uno", ticks=10, buttons=((4, frozenset({"up"})),)).spans())
+    [(frozenset(), 3), (frozenset({'up'}), 7)]
+    """
+
     game: str
     ticks: int
     seed: int = 0

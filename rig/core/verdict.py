@@ -45,6 +45,8 @@ class Failure:
 
 @dataclass(frozen=True)
 class Verdict:
+    """The result of one run, from `replay` or `Session.verdict`. It passed if `failure` is None."""
+
     trace: Trace  # what was played; after a failure, just enough to repeat it
     origin: Origin
     observed: tuple[str, ...]  # the views that were compared

@@ -30,7 +30,11 @@ _LEAST_SHRINK_SHARE = 0.2  # of the time, which a late find may add
 
 @dataclass
 class Hunt:
-    """Call `run`. The fields from `origin` on hold what has been seen so far, even if it is interrupted."""
+    """What `rig hunt` does, as docs/hunting.md shows. The fields up to `explores` are its options.
+
+    Call `run`, which saves each failure in `out`, and raises a RigError of status 3 if it could judge nothing.
+    Then read `status` and `paths`. The fields from `origin` on hold what has been seen, even if it is interrupted.
+    """
 
     project: Project
     bench: Bench

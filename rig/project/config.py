@@ -51,7 +51,7 @@ class Config:
 
     @property
     def panel(self) -> PanelSpec:
-        """For what can see only one: a camera, a bus capture, or a board on a port."""
+        """For what can see only one: a camera, a waveform, or a board on a port."""
         if len(self.panels) != 1:
             raise BadInput(f"this needs one panel, and {self.folder / FILE_NAME} has {len(self.panels)}")
         return self.panels[0]

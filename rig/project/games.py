@@ -47,6 +47,11 @@ def find_project(
     and `board` its board.
 
     A rig.toml names code to import, so `near` must be a folder that the user trusts: see `project_for_file`.
+
+    Raises a RigError of status 2 if there is no such game, or if its rig.toml or its model is wrong.
+
+    >>> find_project("uno").config.board.name
+    'uno'
     """
     path = config / FILE_NAME if config and config.is_dir() else config or nearest_config(near or Path.cwd())
     local = read_config(path, board) if path else None

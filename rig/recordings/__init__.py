@@ -1,4 +1,4 @@
-"""Videos and bus captures: screens that were seen with no link to the device, and so with no tick numbers."""
+"""Videos and waveforms: screens that were seen with no link to the device, and so with no tick numbers."""
 
 from rig.recordings.replay import replay_recording
 from rig.recordings.source import is_recording

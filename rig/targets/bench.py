@@ -9,6 +9,12 @@ from rig.project.games import Project
 
 @dataclass(frozen=True)
 class Bench:
+    """What to run on, for `open_target` or a `Hunt`. Each field is the command-line option of the same name.
+
+    >>> Bench("/dev/ttyACM0", camera="0").options()
+    ['--on', '/dev/ttyACM0', '--camera', '0']
+    """
+
     on: str = "emulator"  # "model", "emulator", a serial port or a pyserial URL
     firmware: Path | None = None  # a sketch folder, binary or page to run in place of the game's own
     camera: str | None = None  # a device number or path, or "simulated"

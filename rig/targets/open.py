@@ -16,7 +16,15 @@ _EMULATORS = {"avr": "rig.targets.avr", "esp32": "rig.targets.host", "browser": 
 
 
 def open_target(project: Project, bench: Bench) -> Target:
-    """Close the result, or use it in a `with` block."""
+    """Start the target that `bench` names, building the project's firmware if need be. Close it, or use `with`.
+
+    Raises a RigError: of status 2 if the sketch does not build or the choices do not go together, and 3 if a tool, a
+    port or a camera is missing.
+
+    >>> with open_target(find_project("uno"), Bench("model")) as target:
+    ...     target.origin.kind
+    'model'
+    """
     if bench.firmware and (bench.on == "model" or Path(bench.on).is_file()):
         raise BadInput(f"--firmware names what an emulator or a board runs, so it cannot go with --on {bench.on}")
     if (bench.wav or bench.sanitize) and (bench.on, project.config.board.family) != ("emulator", "esp32"):
@@ -28,9 +36,7 @@ def open_target(project: Project, bench: Bench) -> Target:
         target = import_module(_EMULATORS[project.config.board.family]).open_emulator(project, bench)
     elif Path(bench.on).is_file():
         if not is_capture(Path(bench.on)):
-            raise BadInput(
-                f"{bench.on} is not a capture; `rig replay`, `decode` and `infer` take videos and bus captures"
-            )
+            raise BadInput(f"{bench.on} is not a capture; `rig replay`, `decode` and `infer` take videos and waveforms")
         target = Capture(Path(bench.on))
     else:
         target = import_module("rig.targets.serial_board").open_board(project, bench)

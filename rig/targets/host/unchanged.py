@@ -18,7 +18,7 @@ LONGEST_BOOT = 10
 
 
 class UnchangedSketch(Searchable, Target):
-    """docs/host-build.md says what a tick is."""
+    """docs/ticks.md says what a tick is."""
 
     def __init__(self, board: HostBoard, project: Project, origin: Origin) -> None:
         self.board, self.origin, self._game = board, origin, project.game
