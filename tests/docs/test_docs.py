@@ -16,7 +16,7 @@ from rig.cli.main import rig as group
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # These need hardware or the reader's own files, or run for minutes or for ever. Other tests cover them.
-NOT_RUN = re.compile(r"/dev/|camera 0|rig (emulate|init|hunt \.)|^pytest( +#| --update|$)")
+NOT_RUN = re.compile(r"/dev/|socket://|camera 0|rig (emulate|init|hunt \.)|^pytest( +#| --update|$)")
 
 
 def blocks(page, language):

@@ -6,7 +6,8 @@
 
 #pragma redefine_extname pinMode rigLinkPinMode
 
-// Every write of the Wire and SPI libraries goes through one of these functions of the core's C drivers.
+// The Wire and SPI libraries write through these functions of the core's C drivers, but for SPI.transferBits() and an
+// I2C write that a read follows with no stop.
 #pragma redefine_extname i2cWrite rigLinkI2cWrite
 #pragma redefine_extname spiWriteByte rigLinkSpiWriteByte
 #pragma redefine_extname spiWriteWord rigLinkSpiWriteWord
