@@ -17,6 +17,7 @@ from rig.core.trace import Held
 
 _PROBES = 2  # a driver that calls on an empty address more often than this is not just looking for its device
 _ADD_OR_ALLOW = 'Add one under [parts] in rig.toml, or test the firmware without it by allow = ["missing-parts"]'
+MOST_ADDRESSES = 8  # firmware that calls on more I2C addresses than this is listing them
 PANEL_ADDRESSES = (0x3C, 0x3D, 0x27, 0x3F)  # OLEDs, and the backpacks of character LCDs
 
 
@@ -161,6 +162,11 @@ class Circuit:
         """Whether any panel has been sent anything."""
         return any(display.has_traffic for display in self.displays)
 
+    @property
+    def panels_unused(self) -> bool:
+        """Whether there are panels, and none has been sent anything."""
+        return bool(self.displays) and not self.has_traffic
+
     def has_drawn(self) -> bool:
         return any(display.has_drawn() for display in self.displays)
 
@@ -185,7 +191,7 @@ class Circuit:
             )
         if not self.unanswered:
             return
-        if self.displays and not self.has_traffic and any(self.unanswered[at] > _PROBES for at in PANEL_ADDRESSES):
+        if self.panels_unused and any(self.unanswered[at] > _PROBES for at in PANEL_ADDRESSES):
             raise self.no_panel()
         if self._missing is not None and not self._allow_missing:
             raise CannotRun(
@@ -211,6 +217,16 @@ class Circuit:
                 f"the panel is {wired}, which [panel] in rig.toml can change"
             )
         return CannotRun(f"the firmware sent nothing to the panel {wired}; check [panel] in rig.toml")
+
+    def why_unanswered(self) -> str | None:
+        """Which I2C addresses firmware that is stuck may be waiting for."""
+        addresses = self.addresses
+        absent = [at for at in self.unanswered if at not in addresses]
+        # A driver may try a device's other address, which differs in the lowest bit, before it finds the right one.
+        missed = [f"{at:#04x}" for at in absent if at ^ 1 not in addresses or not self.has_traffic]
+        if missed and len(absent) <= MOST_ADDRESSES:
+            return f"nothing answers at I2C address {' or '.join(missed)}. If a part belongs there, add it to rig.toml"
+        return None
 
     def notes(self) -> list[str]:
         absent = [

@@ -31,14 +31,6 @@ def grain_note(screen: Screen) -> str:
     return f"the glass was judged to cells of {screen.cell} pixels: finer faults between dark shades may have passed"
 
 
-def compare_clocks(tick: int, expected_ms: float | None, seen: Sight) -> Failure | None:
-    """Waits are skipped under the rig, so a wrong one shows nowhere but on the firmware's clock."""
-    if expected_ms is None or seen.clock_ms is None or round(expected_ms) % (1 << 32) == seen.clock_ms:
-        return None
-    message = f"by this tick the firmware has waited {seen.clock_ms} ms, and the model {round(expected_ms)} ms"
-    return Failure(Kind.MISMATCH, tick, message, "waits", seen.screen)
-
-
 def compare_screens(
     tick: int, expected: Screen, actual: Screen, view: str, *, right: str | None = None, photo: bytes | None = None
 ) -> Failure | None:

@@ -8,6 +8,7 @@ from operator import and_, or_
 
 from rig.boards import Board, Bus
 from rig.circuit import Part, Pins, Wires, mask, pins_in
+from rig.circuit.circuit import MOST_ADDRESSES
 from rig.panels import PANELS, PanelSpec, make_display
 from rig.panels.recognise import SpiEvent, recognise_i2c, recognise_parallel, recognise_spi
 from rig.survey.clocked import i2c_calls, spi_candidates
@@ -19,7 +20,6 @@ _OLEDS = PANELS["ssd1306"].addresses
 _BACKPACKS = (*range(0x20, 0x28), *range(0x38, 0x40))  # a PCF8574's addresses, and a PCF8574A's
 _USUAL_ADDRESSES = (0x3C, 0x27)
 _CLOCK_ADDRESS = 0x68  # answered too, as firmware may go no further without its clock
-_SCAN = 8  # firmware that calls on more addresses than this is listing them
 _LONGEST, _AFTER_THE_START = 12.0, 3.0  # seconds of listening: in all, and once loop() runs or a button is read
 _BUSIEST = 3.0  # seconds of work, as against waiting
 _MOST_SPI_EVENTS = 20_000
@@ -45,7 +45,7 @@ def _find(runner: Runner, board: Board, pull_ups: Pins) -> list[Table]:
     for _ in range(_ROUNDS):
         recording = _listen(runner, board, sockets, spi, pull_ups)
         own = next((bus for bus in runner.buses() if bus.kind == "i2c"), board.i2c)
-        calls = [(own, address) for address in recording.unanswered if len(recording.unanswered) <= _SCAN]
+        calls = [(own, address) for address in recording.unanswered if len(recording.unanswered) <= MOST_ADDRESSES]
         tables = _recognise(recording, sockets)
         calls += [] if tables else i2c_calls(recording)
         called = {address: bus for bus, address in reversed(calls) if address in (*_OLEDS, *_BACKPACKS)}

@@ -9,6 +9,7 @@ from rig.targets.avr.backtrace import backtrace
 from rig.targets.avr.board import EmulatedBoard
 from rig.targets.avr.crashes import is_exit
 from rig.targets.avr.lookahead import Lookahead
+from rig.targets.unchanged import last_words
 
 # All in seconds of board time.
 _PATIENCE, _PATIENCE_IN_A_DELAY = 0.5, 2.0  # of silence, before the first look
@@ -19,10 +20,8 @@ _FOR_GOOD = 60.0  # how far ahead the firmware is followed before it is called s
 _SMALL_LOOP_BUSY, _LARGE_LOOP_BUSY = 4.0, 30.0  # or for how much work
 
 _SMALL_LOOP = 64  # instructions
-_SCAN = 8  # firmware that calls on more I2C addresses than this is listing them
 _RETRIES = 3
 _RESULT, _ABORTED = slice(24, 26), b"\x01\x00"  # the registers that hold exit()'s argument, and what abort() passes
-_QUOTED = 200  # characters
 
 
 class Liveness:
@@ -61,10 +60,6 @@ class Liveness:
             with Lookahead(self._board.chip) as ahead:
                 self._judge(ahead, silence / hz)
                 self._next_look = max(self._shared.cycle, now + 2 * silence)
-
-    def last_words(self) -> str:
-        printed = self._board.serial.decode(errors="replace").strip().splitlines()
-        return f". It last printed {printed[-1][:_QUOTED]!r}" if printed else ""
 
     def _judge(self, ahead: Lookahead, silence: float) -> None:
         shared, life = self._shared, self._life
@@ -121,8 +116,8 @@ class Liveness:
     def _check_panel_was_used(self) -> None:
         """If it was not, and nothing else went wrong, rig.toml is as likely to be at fault as the firmware."""
         circuit = self._board.circuit
-        if circuit.displays and not circuit.has_traffic:
-            raise CannotRun(f"{circuit.no_panel()}. It has halted {self._place()}{self.last_words()}")
+        if circuit.panels_unused:
+            raise CannotRun(f"{circuit.no_panel()}. It has halted {self._place()}{last_words(self._board.serial)}")
 
     def _trouble(self) -> str | None:
         """What has gone wrong since the firmware last went round its loop or read a button."""
@@ -131,21 +126,14 @@ class Liveness:
         if life.last_failed_malloc > carried_on:
             caller = board.program.place(life.malloc_caller)
             return f"malloc() failed {caller}, as there is too little RAM left beside the globals and the stack"
-        absent = [at for at in board.circuit.unanswered if at not in board.circuit.addresses]
-        # A driver may try a device's other address, which differs in the lowest bit, before it finds the right one.
-        missed = [
-            f"{at:#04x}" for at in absent if at ^ 1 not in board.circuit.addresses or not board.circuit.has_traffic
-        ]
-        if life.last_unanswered > carried_on and missed and len(absent) <= _SCAN:
-            return f"nothing answers at I2C address {' or '.join(missed)}. If a part belongs there, add it to rig.toml"
-        return None
+        return board.circuit.why_unanswered() if life.last_unanswered > carried_on else None
 
     def _place(self) -> str:
         return self._board.program.place(self._life.outermost)
 
     def _stuck(self, cause: str) -> RigError:
         circuit = self._board.circuit
-        if circuit.displays and not circuit.has_traffic and any(circuit.unanswered[at] for at in PANEL_ADDRESSES):
-            return CannotRun(f"{circuit.no_panel()}. It is stuck {self._place()}{self.last_words()}")
+        if circuit.panels_unused and any(circuit.unanswered[at] for at in PANEL_ADDRESSES):
+            return CannotRun(f"{circuit.no_panel()}. It is stuck {self._place()}{last_words(self._board.serial)}")
         calls = backtrace(self._board.chip, self._board.program, self._life.outermost)
-        return DeviceFault(f"the firmware is stuck {self._place()}: {cause}{self.last_words()}{calls}")
+        return DeviceFault(f"the firmware is stuck {self._place()}: {cause}{last_words(self._board.serial)}{calls}")

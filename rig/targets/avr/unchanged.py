@@ -2,7 +2,7 @@
 
 import codecs
 
-from rig.core.errors import BadInput, CannotRun, DeviceFault, DeviceLost, RigError
+from rig.core.errors import BadInput, CannotRun, DeviceLost, RigError
 from rig.core.measurements import Measurements
 from rig.core.screen import Screen
 from rig.core.target import Origin, Sight, Target, Timing
@@ -16,10 +16,18 @@ from rig.targets.avr.liveness import Liveness
 from rig.targets.avr.presses import Presses
 from rig.targets.avr.redrawing import judge_redrawing
 from rig.targets.avr.searchable import Searchable
+from rig.targets.unchanged import (
+    LONGEST_BOOT,
+    LONGEST_PASS,
+    USE_SLICES,
+    check_unread,
+    last_words,
+    refuse_settings,
+    refuse_unwired_buttons,
+    unread_notes,
+)
 
 # In seconds of board time.
-LONGEST_PASS = 30
-LONGEST_BOOT = 10
 IDLE_TICK = 0.01  # of firmware that has no passes to go by, since it has finished or waits for input
 _BOOT_SLICE, _FRAME_GAP = 0.001, 0.0001  # between looks for the first frame, and the silence that ends it
 _STRIDE = 0.25  # between chances for Ctrl-C, and looks for signs of life
@@ -44,11 +52,7 @@ class UnchangedFirmware(Searchable, Target):
         self.preload, self.eeprom, self.read, self.text = board.preload, board.eeprom, board.read, board.text
 
     def reset(self, seed: int, settings: Settings) -> None:
-        if changed := [name for name, value in settings.items() if value != self._game.defaults.get(name)]:
-            raise CannotRun(
-                f"this firmware has no RigLink, so the setting {changed[0]!r} cannot reach it: "
-                "it can only play traces with default settings"
-            )
+        refuse_settings(self._game, settings)
         self.board.power_on(seed, sliced=self._slice is not None)
         self.board.serial.clear()
         self._held, self._presses = NONE, Presses(self.board)
@@ -109,15 +113,13 @@ class UnchangedFirmware(Searchable, Target):
     def check_run(self) -> None:
         self.board.check_run()
         self._liveness.check(ending=True)
-        for unread in self._presses.unread():
-            if unread.miswired:
-                raise DeviceFault(unread.message)
+        check_unread(self._presses.unread())
 
     def measurements(self) -> Measurements:
         return self.board.measurements()
 
     def notes(self) -> list[str]:
-        notes = self.board.notes() + [unread.message for unread in self._presses.unread() if not unread.miswired]
+        notes = self.board.notes() + unread_notes(self._presses.unread())
         if (address := self._liveness.finished_at) is not None:
             notes.append(f"the firmware has finished, and idles {self.board.program.place(address)}")
         elif not (self._slice or self._shared.has_passes):
@@ -125,8 +127,7 @@ class UnchangedFirmware(Searchable, Target):
         return notes
 
     def _press(self, held: Held) -> None:
-        if held and not any(part.buttons for part in self.board.circuit.parts):
-            raise CannotRun("the buttons' pins are not known: list them under [buttons] in rig.toml")
+        refuse_unwired_buttons(self.board.circuit, held)
         self._held = held
         self._presses.pressed |= held
         self.board.press(held)
@@ -193,12 +194,11 @@ class UnchangedFirmware(Searchable, Target):
         board.circuit.wires.announce("restart")
 
     def _no_tick(self) -> RigError:
-        circuit, last_words = self.board.circuit, self._liveness.last_words()
-        if circuit.displays and not circuit.has_traffic:
-            return CannotRun(f"{circuit.no_panel()}{last_words}")
+        circuit, printed = self.board.circuit, last_words(self.board.serial)
+        if circuit.panels_unused:
+            return CannotRun(f"{circuit.no_panel()}{printed}")
         return DeviceLost(
             f"no tick ended in {LONGEST_PASS} s of board time, and the firmware is now "
-            f"{self.board.program.place(self._shared.pc)}{last_words}. If it is meant to take so long, "
-            'give it fixed slices of time with tick = "20 ms" in rig.toml'
+            f"{self.board.program.place(self._shared.pc)}{printed}. {USE_SLICES}"
             f"{backtrace(self.board.chip, self.board.program, self._shared.pc)}"
         )

@@ -2,9 +2,7 @@
 
 from rig.core.errors import CannotRun, DeviceFault, RigError
 from rig.targets.host.harness import Harness
-
-_SCAN = 8  # a sketch that calls on more I2C addresses than this is listing them
-_QUOTED = 200  # characters
+from rig.targets.unchanged import last_words
 
 
 class Liveness:
@@ -26,25 +24,13 @@ class Liveness:
         self.finished_at = place
 
     def trouble(self) -> str | None:
-        if self.refused_bytes:
-            return self.refusal()
-        circuit = self._circuit
-        absent = [at for at in circuit.unanswered if at not in circuit.addresses]
-        # A driver may try a device's other address, which differs in the lowest bit, before it finds the right one.
-        missed = [f"{at:#04x}" for at in absent if at ^ 1 not in circuit.addresses or not circuit.has_traffic]
-        if missed and len(absent) <= _SCAN:
-            return f"nothing answers at I2C address {' or '.join(missed)}. If a part belongs there, add it to rig.toml"
-        return None
+        return self.refusal() if self.refused_bytes else self._circuit.why_unanswered()
 
     def refusal(self) -> str:
         return f"malloc() of {self.refused_bytes} bytes failed, as it does on an ESP32 that has no PSRAM"
 
     def stuck(self, place: str, cause: str) -> RigError:
         circuit = self._circuit
-        if circuit.displays and not circuit.has_traffic and circuit.unanswered:
-            return CannotRun(f"{circuit.no_panel()}. It is stuck {place}{self.last_words()}")
-        return DeviceFault(f"the sketch is stuck {place}: {cause}{self.last_words()}")
-
-    def last_words(self) -> str:
-        printed = self._serial.decode(errors="replace").strip().splitlines()
-        return f". It last printed {printed[-1][:_QUOTED]!r}" if printed else ""
+        if circuit.panels_unused and circuit.unanswered:
+            return CannotRun(f"{circuit.no_panel()}. It is stuck {place}{last_words(self._serial)}")
+        return DeviceFault(f"the sketch is stuck {place}: {cause}{last_words(self._serial)}")

@@ -3,7 +3,7 @@
 import codecs
 
 from rig.circuit.presses import Unread, unread_buttons
-from rig.core.errors import CannotRun, DeviceFault, RigError
+from rig.core.errors import CannotRun, RigError
 from rig.core.screen import Screen
 from rig.core.target import Origin, Sight, Target, Timing
 from rig.core.trace import NONE, Held, Settings
@@ -11,10 +11,16 @@ from rig.project.games import Project
 from rig.targets.host.board import HostBoard
 from rig.targets.host.records import MS, SECOND
 from rig.targets.host.searchable import Searchable
-
-# In seconds of board time.
-LONGEST_PASS = 30
-LONGEST_BOOT = 10
+from rig.targets.unchanged import (
+    LONGEST_BOOT,
+    LONGEST_PASS,
+    USE_SLICES,
+    check_unread,
+    last_words,
+    refuse_settings,
+    refuse_unwired_buttons,
+    unread_notes,
+)
 
 
 class UnchangedSketch(Searchable, Target):
@@ -31,8 +37,7 @@ class UnchangedSketch(Searchable, Target):
         self.eeprom, self.read, self.text = board.eeprom, board.read, board.text
 
     def reset(self, seed: int, settings: Settings) -> None:
-        if changed := [name for name, value in settings.items() if value != self._game.defaults.get(name)]:
-            raise CannotRun(f"this sketch has no RigLink, so the setting {changed[0]!r} cannot reach it")
+        refuse_settings(self._game, settings)
         self.board.power_on(seed)
         self._held = self._pressed = NONE
         self._boot()
@@ -69,15 +74,13 @@ class UnchangedSketch(Searchable, Target):
         return self._sight._replace(log=log, timing=timing)
 
     def check_run(self) -> None:
-        for unread in self._unread():
-            if unread.miswired:
-                raise DeviceFault(unread.message)
+        check_unread(self._unread())
         if self.board.config.awaits_picture:
             self._check_panel()
         self.board.check_run()
 
     def notes(self) -> list[str]:
-        notes = self.board.notes() + [unread.message for unread in self._unread() if not unread.miswired]
+        notes = self.board.notes() + unread_notes(self._unread())
         if self.board.config.sounds:
             notes.append("`sounds` in rig.toml were not checked, since only a sketch with RigLink announces them")
         return notes
@@ -91,8 +94,7 @@ class UnchangedSketch(Searchable, Target):
         return [*unread_buttons(harness.circuit, self._pressed, used, modes.used & ~modes.outputs, modes.pulled_up)]
 
     def _press(self, held: Held) -> None:
-        if held and not any(part.buttons for part in self.board.circuit.parts):
-            raise CannotRun("the buttons' pins are not known: list them under [buttons] in rig.toml")
+        refuse_unwired_buttons(self.board.circuit, held)
         self._held, self._pressed = held, self._pressed | held
         self.board.press(held)
 
@@ -115,9 +117,9 @@ class UnchangedSketch(Searchable, Target):
     def _check_panel(self) -> None:
         """A task may start the panel only after setup() has returned, so tick 0 of a loop is too soon to ask."""
         board = self.board
-        if board.circuit.displays and not board.circuit.has_traffic:
+        if board.circuit.panels_unused:
             board.harness.check_buses()
-            raise CannotRun(f"{board.circuit.no_panel()}{board.liveness.last_words()}")
+            raise CannotRun(f"{board.circuit.no_panel()}{last_words(board.serial)}")
 
     def _has_had_time_to_boot(self) -> bool:
         return self.board.now - self._booted_at >= LONGEST_BOOT * SECOND
@@ -129,9 +131,7 @@ class UnchangedSketch(Searchable, Target):
         while not board.run(ticks, limit):
             if board.now >= limit:
                 board.give_up(
-                    board.liveness.trouble()
-                    or f"no tick ended in {LONGEST_PASS} s of board time. If it is meant to take so long, "
-                    'give it fixed slices of time with tick = "20 ms" in rig.toml'
+                    board.liveness.trouble() or f"no tick ended in {LONGEST_PASS} s of board time. {USE_SLICES}"
                 )
         self._tick_start = board.now
         self._sight = board.circuit.end_tick(board.now / SECOND)
