@@ -60,13 +60,13 @@ void setup() {
 }
 
 void loop() {
-  if (wasPressed(NEXT_PIN)) cursor = (cursor + 1) % ITEMS;
-  if (wasPressed(OK_PIN)) choose(menu[cursor]);
-  if (wasPressed(BACK_PIN)) open(TOP);
-  if (millis() - lastSecond >= 1000) {
-    lastSecond = millis();
-    if (secondsLeft) secondsLeft--;
-  }
-  draw();
+  const bool next = wasPressed(NEXT_PIN), ok = wasPressed(OK_PIN), back = wasPressed(BACK_PIN);
+  const bool counts = secondsLeft && millis() - lastSecond >= 1000;
+  if (counts || !secondsLeft) lastSecond = millis();
+  if (counts) secondsLeft--;
+  if (next) cursor = (cursor + 1) % ITEMS;
+  if (ok) choose(menu[cursor]);
+  if (back) open(TOP);
+  if (counts || next || ok || back) draw();
   delay(20);
 }

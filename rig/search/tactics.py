@@ -18,7 +18,7 @@ from rig.search.tree import Move, Node, Tree
 TAPS = ((0.0, 0.0), (0.04, 0.04), (0.1, 0.25))
 
 _FURTHEST_BACK = 16  # moves
-_LONGEST_RUN = 300
+_LONGEST_RUN, _FIRST_ROAM = 300, 80  # moves
 _SECONDS_A_BYTE, _STREAM_TIMEOUT = 10 / 9600, 1.1  # at the slowest usual rate; and Arduino's wait for more
 _FIRST_WAITS = (Move(seconds=0.05), Move(seconds=0.3), Move(seconds=0.7))  # which show what changes by itself
 
@@ -40,6 +40,7 @@ Tactic = Callable[[Node, int], Outing]  # it is also given how often it has been
 
 _USUAL = {Novelty.CODE: 4, Novelty.VALUE: 2, Novelty.COUNT: 1.5, Novelty.SCREEN: 1.5, Novelty.STATE: 1, Novelty.GOAL: 5}
 _FOR_SURVEYING = {Novelty.STATE: 1}
+_FOR_ROAMING = {Novelty.CODE: 4, Novelty.SCREEN: 2, Novelty.VALUE: 1, Novelty.GOAL: 3}
 _FOR_REVISING = {Novelty.COUNT: 5, Novelty.CODE: 3, Novelty.STATE: 0.2, Novelty.GOAL: 3}
 
 
@@ -61,7 +62,8 @@ class Tactics:
         shares: dict[Tactic, float] = {
             self.survey: 5 * bool(self._buttons),
             self.tap: 3 * bool(self._buttons),
-            self.play: 4,
+            self.play: 3,
+            self.roam: 5,
             self.revise: 2.5,
             self.turn: 3 * bool(self._controls),
             self.type: types * (0.7 if self._buttons else 4),
@@ -73,12 +75,17 @@ class Tactics:
 
     def interests(self, tactic: Tactic) -> Mapping[Novelty, float]:
         """The shares of its work that go to the states that were kept for each reason."""
-        return _FOR_SURVEYING if tactic == self.survey else _FOR_REVISING if tactic == self.revise else _USUAL
+        special: dict[Tactic, Mapping[Novelty, float]] = {
+            self.survey: _FOR_SURVEYING,
+            self.revise: _FOR_REVISING,
+            self.roam: _FOR_ROAMING,
+        }
+        return special.get(tactic, _USUAL)
 
     def begin(self, seed: int) -> Outing:
-        """Wait, and then press every button in turn."""
+        """Wait, press every button in turn, and then roam."""
         moves = [*_FIRST_WAITS, *(Move(button, *size) for size in TAPS[1:] for button in self._buttons)]
-        return Outing(self._tree.root(seed), iter(moves), len(moves))
+        return Outing(self._tree.root(seed), chain(moves, self._roaming(even=True)), len(moves) + _FIRST_ROAM)
 
     def survey(self, node: Node, tries: int) -> Outing:
         """One tap of each button, and so in time of each button in each state of a menu."""
@@ -113,6 +120,11 @@ class Tactics:
                     yield Move(press(), seconds, random.choice([None, size[1]]))
 
         return Outing(node, moves(), 2 + self._length(tries))
+
+    def roam(self, node: Node, tries: int) -> Outing:
+        """Press on for a long while, which gets through title screens and stretches where nothing is new."""
+        length = round(about(_LONGEST_RUN / 15, _LONGEST_RUN / 3, self._random))
+        return Outing(node, self._roaming(even=self._random.random() < 0.5), length)
 
     def revise(self, node: Node, tries: int) -> Outing:
         """Change one earlier move and repeat those after it, as for a code that is checked only once it is whole."""
@@ -169,6 +181,13 @@ class Tactics:
         taps = random.choice([0, 0.5]) * bool(self._buttons)
         rest = (Move(press(), *size) if random.random() < taps else make() for _ in repeat(None))
         return Outing(node, chain([make()], rest), self._length(tries) + bool(taps))
+
+    def _roaming(self, *, even: bool) -> Iterator[Move]:
+        random, favourite = self._random, self._presser(chords=0.25)
+        while True:
+            press = self._presser(chords=0.25) if even else favourite
+            held, seconds = press(), about(0.04, 0.4, random)
+            yield Move(held, seconds, TAPS[1][1])
 
     def _as_taps(self, move: Move, size: tuple[float, float]) -> list[Move]:
         if move.value or move.serial or move.reboot:
