@@ -40,6 +40,10 @@ class DeviceLost(RigError):
     """The device went silent, crashed or rebooted in the middle of a run."""
 
 
+class LeftForBootloader(DeviceLost):
+    """The firmware handed over to its bootloader on purpose. That ends a run, but a hunt does not call it a bug."""
+
+
 class DeviceFault(RigError):
     """The device's code was caught doing wrong, whatever its screen shows: a script error, say."""
 

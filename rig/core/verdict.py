@@ -4,11 +4,13 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from rig.core.errors import CannotSee, DeviceFault, DeviceLost, RigError
+from rig.core.errors import CannotSee, DeviceFault, DeviceLost, LeftForBootloader, RigError
 from rig.core.measurements import Measurements
 from rig.core.screen import Screen
 from rig.core.target import Origin
 from rig.core.trace import Trace
+
+BOOTLOADER = "bootloader"  # the subject of a run that was lost because the firmware left for it
 
 
 class Kind(StrEnum):
@@ -35,7 +37,13 @@ class Failure:
         """The failure that an error in the middle of a run amounts to. Other errors are raised again."""
         for sort, kind in ((CannotSee, Kind.UNSEEN), (DeviceFault, Kind.FAULT), (DeviceLost, Kind.LOST)):
             if isinstance(error, sort):
-                return cls(kind, tick, str(error), photo=error.photo)
+                return cls(
+                    kind,
+                    tick,
+                    str(error),
+                    BOOTLOADER if isinstance(error, LeftForBootloader) else "",
+                    photo=error.photo,
+                )
         raise error
 
     @property

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rig.core.errors import BadInput
 from rig.core.game import Game, hooks_of
 from rig.core.trace import Trace
-from rig.core.verdict import Failure, Kind, Verdict
+from rig.core.verdict import BOOTLOADER, Failure, Kind, Verdict
 from rig.search.station import MODEL
 
 _SETTING_COST = 1000  # a trace with no settings replays on any build, which is worth a much longer one
@@ -52,7 +52,7 @@ class Finding:
         words = re.findall(
             r"\w+", f"{self.trace.game} {subject if kind is Kind.RULE else f'{kind} {subject}'} {manner}"
         )
-        return "-".join(words).lower()[:_LONGEST_NAME]
+        return "-".join(words).lower()[:_LONGEST_NAME].rstrip("-")
 
     def described(self, origin: str) -> Trace:
         """The trace to keep, with what it shows and where it came from."""
@@ -84,7 +84,8 @@ def is_unjudged(verdict: Verdict) -> bool:
 def findings(game: Game, verdict: Verdict) -> list[Finding]:
     """A run's failure, and then each known bug that it met."""
     found = []
-    for failure in filter(None, (None if is_unjudged(verdict) else verdict.failure, *verdict.known_bugs)):
+    is_no_bug = is_unjudged(verdict) or (verdict.failure and verdict.failure.subject == BOOTLOADER)
+    for failure in filter(None, (None if is_no_bug else verdict.failure, *verdict.known_bugs)):
         alone, known = replace(verdict, failure=failure, known_bugs=()), ""
         if failure.kind is Kind.RULE:
             alone = replace(alone, trace=replace(verdict.trace.cut(failure.tick), breaks=failure.subject))

@@ -1,6 +1,6 @@
 """Words for the ways in which firmware crashes."""
 
-from rig.core.errors import CannotSee, DeviceFault, DeviceLost, RigError
+from rig.core.errors import CannotSee, DeviceFault, DeviceLost, LeftForBootloader, RigError
 from rig.targets.avr.analysis import read_start_up
 from rig.targets.avr.analysis.graph import reach
 from rig.targets.avr.analysis.instructions import decode
@@ -10,6 +10,7 @@ from rig.targets.avr.program import Program
 
 _ON_PURPOSE = "If it restarts itself on purpose, say restarts = true in rig.toml"
 _BEFORE_IT_RAN = (Stop.BAD_OPCODE, Stop.BAD_ADDRESS, Stop.NULL_WRITE, Stop.WATCHDOG)
+_BOOT_KEY_PLACE, _BOOT_KEY = slice(0x800, 0x802), b"\x77\x77"  # which asks Caterina to wait for an upload
 _CAUSES = {
     Stop.WILD_JUMP: "it jumped out of the program",
     Stop.RESTART: f"it jumped to address 0, as a null function pointer does. {_ON_PURPOSE}",
@@ -40,6 +41,8 @@ def crash(stop: Stop, chip: EmulatedChip, program: Program) -> RigError:
         return DeviceFault(f"the stack met the heap or the globals {place}: the firmware has run out of RAM{calls}")
     if stop is Stop.NULL_WRITE:
         return null_write(place, calls)
+    if stop is Stop.WATCHDOG and shared.has_usb and chip.data[_BOOT_KEY_PLACE] == _BOOT_KEY:
+        return LeftForBootloader(f"the firmware left for its bootloader {place}, as Arduboy games do on some buttons")
     if stop is Stop.WATCHDOG:
         return DeviceLost(f"the watchdog reset the board {place}. {_ON_PURPOSE}{calls}")
     if stop is Stop.RESTART and is_unhandled_interrupt(program, shared.came_from):
