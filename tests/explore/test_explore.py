@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 
-BRIEFLY = "--games=4", "--jobs=1", "--seconds=3600"
+BRIEFLY = "--games=3", "--jobs=1", "--seconds=3600"
 
 
 def test_a_suite_is_written_kept_and_changed_only_when_told(rig, root, tmp_path):

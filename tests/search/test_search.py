@@ -45,6 +45,16 @@ def test_a_hang_behind_a_code_of_twelve_presses_is_found(gadget, tmp_path):
     assert hunt.status == 1 and "in hang() at faults.ino" in finding.failure.message
 
 
+def test_interrupts_make_no_new_edges(gadget):
+    with open_target(gadget, Bench()) as target:
+        target.take_hits()
+        session = Session(gadget.game, target, start(NONE))
+        session.hold(frozenset(), 100)
+        known = target.take_hits() != 0
+        session.hold(frozenset(), 400)
+        assert (target.take_hits() != 0)[~known].sum() <= 4  # a rare branch or two in Arduino's clock
+
+
 def test_the_seed_decides_the_search(gadget):
     assert runs(gadget, 12) == runs(gadget, 12) != runs(gadget, 12, seed=1)
 

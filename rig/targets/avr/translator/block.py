@@ -165,7 +165,8 @@ class BlockWriter(Writer):
         pointer = f"m->pairs[{Z // 2}]" + (" | m->eind << 16" if now.mnemonic.startswith("e") else "")
         add(f"pc = 2 * ({self._pop(self._address_bytes) if now.flow is Flow.RETURN else pointer});")
         add(f"if (pc >= {self._flash_bytes}) return core->leave(core, m, f, left - {spent}, pc, {now.address});")
-        add("core->hits[pc]++;")
+        if now.mnemonic != "reti":
+            add("core->hits[pc]++;")
         add(self._go_to("pc", spent))
 
     def _condition(self) -> str:
