@@ -203,7 +203,7 @@ class Session:
     def verdict(self) -> Verdict:
         """The outcome if the run ends here. Some faults, such as a wrong pace, show only in this."""
         summary = self._summary()
-        failure, trace = summary.failure, self.trace()
+        failure, trace = summary.failure or summary.no_picture, self.trace()
         if not self.failure:
             trace = trace.cut(self.tick)
         elif self.failure is not self.aborted:  # what ends a run may have struck anywhere in the last span

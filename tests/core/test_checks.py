@@ -51,8 +51,8 @@ class Board(ModelTarget):
 
     origin = Origin("emulator")
 
-    def __init__(self, *times, flicker_on=None, crash_on=None, ram=None):
-        super().__init__(GAME)
+    def __init__(self, *times, flicker_on=None, crash_on=None, ram=None, game=GAME):
+        super().__init__(game)
         self.times, self.flicker_on, self.crash_on, self.ram, self.tick = times or (10,), flicker_on, crash_on, ram, 0
 
     def advance(self, held, ticks):
@@ -149,3 +149,14 @@ def test_a_capture_verifies_as_its_run_ended(tmp_path, board, kind, trace):
         verified = verify_capture(GAME, capture).failure
     assert (verified and verified.kind) == kind
     assert load_trace(tmp_path / "a.capture") == session.trace()
+
+
+@pytest.mark.parametrize(("ms", "ram", "subject"), [(10, 100, "no screen"), (10, 101, "RAM budget"), (50, 100, "pace")])
+def test_a_run_with_no_screen_yet_still_shows_its_other_faults(ms, ram, subject):
+    """A test that looks only at the log is excused the screen, so that must not stand in front of a fault."""
+
+    class Blank(Dial):
+        screen = None
+
+    game = replace(GAME, model=Blank, limits=Limits(frozenset(), Budget(ram_bytes=100)))
+    assert replay(game, Trace("dial", 9), Board(ms, ram=ram, game=game)).failure.subject == subject

@@ -16,6 +16,7 @@ class Summary:
     timed_ticks: int  # how many the typical tick is of
     failure: Failure | None
     notes: list[str]
+    no_picture: Failure | None = None  # the verdict only if nothing else is wrong, since a test may be excused it
     observed: tuple[str, ...] = ()
     screens: int = 0
     known_bugs: list[Failure] = field(default_factory=list)

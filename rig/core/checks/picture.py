@@ -20,4 +20,5 @@ class Picture(Check):
     def conclude(self, summary: Summary) -> None:
         summary.observed = tuple(self._observed)
         if self._why_none:
-            summary.fail(Failure(Kind.UNSEEN, summary.tick, f"no picture reached the panel: {self._why_none}", "dark"))
+            message = f"no picture reached the panel: {self._why_none}"
+            summary.no_picture = Failure(Kind.UNSEEN, summary.tick, message, "dark")

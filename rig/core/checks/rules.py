@@ -41,7 +41,7 @@ class Rules(Check):
 
     def conclude(self, summary: Summary) -> None:
         summary.known_bugs += self._bugs.values()
-        if summary.failure or not self._breaks:
+        if summary.failure or summary.no_picture or not self._breaks:
             return
         if self._breaks not in self._known:
             summary.notes.append(f"{self._breaks} holds: the bug that this trace was kept for is gone")

@@ -30,6 +30,5 @@ class Screens(Check):
         summary.observed, summary.screens = tuple(self._observed), self.count
         summary.notes += self._notes
         if not self.count:
-            summary.fail(
-                Failure(Kind.UNSEEN, summary.tick, "no screen was compared, as the reference drew none", "no screen")
-            )
+            message = "no screen was compared, as the reference drew none"
+            summary.no_picture = Failure(Kind.UNSEEN, summary.tick, message, "no screen")
