@@ -8,9 +8,10 @@ from typing import Any
 
 from rig.boards import BOARDS, Board
 from rig.core import fields
-from rig.core.errors import BadInput, unknown
+from rig.core.errors import BadInput
 from rig.core.measurements import Allowance, Budget, Limits
 from rig.panels import PanelSpec, parse_panels
+from rig.project.input_tables import parse_inputs
 
 FILE_NAME = "rig.toml"
 
@@ -103,11 +104,7 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
     if "clock" in top:
         board = _at_clock(board, top["clock"])
     top = {**board.built_in, **top}
-    buttons, readings = _buttons(fields.table(top.get("buttons", {}), "[buttons]"), board)
-    analog = dict(_analog(*item, board) for item in fields.table(top.get("analog", {}), "[analog]").items())
-    for button, reading in readings.items():
-        if analog.get(pin := int(buttons[button]), reading) == reading:
-            raise BadInput(f"[analog] must say what {board.pin_name(pin)} reads while {button!r} is not held")
+    buttons, readings, analog = parse_inputs(top, board)
     parts = fields.table(top.get("parts", {}), "[parts]")
     resistors = fields.choice(top.get("resistors", "internal"), ("internal", "external"), "kind of resistors")
     tick = top.get("tick", "loop")
@@ -163,26 +160,6 @@ def _budget(value: object) -> Budget:
     return Budget(frame_ms, ram, flash)
 
 
-def _buttons(table: Mapping[str, object], board: Board) -> tuple[dict[str, int | str], dict[str, int]]:
-    """Each button's pin or key, and the readings of those that are written as "A0 = 512"."""
-    pins: dict[str, int | str] = {}
-    readings: dict[str, int] = {}
-    for button, value in table.items():
-        with fields.at(f"button {button!r}"):
-            if board.family == "browser":
-                pins[button] = fields.typed(value, str, "a key")
-            elif found := re.fullmatch(r"(\w+) *= *(\d{1,9})", str(value).strip()):
-                pins[button] = _analog_pin(found[1], board)
-                readings[button] = fields.whole(int(found[2]), range(1024), "the reading")
-            else:
-                pins[button] = board.pin(value)
-        for other in pins:
-            told_apart = button in readings and readings.get(other, readings[button]) != readings[button]
-            if other != button and pins[other] == pins[button] and not told_apart:
-                raise BadInput(f"the buttons {other!r} and {button!r} are both on {pins[button]}")
-    return pins, readings
-
-
 def _tick_ms(value: object) -> float | None:
     text = str(value).strip().lower()
     if text == "loop":
@@ -191,15 +168,3 @@ def _tick_ms(value: object) -> float | None:
     if not found or not float(found[1]):
         raise BadInput(f'tick must be "loop" or a time such as "20 ms", not {value!r}')
     return float(found[1]) * (1000 if found[2] == "s" else 1)
-
-
-def _analog_pin(written: str, board: Board) -> int:
-    if (pin := board.pin(written)) not in board.analog:
-        raise unknown("analog pin", written, map(board.pin_name, board.analog))
-    return pin
-
-
-def _analog(pin: str, value: object, board: Board) -> tuple[int, int | str]:
-    if isinstance(value, str) and not value.isdigit():
-        return _analog_pin(pin, board), fields.choice(value, ("seed",), f"value of {pin.upper()}")
-    return _analog_pin(pin, board), fields.whole(value, range(1024), f"the reading of {pin.upper()}")
