@@ -16,7 +16,7 @@ from rig.project.games import installed_games, named_project
 def command(games: tuple[str, ...], camera: bool | None, out: Path) -> int:
     """Build each game's firmware, and run its suite with no hardware: the same suite as `rig hil`.
 
-    By default it shows every installed game, and the simulated camera, as far as the optional parts are installed.
+    By default it shows every installed game, and the simulated camera, as far as the extras are installed.
     """
     projects = [named_project(name) for name in games or sorted(installed_games(), reverse=True)]
     left_out = []
@@ -39,5 +39,5 @@ def command(games: tuple[str, ...], camera: bool | None, out: Path) -> int:
             traces = sorted(filmed.config.suite.glob("*.trace.json"), key=lambda path: (load_trace(path).ticks, path))
             run_suites([traces[len(traces) // 2]], out, ["--rig-camera=simulated"])
     for what, extra in left_out:
-        click.echo(f"left out: {what}, which needs Tickrig's optional part {extra!r}")
+        click.echo(f"left out: {what}, which needs Tickrig's extra {extra!r}")
     return results.status

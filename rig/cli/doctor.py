@@ -35,7 +35,7 @@ _JOBS: list[tuple[str, Callable[[], object], str]] = [
 @click.command()
 @click.option("--port", "ports", multiple=True, help="Also try to open this port or URL. Opening resets most boards.")
 def command(ports: tuple[str, ...]) -> int:
-    """List the tools, optional parts and ports that are here. It opens no port unless told to, and writes to none.
+    """List the tools, extras and ports that are here. It opens no port unless told to, and writes to none.
 
     It exits 3 if a port that was named cannot be opened.
     """

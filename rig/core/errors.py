@@ -52,14 +52,14 @@ class DeviceFault(RigError):
 
 @contextmanager
 def missing_extra() -> Iterator[None]:
-    """Name the optional part that a failed import belongs to."""
+    """Name the extra that a failed import belongs to."""
     try:
         yield
     except ModuleNotFoundError as error:
         if (extra := EXTRAS.get(str(error.name).partition(".")[0])) is None:
             raise
         remedy = f"in its checkout, run pip install '.[{extra}]'"
-        raise CannotRun(f"this needs Tickrig's optional part {extra!r}; {remedy}") from None
+        raise CannotRun(f"this needs Tickrig's extra {extra!r}; {remedy}") from None
 
 
 def worst(statuses: Iterable[int]) -> int:

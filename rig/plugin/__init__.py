@@ -54,7 +54,7 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object
     boards = len(targets_of(config))
     if boards > 1 and not hasattr(config, "workerinput"):
         if not config.pluginmanager.hasplugin("xdist"):
-            raise pytest.UsageError("several boards need pytest-xdist, which Tickrig's optional part 'all' brings")
+            raise pytest.UsageError("several boards need pytest-xdist, which Tickrig's extra 'all' brings")
         if config.option.numprocesses in (None, "auto", "logical"):
             config.option.numprocesses = boards
     return (yield)

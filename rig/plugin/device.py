@@ -25,7 +25,11 @@ class Device:
     """A target under a test's control, as docs/pytest.md shows.
 
     Any tick that differs from the model fails the test there and then, as does a name or a value that the project's
-    rig.toml does not know.
+    rig.toml does not know. A test gets one by asking for the `device` fixture::
+
+        def test_menu(device):
+            device.press("ok")
+            device.assert_golden("menu")
     """
 
     def __init__(self, item: pytest.Item, run: DeviceRun) -> None:

@@ -1,4 +1,4 @@
-"""The built wheel, in a new environment outside the checkout, without the optional parts."""
+"""The built wheel, in a new environment outside the checkout, without the extras."""
 
 import shutil
 import subprocess
@@ -20,5 +20,5 @@ def test_the_wheel_runs_the_demo_and_names_what_it_lacks(root, tmp_path, trace_f
 
     said = run("new/bin/rig", "demo")
     assert "uno: " in said and "pixelroot: " in said and "left out: canvas" in said and "Warning" not in said
-    assert "optional part 'browser'" in run("new/bin/rig", "replay", trace_file(game="canvas", buttons=[]), status=3)
-    assert "optional part 'camera'" in run("new/bin/rig", "replay", trace_file(), "--camera", "simulated", status=3)
+    assert "extra 'browser'" in run("new/bin/rig", "replay", trace_file(game="canvas", buttons=[]), status=3)
+    assert "extra 'camera'" in run("new/bin/rig", "replay", trace_file(), "--camera", "simulated", status=3)
