@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.figure import RIG, Figure, timed, timed_command
-from rig.bus.capture import BusCapture
+from rig.bus.decoder import BusCapture
 from rig.bus.simulate import OLED_SET_UP, I2cAnalyser
 from rig.core.game import Game
 from rig.core.model import model_screens

@@ -20,10 +20,10 @@ from reference import pixelroot, uno
 from reference.bitmap import Bitmap
 from reference.font import FONT
 from rig.camera import Calibration, Sighting
+from rig.camera.acquisition import Acquisition
 from rig.camera.colour import palette_of
 from rig.camera.decoding import read_photo
 from rig.camera.geometry import Array
-from rig.camera.search import Search
 from rig.camera.simulate import Scene
 from rig.core.errors import CannotSee
 from rig.core.screen import Format, Screen, alike
@@ -73,7 +73,7 @@ class Case:
             patterns = [pattern(self.expected, block, rng) for block in (4, 2)]
             return Calibration.fit(self.panel, [(each, self.scene.photograph(each, rng)) for each in patterns]).read
         corners = self.scene.corners.round() if self.way == "corners" else None
-        search = Search(self.panel, corners, [self.expected] if corners is None or self.panel != OLED else [])
+        search = Acquisition(self.panel, corners, [self.expected] if corners is None or self.panel != OLED else [])
         return lambda photo: read_photo(photo, search)
 
 

@@ -11,16 +11,16 @@ from pathlib import Path
 
 import numpy as np
 
+from rig.camera.acquisition import Acquisition
 from rig.camera.colour import ColourReader
 from rig.camera.colour_fit import Spread
 from rig.camera.decoding import refusal
-from rig.camera.finding import find, mirrored
 from rig.camera.footage import jpeg
 from rig.camera.geometry import Array, Canvas, Geometry
+from rig.camera.locator import find, mirrored
 from rig.camera.mono import MonoReader
 from rig.camera.optics import Optics
 from rig.camera.reading import Reader
-from rig.camera.search import Search
 from rig.camera.settle import Sighting
 from rig.camera.threads import one_thread
 from rig.camera.tracking import Surroundings
@@ -51,12 +51,12 @@ class Calibration:
         The first finds the panel: it should have a border, and random blocks of about four pixels inside it. The
         others refine the fit: random single pixels suit that. On a colour panel they must hold all the game's colours.
         """
-        search = Search(panel, hints=[pattern for pattern, _ in shots])
+        acquisition = Acquisition(panel, hints=[pattern for pattern, _ in shots])
         picture = shots[0][1]
-        found = find(picture, search.hints[:1], search.canvases)
+        found = find(picture, acquisition.hints[:1], acquisition.canvases)
         if found is None:
             raise refusal(picture, None)
-        (geometry, shown), reader = found, search.new_reader()
+        (geometry, shown), reader = found, acquisition.new_reader()
         for pattern, photo in shots:
             if shown is not shots[0][0]:  # the panel mirrors what it is sent
                 pattern = mirrored(pattern)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from rig.camera import reading
-from rig.camera.colour_doubt import ColourDoubt
+from rig.camera.colour_confidence import ColourConfidence
 from rig.camera.colour_fit import ColourFit, Spread, nearest, separations
 from rig.camera.geometry import Array, Geometry, grow
 from rig.camera.reading import Reading
@@ -67,12 +67,12 @@ class ColourReader:
             if fit.realign() < 0.05 and changed < 20:
                 break
         fit.decide()
-        screen, doubt = self._screen(fit)
+        screen, confidence = self._screen(fit)
         for _ in range(0 if quick else 3):
             if screen.unreadable is not None:
                 _refine(fit)
-                screen, doubt = self._screen(fit)
-        advice, refused = self._verdict(fit, doubt, reading.gaps(screen))
+                screen, confidence = self._screen(fit)
+        advice, refused = self._verdict(fit, confidence, reading.gaps(screen))
         misfit = float(np.abs(pick(fit.pixels - fit.predict()[1])).mean())
         return Reading(screen, fit.geometry, self if refused else self._after(fit), misfit, advice, refused)
 
@@ -93,21 +93,23 @@ class ColourReader:
             self._balance(fit)
         return self._taught(fit), fit.geometry
 
-    def _screen(self, fit: ColourFit) -> tuple[Screen, ColourDoubt]:
-        doubt, pick = ColourDoubt(fit, self.palette), fit.geometry.canvas.pick
+    def _screen(self, fit: ColourFit) -> tuple[Screen, ColourConfidence]:
+        confidence, pick = ColourConfidence(fit, self.palette), fit.geometry.canvas.pick
         outside = ~fit.geometry.in_frame(fit.picture)
-        unreadable, cell = pick(doubt.pixels | outside), 0
+        unreadable, cell = pick(confidence.pixels | outside), 0
         if unreadable.any():
             cell = self.cell or _CELL
-            unreadable = pick(doubt.cells(cell) | outside) if self.cell else unreadable
-        return Screen.from_rgb(self.palette[pick(fit.labels), ::-1] * ~unreadable[..., None], unreadable, cell), doubt
+            unreadable = pick(confidence.cells(cell) | outside) if self.cell else unreadable
+        return Screen.from_rgb(
+            self.palette[pick(fit.labels), ::-1] * ~unreadable[..., None], unreadable, cell
+        ), confidence
 
-    def _verdict(self, fit: ColourFit, doubt: ColourDoubt, unreadable: Mask) -> tuple[str, bool]:
+    def _verdict(self, fit: ColourFit, confidence: ColourConfidence, unreadable: Mask) -> tuple[str, bool]:
         """The advice, and whether to refuse the picture."""
         if unreadable.mean() > 1 / 3:
             return _advice(fit, unreadable), True
-        if unreadable.any() and doubt.unlike[fit.active].mean() > _MUDDLED:
-            return reading.too_small(fit.geometry) if doubt.coarse else reading.UNEXPLAINED, True
+        if unreadable.any() and confidence.unlike[fit.active].mean() > _MUDDLED:
+            return reading.too_small(fit.geometry) if confidence.coarse else reading.UNEXPLAINED, True
         if self.seen is None and len(np.unique(fit.geometry.canvas.pick(fit.labels)[~unreadable])) < 2:
             return reading.ABSENT, True
         if self.seen is None and not self._taught(fit).plausible:

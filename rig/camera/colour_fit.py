@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from rig.camera import align
+from rig.camera import registration
 from rig.camera.geometry import Array, Geometry, blur, enlarge, grow, pool, to_grey
 from rig.core.screen import Mask
 
@@ -95,10 +95,10 @@ class ColourFit:
         light = to_grey(np.add(*self._own(self.spread)))
         drawn = self.spread.levels(blur(enlarge(light), max(2.4 * self.spread.blur - 0.4, 0.5)))
         weights = 1 / (cv2.morphologyEx(drawn, cv2.MORPH_GRADIENT, np.ones((9, 9), np.uint8)) + 15)
-        chosen, slopes = align.edges(drawn, self.geometry.canvas, weights=weights)
+        chosen, slopes = registration.edges(drawn, self.geometry.canvas, weights=weights)
         residual = ((to_grey(self.view) - drawn) * weights).ravel()[chosen]
         before = self.geometry
-        self._look(before.moved(align.solve(slopes, residual, 3 * align.slack())))
+        self._look(before.moved(registration.solve(slopes, residual, 3 * registration.slack())))
         return self.geometry.distance(before)
 
     def refocus(self) -> None:
@@ -109,7 +109,7 @@ class ColourFit:
         chosen = np.flatnonzero(telling > 0.15 * telling.max())
         chosen = chosen[:: len(chosen) // 10000 * 3 + 1]
         slopes = effects[:, chosen] / (_SLACK[:, None] / 10)
-        self.spread = self.spread.changed(align.solve(slopes, (self.pixels - predicted).ravel()[chosen], _SLACK))
+        self.spread = self.spread.changed(registration.solve(slopes, (self.pixels - predicted).ravel()[chosen], _SLACK))
 
     def measure(self) -> tuple[Array, Array]:
         """The levels that each colour seems to have here, and how far each is to be believed, from 0 to 1."""

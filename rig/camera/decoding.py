@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rig.camera.acquisition import Acquisition
 from rig.camera.following import Follower
 from rig.camera.footage import frames, jpeg, load_photo
 from rig.camera.geometry import Array
 from rig.camera.reading import Reading, gaps
-from rig.camera.search import Search
 from rig.camera.settle import Sighting, settle
 from rig.camera.stills import Shot
 from rig.camera.threads import on_one_thread, one_thread
@@ -46,16 +46,16 @@ def decode(path: Path, panel: PanelSpec, corners: ArrayLike | None = None, like:
 def watch(path: Path, panel: PanelSpec, corners: ArrayLike | None = None, like: Like = None) -> Iterator[Sighting]:
     """As `decode`, but each screen comes with its time, its photo and any advice."""
     hints = [like] if isinstance(like, Screen) else list(like or ())
-    search = Search(panel, None if corners is None else np.array(corners, float), hints)
-    return on_one_thread(_sightings(path, search))
+    acquisition = Acquisition(panel, None if corners is None else np.array(corners, float), hints)
+    return on_one_thread(_sightings(path, acquisition))
 
 
-def _sightings(path: Path, search: Search) -> Iterator[Sighting]:
+def _sightings(path: Path, acquisition: Acquisition) -> Iterator[Sighting]:
     photo = load_photo(path)
     if photo is not None:
-        yield read_photo(photo, search)
+        yield read_photo(photo, acquisition)
         return
-    follower = Follower(search.hints, *_first_sight(path, search))
+    follower = Follower(acquisition.hints, *_first_sight(path, acquisition))
     sightings = settle(follower.sightings(frames(path)))
     first = next(sightings)
     if gaps(first.screen).all():  # the camera was still being aimed
@@ -67,9 +67,9 @@ def _sightings(path: Path, search: Search) -> Iterator[Sighting]:
 
 
 @one_thread()
-def read_photo(picture: Array, search: Search) -> Sighting:
-    _check(picture, search)
-    reading = search.read(picture)
+def read_photo(picture: Array, acquisition: Acquisition) -> Sighting:
+    _check(picture, acquisition)
+    reading = acquisition.read(picture)
     if reading is None or reading.refused:
         raise refusal(picture, reading)
     return Sighting(reading.screen, reading.advice, partial(jpeg, picture, reading.geometry))
@@ -81,22 +81,22 @@ def refusal(picture: Array, reading: Reading | None) -> CannotSee:
     return CannotSee(reading.advice, jpeg(picture, reading.geometry))
 
 
-def _check(picture: Array, search: Search) -> None:
-    if search.corners is None and not search.hints:
+def _check(picture: Array, acquisition: Acquisition) -> None:
+    if acquisition.corners is None and not acquisition.hints:
         raise CannotSee(_NOTHING_TO_GO_BY, jpeg(picture))
     height, width = picture.shape[:2]
-    if search.corners is not None and (abs(search.corners / (width, height) - 0.5) > 1).any():
+    if acquisition.corners is not None and (abs(acquisition.corners / (width, height) - 0.5) > 1).any():
         raise BadInput(f"the corners lie outside the picture, which is {width}x{height}")
 
 
-def _first_sight(path: Path, search: Search) -> tuple[list[Shot], Reading]:
+def _first_sight(path: Path, acquisition: Acquisition) -> tuple[list[Shot], Reading]:
     """A frame in which the panel can be read, and the next few. It may be off, or out of view, at first."""
     failure, due, looks = None, 0.0, 0
     for seconds, picture in (video := frames(path)):
         if seconds < due:
             continue
-        _check(picture, search)
-        reading = search.read(picture, thorough=looks.bit_count() <= 1)
+        _check(picture, acquisition)
+        reading = acquisition.read(picture, thorough=looks.bit_count() <= 1)
         if reading is not None and not reading.refused:
             return [Shot(*frame, reading.geometry) for frame in ((seconds, picture), *islice(video, 9))], reading
         if failure is None or reading is not None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from rig.camera import align
+from rig.camera import registration
 from rig.camera.geometry import MOTIONS, Array, Geometry, around, enlarge, grow, pool
 from rig.camera.guess import Guess
 from rig.camera.levels import Levels, fit_levels
@@ -73,13 +73,13 @@ class Fit:
 
     def refocus(self, *, optics: bool = True) -> float:
         """Improve the geometry, the optics and the levels. Returns how far the geometry moved, in panel pixels."""
-        chosen, moving = align.edges(self.grey, self.geometry.canvas, weights=enlarge(self.clear))
+        chosen, moving = registration.edges(self.grey, self.geometry.canvas, weights=enlarge(self.clear))
         grey = self.grey.ravel()[chosen]
-        slopes, slack = [moving, grey], [align.slack(), np.array([0.2])]
+        slopes, slack = [moving, grey], [registration.slack(), np.array([0.2])]
         if optics:
             slopes.append(self.optics.slopes(self.lit, chosen))
             slack.append(SLACK)
-        step = align.solve(np.vstack(slopes), self.seen.ravel()[chosen] - grey, np.concatenate(slack))
+        step = registration.solve(np.vstack(slopes), self.seen.ravel()[chosen] - grey, np.concatenate(slack))
         if optics:
             self.optics = self.optics.changed(np.clip(step[MOTIONS + 1 :], -3 * SLACK, 3 * SLACK))
             self.show(self.lit)

@@ -47,7 +47,7 @@ def fit_levels(view: Array, grey: Array, old: Levels, canvas: Canvas, usual: flo
         gain[part] = (total[part].sum() + gain[part] * 2) / (weight[part].sum() + 2)
     floor = 0.3 * gain
     # A scan band dims whole rows, and so does a row's own load; the rest varies smoothly.
-    for window, doubt in (
+    for window, prior in (
         ((canvas.width * 2, 3), 1.0),
         ((21, 21), 8.0),
         ((canvas.width * 2, 1), 0.5),
@@ -55,7 +55,7 @@ def fit_levels(view: Array, grey: Array, old: Levels, canvas: Canvas, usual: flo
         ((7, 1), 3.0),
     ):
         seen, expected = (_sum(each, window) for each in (total, weight * gain))
-        gain = np.maximum(gain * (seen + doubt * gain) / (expected + doubt * gain), floor)
+        gain = np.maximum(gain * (seen + prior * gain) / (expected + prior * gain), floor)
     # A row with nothing lit has only its neighbours' light. A higher gain than theirs could hide that it is lit.
     unlit_rows = pool(grey).max(axis=1, keepdims=True) < 0.5
     gain = np.where(unlit_rows, np.minimum(gain, cv2.dilate(gain, np.array([[1], [0], [1]], np.uint8))), gain)

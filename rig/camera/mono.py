@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from rig.camera import equaliser
-from rig.camera.doubt import Doubt
+from rig.camera.confidence import Confidence
 from rig.camera.fit import Fit
 from rig.camera.geometry import Array, Geometry, pool
 from rig.camera.optics import Optics
@@ -35,15 +35,15 @@ class MonoReader:
         return self.gain * max(min(lone, hole), 0.5 * lone)
 
     def read(self, picture: Array, geometry: Geometry, *, quick: bool = False) -> Reading:
-        doubt = self._study(picture, geometry, quick)
-        if doubt.slip:
-            shifted = self._study(picture, doubt.fit.geometry.shifted(*doubt.slip), quick)
-            doubt = doubt if shifted.unreadable.sum() > doubt.unreadable.sum() else shifted
-        fit, pick = doubt.fit, geometry.canvas.pick
-        advice, refused = doubt.verdict(known=self.gain > 0)
+        confidence = self._study(picture, geometry, quick)
+        if confidence.slip:
+            shifted = self._study(picture, confidence.fit.geometry.shifted(*confidence.slip), quick)
+            confidence = confidence if shifted.unreadable.sum() > confidence.unreadable.sum() else shifted
+        fit, pick = confidence.fit, geometry.canvas.pick
+        advice, refused = confidence.verdict(known=self.gain > 0)
         instructive = not refused and not (self.optics and (advice or fit.lit.sum() < _ENOUGH_TO_LEARN))
         reader = MonoReader(fit.optics, fit.gain) if instructive else self
-        screen = Screen.from_lit(pick(fit.lit), pick(doubt.unreadable))
+        screen = Screen.from_lit(pick(fit.lit), pick(confidence.unreadable))
         return Reading(screen, fit.geometry, reader, fit.misfit, advice, refused)
 
     def learn(self, picture: Array, geometry: Geometry, shown: Screen) -> tuple[MonoReader, Geometry]:
@@ -55,7 +55,7 @@ class MonoReader:
                 break
         return MonoReader(fit.optics, fit.gain), fit.geometry
 
-    def _study(self, picture: Array, geometry: Geometry, quick: bool) -> Doubt:
+    def _study(self, picture: Array, geometry: Geometry, quick: bool) -> Confidence:
         """Try ever harder, until every pixel is plain."""
         fits = []
         if self.optics:
@@ -64,23 +64,23 @@ class MonoReader:
                 moved = fit.refocus(optics=False)
                 if not fit.flip() and moved < 4 * _STILL:
                     break
-            if (doubt := Doubt(fit)).plain or quick:
-                return doubt
+            if (confidence := Confidence(fit)).plain or quick:
+                return confidence
             fits.append(fit)
         if not fits or fits[0].lit.sum() >= _ENOUGH_TO_LEARN:
             for cut, optics in _STARTS:
                 fits.append(_explain(Fit.guess(picture, geometry, cut, optics, self.gain)))
-                if (doubt := Doubt(fits[-1])).plain:
-                    return doubt
+                if (confidence := Confidence(fits[-1])).plain:
+                    return confidence
         rivals, fit = [fit.lit for fit in fits], min(fits, key=lambda fit: fit.misfit)
         for _ in range(4):
             scores = equaliser.scores(fit)
             if not fit.show((scores > 0.5) & geometry.canvas.active):
                 break
             fit.refocus()
-        doubt = Doubt(fit, scores)
-        doubt.heed(rivals)
-        return doubt
+        confidence = Confidence(fit, scores)
+        confidence.heed(rivals)
+        return confidence
 
 
 def _explain(fit: Fit) -> Fit:

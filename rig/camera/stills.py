@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from rig.camera import align
+from rig.camera import registration
 from rig.camera.geometry import FINE, RIGID, Array, Geometry, pool, to_grey
 from rig.camera.levels import backdrop
 from rig.camera.settle import BLINK
@@ -42,7 +42,7 @@ class Still:
     def correction(self, view: Array) -> Array:
         """The motions that would bring a view into line with this one."""
         residual = (to_grey(view).ravel()[self._edges] - self._on_edges) / self._contrast
-        return align.solve(self._slopes, residual, align.slack(RIGID))
+        return registration.solve(self._slopes, residual, registration.slack(RIGID))
 
     def changes(self, view: Array, seconds: float) -> int:
         """How many pixels of a view differ from this one's, whatever the exposure and any shallow scan bands."""
@@ -61,7 +61,7 @@ class Still:
     def _study(self) -> None:
         canvas, grey = self.last.geometry.canvas, to_grey(self.mean)
         self._contrast = max(float(np.ptp(grey)), 50)
-        self._edges, self._slopes = align.edges(grey / self._contrast, canvas, RIGID)
+        self._edges, self._slopes = registration.edges(grey / self._contrast, canvas, RIGID)
         self._on_edges = grey.ravel()[self._edges]
         self._dark = backdrop(pool(grey), canvas)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from rig.camera import align
+from rig.camera import registration
 from rig.camera.geometry import RIGID, Array, Canvas, Closeup, Geometry, blur, grid, grow
 
 _WIDTH = 80  # samples across the surroundings
@@ -48,11 +48,11 @@ class Surroundings:
 
 
 def _settle(closeup: Closeup, wide: Geometry, wanted: Array, mask: Array) -> tuple[Geometry, float]:
-    chosen, slopes = align.edges(wanted / 50, wide.canvas, RIGID, weights=~grow(~mask, 1))
+    chosen, slopes = registration.edges(wanted / 50, wide.canvas, RIGID, weights=~grow(~mask, 1))
     for _ in range(6):
         seen = _detail(closeup.view(wide), mask)
         seen *= wanted.std() / (seen.std() + 1e-3)
-        step = align.solve(slopes, (seen - wanted).ravel()[chosen] / 50, align.slack(RIGID))
+        step = registration.solve(slopes, (seen - wanted).ravel()[chosen] / 50, registration.slack(RIGID))
         wide = wide.moved(step)
         if np.abs(step).max() < 0.1:
             break

@@ -13,7 +13,7 @@ from rig.core.trace import Trace
 from rig.core.verdict import Failure, Kind, Verdict
 from rig.project.games import Project
 from rig.recordings.clues import Clues
-from rig.recordings.search import Play, Search
+from rig.recordings.input_solver import Play, Search
 from rig.recordings.source import Corners, Counting, first_screens, open_recording
 
 MAX_SEEDS = 4096  # tried when none is given

@@ -61,7 +61,7 @@ class _Bus(Recording):
     view = "bus"
 
     def __init__(self, path: Path, panel: PanelSpec, channels: Mapping[str, str], guess_size: bool) -> None:
-        from rig.bus.capture import BusCapture
+        from rig.bus.decoder import BusCapture
 
         self._capture = BusCapture(path, panel, channels, guess_size=guess_size)
         self.notes, self.doubts = self._capture.notes, self._capture.doubts

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rig.bus.capture import BusCapture
+from rig.bus.decoder import BusCapture
 from rig.bus.protocols import Kind, decode_i2c, decode_spi
 from rig.bus.sigrok import read_sigrok
 from rig.bus.simulate import OLED_SET_UP, I2cAnalyser, SpiAnalyser

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rig.bus import waves
-from rig.bus.capture import BusCapture
+from rig.bus.decoder import BusCapture
 from rig.bus.sigrok import read_sigrok
 from rig.bus.simulate import OLED_SET_UP, I2cAnalyser
 from rig.core.errors import BadInput, RigError

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from rig.bus.capture import BusCapture
+from rig.bus.decoder import BusCapture
 from rig.bus.simulate import I2cAnalyser, SpiAnalyser
 from rig.core.errors import CannotSee
 from rig.core.lcd_text import read_text

@@ -28,7 +28,7 @@ _WHITE = 245
 _MAX_BLUR = 0.62  # panel pixels
 
 
-class Doubt:
+class Confidence:
     def __init__(self, fit: Fit, scores: Array | None = None) -> None:
         """`scores` is the equaliser's opinion."""
         self.fit, self._active = fit, fit.geometry.canvas.active

@@ -17,7 +17,7 @@ _CALM = 0.3  # the least that a sigma may turn out to be
 _CLEAR_VOTE = 0.15  # how far from a half a shade's share of its cell must be
 
 
-class ColourDoubt:
+class ColourConfidence:
     def __init__(self, fit: ColourFit, palette: Array) -> None:
         self._fit, self._alike = fit, alike(palette[:, None], palette)
         self._places, errors, changes = fit.choices()

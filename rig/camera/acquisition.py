@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 
 from rig.camera.colour import ColourReader, palette_of
-from rig.camera.finding import find, yellow_on_top
 from rig.camera.geometry import TOP_ROWS, Array, Canvas, Geometry
 from rig.camera.lattice import snap
+from rig.camera.locator import find, yellow_on_top
 from rig.camera.mono import MonoReader
 from rig.camera.reading import Reader, Reading, gaps, with_gaps
 from rig.core.errors import BadInput
@@ -23,7 +23,7 @@ _PLAIN_PALETTE = np.array(np.meshgrid(*[(0, 128, 255)] * 3), np.uint8).reshape(3
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class Acquisition:
     panel: PanelSpec
     corners: Array | None = None
     hints: Sequence[Screen] = ()

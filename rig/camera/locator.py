@@ -6,7 +6,7 @@ from itertools import chain, islice
 import cv2
 import numpy as np
 
-from rig.camera import align
+from rig.camera import registration
 from rig.camera.geometry import MOTIONS, RIGID, TOP_ROWS, Array, Canvas, Closeup, Geometry, blur, grow, to_grey
 from rig.camera.proposals import by_features, by_outlines
 from rig.core.screen import Mask, Screen
@@ -36,10 +36,13 @@ class Hint:
         for sigma, wanted in self._details.items():
             closeup = Closeup(picture, geometry, 1)
             count = MOTIONS if sigma < 1 else RIGID
-            chosen, slopes = align.edges(wanted, self.canvas, count)
+            chosen, slopes = registration.edges(wanted, self.canvas, count)
+            slack = registration.slack(count) * 2 * sigma
             for _ in range(8):
                 seen = _detail(closeup.view(geometry), sigma)
-                step = align.solve(slopes, (seen - wanted).ravel()[chosen], align.slack(count) * 2 * sigma)
+                step = registration.solve(
+                    slopes, (seen - wanted).ravel()[chosen], registration.slack(count) * 2 * sigma
+                )
                 geometry = geometry.moved(1.3 * step)
                 if not geometry.plausible:
                     return 0, geometry
