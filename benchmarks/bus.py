@@ -1,7 +1,7 @@
 """A simulated logic analyser samples an I2C bus at 4 MHz while the Uno snake is played at its real pace, sending
 whole screens at 400 kHz as the tutorial's sketch does. Commands are timed as whole processes. sigrok-cli only decodes
 the bytes; `rig decode` also finds the channels, models the panel and writes a PNG of each screen. sigrok-cli is run on
-the one-minute capture alone.
+the one-minute capture and the sparse ones.
 """
 
 import subprocess
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from benchmarks.figure import RIG, Figure, timed, timed_command
+from benchmarks.figure import RIG, Figure, Timing, timed, timed_command
 from rig.bus.decoder import BusCapture
 from rig.bus.simulate import OLED_SET_UP, I2cAnalyser
 from rig.core.game import Game
@@ -19,6 +19,7 @@ from rig.project.games import find_project
 
 _RATE = 4_000_000
 _MAX_MB = 300
+_SPARSE_SECONDS = 20
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
@@ -31,7 +32,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
         ours = timed_command(RIG, "decode", capture, "--out", scratch / "screens", repeats=3 if minutes == 1 else 1)
         baseline, target, met = f"{60 * minutes / ours.seconds:.0f}x real time", f"under {_MAX_MB} MB", True
         if minutes == 1:
-            theirs = timed_command("sigrok-cli", "-i", capture, "-P", "i2c:scl=SCL:sda=SDA", "-B", "i2c=data-write")
+            theirs = _sigrok(capture)
             ratio = theirs.seconds / ours.seconds
             baseline, target, met = f"sigrok-cli {theirs.seconds:.1f} s: {ratio:.1f}x", f"10x, {target}", ratio >= 10
         met = met and ours.peak_mb < _MAX_MB
@@ -44,11 +45,33 @@ def measure(scratch: Path) -> Iterator[Figure]:
         yield _command(f"`rig replay --on`, {size}", "replay", trace, "--on", capture)
         yield _command(f"`rig infer`, {size}", "infer", capture, "--game", "uno", "--out", scratch / "found.trace.json")
 
+    for minutes in (1, 10):
+        yield _sparse(scratch, minutes)
+
     for suffix, format in (("vcd", "vcd"), ("csv", "csv:time=true:dedup=true")):
         export = scratch / f"1.{suffix}"
         subprocess.run(["sigrok-cli", "-i", scratch / "1.sr", "-O", format, "-o", export], check=True)
         what = f"`rig decode`, 1 min of I2C as {export.stat().st_size >> 20} MB of {suffix.upper()}"
         yield _command(what, "decode", export, "--out", scratch / "screens")
+
+
+def _sigrok(capture: Path) -> Timing:
+    return timed_command("sigrok-cli", "-i", capture, "-P", "i2c:scl=SCL:sda=SDA", "-B", "i2c=data-write")
+
+
+def _sparse(scratch: Path, minutes: int) -> Figure:
+    """A bus that is nearly always at rest, as a thermometer's is."""
+    bus, random = I2cAnalyser(400_000), Random(minutes)
+    bus.write(b"\0" + OLED_SET_UP)
+    for _ in range(60 * minutes // _SPARSE_SECONDS):
+        bus.wait(_SPARSE_SECONDS)
+        bus.screen(random.randbytes(1024))
+    capture = bus.save(scratch / "sparse.sr", _RATE)
+    ours, theirs = timed_command(RIG, "decode", capture, "--out", scratch / "screens", repeats=3), _sigrok(capture)
+    ratio = theirs.seconds / ours.seconds
+    what = f"`rig decode`, {minutes} min of I2C with a screen every {_SPARSE_SECONDS} s"
+    baseline = f"sigrok-cli {theirs.seconds:.1f} s: {ratio:.1f}x"
+    return Figure(what, f"{ours.seconds:.2f} s", baseline, "10x", ratio >= 10, ours.peak_mb)
 
 
 def _command(what: str, *arguments: object) -> Figure:

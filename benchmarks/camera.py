@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 import cv2
@@ -12,9 +12,11 @@ import numpy as np
 
 from benchmarks.figure import RIG, Figure, timed, timed_command
 from reference.uno import Snake
+from rig import Trace, find_project
 from rig.camera import decode
 from rig.camera.geometry import Array
 from rig.camera.simulate import BLUE, Scene
+from rig.core.model import model_screens
 from rig.core.pictures import save_png
 from rig.core.screen import Format, Screen
 from rig.panels import PanelSpec
@@ -22,6 +24,8 @@ from rig.panels import PanelSpec
 FPS = 30
 _FRAMES_A_MOVE = 10
 _EXPOSURES = 3  # the photos taken of each screen; a film uses them in turn
+_COLOUR_TICKS = 400
+_MAX_PHOTO_MB = 1000
 _READ = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
 
 
@@ -47,13 +51,37 @@ def measure(scratch: Path) -> Iterator[Figure]:
         yield Figure("`rig decode`, the same", f"{command.seconds:.2f} s", baseline, peak_mb=command.peak_mb)
 
     photo, picture = scratch / "photo.jpg", scene.photograph(start, np.random.default_rng(0))
-    for times in (1, 4):
+    for times in (1, 4, 10.5):
         cv2.imwrite(str(photo), cv2.resize(picture, None, fx=times, fy=times))
         corners = ",".join(f"{value:.0f}" for value in ((scene.corners + 0.5) * times - 0.5).flat)
         for option in (("--corners", corners), ("--like", hint)):
             command = timed_command(RIG, "decode", photo, *option, "--out", out)
             what = f"`rig decode {option[0]}`, a {picture.size * times**2 / 3e6:.0f}-megapixel photo"
-            yield Figure(what, f"{command.seconds:.2f} s", peak_mb=command.peak_mb)
+            met = command.peak_mb < _MAX_PHOTO_MB
+            yield Figure(what, f"{command.seconds:.2f} s", "", f"under {_MAX_PHOTO_MB:,} MB", met, command.peak_mb)
+
+    yield _colour_video(scratch / "colour.mp4")
+
+
+def _colour_video(video: Path) -> Figure:
+    """PixelRoot at its own pace, on a tripod."""
+    game, panel = find_project("pixelroot").game, PanelSpec.parse({"type": "st7789", "cell": 10})
+    ticks, screens = zip(*model_screens(game, Trace(game.name, _COLOUR_TICKS, 7)), strict=True)
+    lengths = [round((end - start) * game.tick_ms / 1000 * FPS) for start, end in pairwise([*ticks, _COLOUR_TICKS])]
+    script = [(screen, max(length, 3)) for screen, length in zip(screens, lengths, strict=True)]
+    scene = Scene((240, 240), (1280, 960), 3.3, lcd=True, bloom=0.01, glare=0.002, dust=0, bands=0)
+    film(video, scene, script, exposures=1)
+
+    def read() -> None:
+        if not all(map(Screen.shows, seen := list(decode(video, panel, like=screens[0])), screens)):
+            raise AssertionError(f"{video} was misread")
+        if len(seen) != len(screens):
+            raise AssertionError(f"{video} gave {len(seen)} screens, not {len(screens)}")
+
+    frames = sum(length for _, length in script)
+    rate = frames / timed(read, 1)
+    what = f"`decode()`, a colour panel at 1280x960, {frames} frames of {len(screens)} screens"
+    return Figure(what, f"{rate:.0f} frames/s", target=f"{FPS} frames/s", met=rate >= FPS)
 
 
 def circling() -> Iterator[Screen]:

@@ -59,6 +59,8 @@ class Waves:
 
 def changes(levels: Levels) -> NDArray[np.intp]:
     """The rows worth keeping: the first, the last, and those that differ from the row before."""
+    if len(levels) > 1 and levels.min() == levels.max():  # a bus at rest, as it mostly is
+        return np.array([0, len(levels) - 1])
     keep = np.empty(len(levels), bool)
     keep[:1] = keep[-1:] = True
     np.not_equal(levels[1:-1], levels[:-2], out=keep[1:-1])

@@ -11,10 +11,15 @@ from rig.camera.geometry import TOP_ROWS, Array, Canvas, Geometry
 from rig.camera.lattice import snap
 from rig.camera.locator import find, yellow_on_top
 from rig.camera.mono import MonoReader
-from rig.camera.reading import Reader, Reading, gaps, with_gaps
+from rig.camera.reading import Reader, Reading, gaps, turned, with_gaps
 from rig.core.errors import BadInput
 from rig.core.screen import Format, Screen
 from rig.panels import PanelSpec
+
+# Set by trial on the real photos of docs/camera.md and on simulated ones.
+_STRAYING = 0.2  # what a pixel's distance from the corners adds to a reading's misfit, as a share
+_WRONG_KIND = 1.5  # pixels of straying that it counts as, to take one colour for two or two for one
+_RIVAL = 1.3  # times the best misfit, within which another reading disputes it
 
 _ON_THE_CORNERS = 0.5  # panel pixels
 _MANY_GAPS = 40
@@ -52,6 +57,14 @@ class Acquisition:
         two_colours = self.mono and self.panel.height == 4 * TOP_ROWS
         return [Canvas(self.panel.width, self.panel.height, split) for split in (False, True)[: 1 + two_colours]]
 
+    def unturned(self) -> "Acquisition":
+        """The same for a mono panel's glass as it was made, where `[panel] turn` says that the picture lies turned."""
+        panel, quarters = self.panel, self.panel.turn // 90
+        width, height = (panel.height, panel.width) if quarters % 2 else (panel.width, panel.height)
+        corners = None if self.corners is None else np.roll(self.corners, quarters, axis=0)
+        hints = [turned(hint, -quarters) for hint in self.hints]
+        return Acquisition(replace(panel, width=width, height=height, turn=0), corners, hints)
+
     def new_reader(self) -> Reader:
         if self.mono:
             return MonoReader()
@@ -75,7 +88,7 @@ class Acquisition:
         for strayed, reading in self._from_corners(picture, reader, self.corners):
             if not reading.advice and strayed < _ON_THE_CORNERS:
                 return reading
-            ranked.append((reading.misfit * (1 + 0.2 * np.sqrt(strayed)), reading))
+            ranked.append((reading.misfit * (1 + _STRAYING * np.sqrt(strayed)), reading))
         best, *rivals = (reading for _, reading in sorted(ranked, key=lambda each: each[0]))
         return _disputed(best, rivals) if gaps(best.screen).sum() > _MANY_GAPS else best
 
@@ -86,13 +99,13 @@ class Acquisition:
             reading = reader.read(picture, snap(picture, start) if snapped else start)
             lit = reading.screen.lit()
             wrong_kind = len(self.canvases) > 1 and canvas.split != yellow_on_top(picture, reading.geometry, lit)
-            yield reading.geometry.distance(start, lit) + 1.5 * wrong_kind, reading
+            yield reading.geometry.distance(start, lit) + _WRONG_KIND * wrong_kind, reading
 
 
 def _disputed(best: Reading, rivals: list[Reading]) -> Reading:
     """Heavy bloom can make a grid that is out by half a pixel fit as well as the true one. Then neither is trusted."""
     screen = best.screen
     for rival in rivals:
-        if rival.geometry.canvas == best.geometry.canvas and rival.misfit < 1.3 * best.misfit:
+        if rival.geometry.canvas == best.geometry.canvas and rival.misfit < _RIVAL * best.misfit:
             screen = with_gaps(screen, gaps(screen) | screen.differences(rival.screen))
     return replace(best, screen=screen)

@@ -15,9 +15,22 @@ from rig.camera.geometry import Array, Geometry, grow
 from rig.camera.reading import Reading
 from rig.core.screen import Mask, Screen
 
+# Set by trial on simulated photos: no real one of a colour panel has been large enough to read.
+_STILL = 0.05  # panel pixels
+_SETTLED = 20  # relabelled pixels
+_BALANCE_ROOM = 0.3  # of the way to the nearest other colour, that one may stray from the white balance
+_REFINING_ROOM = 0.08  # the same, from what was learnt
+_ABSENT = 0.3  # of its contrast, under which a thing in a known screen is not there
+_CLIPPED = 250  # levels
+_OVER_EXPOSED = 0.2  # the share of clipped pixels
+_SOFT = 0.6  # panel pixels of blur
+_FAINT_SIGMAS = 10  # between the closest colours
+_COVERED = 0.05  # the share of unreadable pixels
+
 MAX_COLOURS = 32
 # Compression can erase a faint line and leave no sign. So where any pixel is in doubt, no shade is wrong by itself.
 _CELL = 4
+_RESUMED_PASSES = 2
 _TRUE_TO_LIFE = 0.85  # the least correlation of a palette with how it is seen
 _MUDDLED = 0.03  # the share of pixels in gross doubt at which the panel may not even be where it was taken to be
 
@@ -35,6 +48,7 @@ class ColourReader:
     cell: int = 0  # as in a PanelSpec
     seen: Array | None = None  # N x 3: how the camera renders each
     spread: Spread = Spread()  # noqa: RUF009 (a tuple)
+    last: ColourFit | None = None  # of the last picture that it read
     coloured = True
 
     @property
@@ -54,7 +68,11 @@ class ColourReader:
         return replace(self, palette=self.palette[solid | (self.palette % 255 == 0).all(axis=1)])
 
     def read(self, picture: Array, geometry: Geometry, *, quick: bool = False) -> Reading:
-        fit, pick = self._start(picture, geometry), geometry.canvas.pick
+        if self.last is not None and self.last.picture.shape == picture.shape:
+            resumed = self._resume(self._start(picture, geometry), self.last, quick)
+            if quick or not resumed.advice:
+                return resumed
+        fit = self._start(picture, geometry)
         fit.guess()
         for _ in range(1 if quick else 4):
             if self.seen is None:
@@ -64,7 +82,7 @@ class ColourReader:
                 _expose(fit)
             fit.dehaze()
             changed = fit.decide()
-            if fit.realign() < 0.05 and changed < 20:
+            if fit.realign() < _STILL and changed < _SETTLED:
                 break
         fit.decide()
         screen, confidence = self._screen(fit)
@@ -72,8 +90,21 @@ class ColourReader:
             if screen.unreadable is not None:
                 _refine(fit)
                 screen, confidence = self._screen(fit)
+        return self._reading(fit, screen, confidence)
+
+    def _resume(self, fit: ColourFit, last: ColourFit, quick: bool) -> Reading:
+        """Most of a video's frame is as it was, so it takes less fitting. Every pixel is still judged afresh."""
+        fit.resume(last)
+        fit.decide(_RESUMED_PASSES)
+        if not quick:
+            _expose(fit)
+            fit.realign()
+            fit.decide(_RESUMED_PASSES)
+        return self._reading(fit, *self._screen(fit))
+
+    def _reading(self, fit: ColourFit, screen: Screen, confidence: ColourConfidence) -> Reading:
         advice, refused = self._verdict(fit, confidence, reading.gaps(screen))
-        misfit = float(np.abs(pick(fit.pixels - fit.predict()[1])).mean())
+        misfit = float(np.abs(fit.geometry.canvas.pick(fit.pixels - fit.predict().levels)).mean())
         return Reading(screen, fit.geometry, self if refused else self._after(fit), misfit, advice, refused)
 
     def learn(self, picture: Array, geometry: Geometry, shown: Screen) -> tuple[ColourReader, Geometry]:
@@ -83,7 +114,7 @@ class ColourReader:
         for _ in range(3):
             self._balance(fit)
             for _ in range(6):
-                if fit.realign() < 0.05:
+                if fit.realign() < _STILL:
                     break
             for _ in range(3):
                 fit.dehaze()
@@ -106,7 +137,7 @@ class ColourReader:
 
     def _verdict(self, fit: ColourFit, confidence: ColourConfidence, unreadable: Mask) -> tuple[str, bool]:
         """The advice, and whether to refuse the picture."""
-        if unreadable.mean() > 1 / 3:
+        if unreadable.mean() > reading.MAX_UNREADABLE:
             return _advice(fit, unreadable), True
         if unreadable.any() and confidence.unlike[fit.active].mean() > _MUDDLED:
             return reading.too_small(fit.geometry) if confidence.coarse else reading.UNEXPLAINED, True
@@ -132,7 +163,7 @@ class ColourReader:
         """Once taught, it follows only the exposure. Otherwise small errors would add up from frame to frame."""
         if self.seen is None:
             return self._taught(fit)
-        return replace(self, seen=self.seen * (fit.colours * self.seen).sum() / ((self.seen**2).sum() + 1))
+        return replace(self, last=fit, seen=self.seen * (fit.colours * self.seen).sum() / ((self.seen**2).sum() + 1))
 
     def _balance(self, fit: ColourFit) -> None:
         """Fit each colour, held near what one white balance makes of them all, so that none can pass for another."""
@@ -142,7 +173,7 @@ class ColourReader:
         plain = np.eye(4, 3) * (weights * measured * palette).sum() / ((weights * palette**2).sum() + 1)
         normal = terms.T @ (weights * terms) + np.diag([1000, 1000, 1000, 300])
         balanced = terms @ (plain + np.linalg.solve(normal, terms.T @ (weights * (measured - terms @ plain))))
-        room = 0.3 * separations(balanced)[:, None]
+        room = _BALANCE_ROOM * separations(balanced)[:, None]
         fit.colours = np.clip(balanced + np.clip(weights * (measured - balanced), -room, room), 0, 255).astype("f4")
 
 
@@ -152,13 +183,13 @@ def _forget_what_is_absent(fit: ColourFit) -> None:
     if plain.any():
         found = np.linalg.norm(fit.pixels - np.median(fit.pixels[plain], axis=0), axis=2)
         due = np.linalg.norm(fit.colours - fit.colours[0], axis=1)[fit.labels]
-        fit.labels[cv2.dilate(found, np.ones((3, 3), np.uint8)) < 0.3 * due] = 0
+        fit.labels = np.where(cv2.dilate(found, np.ones((3, 3), np.uint8)) < _ABSENT * due, 0, fit.labels)
 
 
 def _refine(fit: ColourFit) -> None:
     """The optics and colours were fitted on other pictures, perhaps of coarser detail. Let them give a little."""
     measured, weights = fit.measure()
-    room = 0.08 * separations(fit.colours)[:, None]
+    room = _REFINING_ROOM * separations(fit.colours)[:, None]
     fit.colours = (fit.colours + np.clip(weights * (measured - fit.colours), -room, room)).astype("f4")
     fit.refocus()
     fit.dehaze()
@@ -168,18 +199,19 @@ def _refine(fit: ColourFit) -> None:
 def _expose(fit: ColourFit) -> None:
     """Follow a change of exposure, and nothing else."""
     measured, weights = fit.measure()
-    fit.colours *= (weights * measured * fit.colours).sum() / ((weights * fit.colours**2).sum() + 1)
+    exposure = (weights * measured * fit.colours).sum() / ((weights * fit.colours**2).sum() + 1)
+    fit.colours = fit.colours * float(exposure)
 
 
 def _advice(fit: ColourFit, unreadable: Mask) -> str:
     if not fit.geometry.in_frame(fit.picture)[fit.active].all():
         return reading.CROPPED
-    if (fit.pixels[fit.active].min(axis=1) > 250).mean() > 0.2:
+    if (fit.pixels[fit.active].min(axis=1) > _CLIPPED).mean() > _OVER_EXPOSED:
         return reading.OVER_EXPOSED
     if fit.geometry.resolution < reading.ADVISED_SCALE:
         return reading.too_small(fit.geometry)
-    if fit.spread.blur > 0.6:
+    if fit.spread.blur > _SOFT:
         return reading.BLURRED
-    if separations(fit.colours).min() < 10 * np.sqrt(fit.noise.max()):
+    if separations(fit.colours).min() < _FAINT_SIGMAS * np.sqrt(fit.noise.max()):
         return reading.FAINT
-    return reading.COVERED if unreadable.mean() > 0.05 else reading.ALIKE
+    return reading.COVERED if unreadable.mean() > _COVERED else reading.ALIKE

@@ -7,12 +7,18 @@ import numpy as np
 
 from rig.camera.colour_fit import ColourFit
 from rig.camera.geometry import Array, grow
+from rig.camera.reading import NYQUIST_SCALE
 from rig.core.screen import Mask, alike, cell_shares
+
+# Set by trial on simulated photos: no real one of a colour panel has been large enough to read.
+_SUSPECT = 0.6  # of a limit, past which a pixel is doubted if it is alone or near a doubtful one
+_SUSPECT_APART = 1.25  # the same, for how far apart two colours are
+_CROWD = 0.1  # the share of doubtful pixels at which their neighbours are suspect
+_UNREST_MARGIN = 1.2  # on the measured error of edges
 
 _LEAN = 0.4  # how far towards another colour a pixel may lie
 _STRANGE = 6  # how many sigmas it may lie from its own
 _DISTINCT = 4  # how many sigmas apart two colours must be
-_MIN_SCALE = 2  # camera pixels to a panel pixel, under which no edge is sure
 _CALM = 0.3  # the least that a sigma may turn out to be
 _CLEAR_VOTE = 0.15  # how far from a half a shade's share of its cell must be
 
@@ -25,7 +31,7 @@ class ColourConfidence:
         self._apart = np.linalg.norm(changes, axis=2) + 1e-3
         self._lean = (changes * errors).sum(axis=2) / self._apart**2
         self._distance = np.linalg.norm(errors, axis=1)
-        self.coarse = fit.geometry.resolution < _MIN_SCALE
+        self.coarse = fit.geometry.resolution < NYQUIST_SCALE
 
     @cached_property
     def pixels(self) -> Mask:
@@ -41,11 +47,12 @@ class ColourConfidence:
         """The pixels that may be of an unlike colour, and doubtful cells that are about evenly split between shades."""
         pick, place = self._fit.geometry.canvas.pick, self._fit.geometry.canvas.place
         labels, unsure = pick(self._fit.labels), pick(self.pixels)
-        split = np.zeros_like(unsure)
-        for label, shades in enumerate(self._alike):
+        split, doubtful = np.zeros_like(unsure), cell_shares(unsure, side) > _CLEAR_VOTE
+        for label in np.unique(labels[doubtful]):
+            shades = self._alike[label]
             own, kin = cell_shares(labels == label, side), cell_shares(shades[labels], side)
             split |= (kin > 0.5) & (abs(own - kin / 2) < _CLEAR_VOTE * kin)
-        return np.asarray(self.unlike | place(split & (cell_shares(unsure, side) > _CLEAR_VOTE)))
+        return np.asarray(self.unlike | place(split & doubtful))
 
     def _unrest(self, strays: Array) -> Array:
         """The root mean square of these errors, over the edges near each pixel.
@@ -56,7 +63,9 @@ class ColourConfidence:
         squares = np.zeros_like(edges)
         squares.flat[self._places] = strays**2
         total, count = (cv2.boxFilter(each, -1, (9, 9), normalize=False) for each in (edges * squares, edges))
-        return np.asarray(np.maximum(1.2 * np.sqrt((abs(total) + 1) / (count + 1)), _CALM).ravel()[self._places])
+        return np.asarray(
+            np.maximum(_UNREST_MARGIN * np.sqrt((abs(total) + 1) / (count + 1)), _CALM).ravel()[self._places]
+        )
 
     def _against(self, rivals: Mask) -> Mask:
         """`rivals` says, for each pair of colours, whether the two must be told apart."""
@@ -68,9 +77,11 @@ class ColourConfidence:
         strange = self._distance / np.maximum(_STRANGE, 0.5 * aparts[closest])
         doubtful, suspect = np.zeros((2, *self._fit.labels.shape), bool)
         doubtful.flat[self._places] = (lean > _LEAN) | (apart < _DISTINCT) | (strange > 1)
-        suspect.flat[self._places] = (lean > 0.6 * _LEAN) | (apart < 1.25 * _DISTINCT) | (strange > 0.6)
+        suspect.flat[self._places] = (
+            (lean > _SUSPECT * _LEAN) | (apart < _SUSPECT_APART * _DISTINCT) | (strange > _SUSPECT)
+        )
         doubtful |= suspect & self._alone()  # it may be dust
-        crowded = cv2.blur(doubtful.astype("f4"), (5, 5)) > 0.1
+        crowded = cv2.blur(doubtful.astype("f4"), (5, 5)) > _CROWD
         return np.asarray(doubtful | grow(doubtful, 5) & suspect | grow(crowded, 1) & self._near_rival(rivals))
 
     def _alone(self) -> Mask:

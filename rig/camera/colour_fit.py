@@ -3,6 +3,7 @@
 Light adds up and a camera's levels do not, so the two are kept apart. Both run from 0 to 255.
 """
 
+import operator
 from typing import NamedTuple
 
 import cv2
@@ -17,7 +18,10 @@ _HUE_ERROR, _BLEED_ERROR = 0.1, 0.4  # the share of that which may be in its hue
 _MODEL_ERROR = 1.0  # levels
 _GAIN_ERROR = 0.04  # how wrong a colour's brightness may be, through uneven light
 _SHADE_BOUNDS = (0.6, 1.6)
+_UNCHANGED = 0.5  # of the way to the nearest other colour
+_IN_PLACE = 0.02  # panel pixels: a move that would not change the view
 _SMOOTH = 31  # panel pixels
+_TINY = 1e-6  # has a logarithm, as 0 has not
 _LUMA = np.array([0.114, 0.587, 0.299], "f4")
 
 
@@ -62,7 +66,16 @@ class Choices(NamedTuple):
     changes: Array  # colours x N x 3: the effect of taking each colour
 
 
+class Prediction(NamedTuple):
+    own: Array  # the light that each pixel adds to black, before it spreads
+    black: Array
+    light: Array  # on each pixel
+    levels: Array  # that the camera would give for it
+
+
 class ColourFit:
+    """Its arrays are replaced, never changed in place, so a prediction is kept for as long as they are the same."""
+
     def __init__(self, picture: Array, geometry: Geometry, colours: Array, spread: Spread) -> None:
         """`colours` is how the camera renders each of the palette's, as N x 3 levels."""
         self.picture, self.colours, self.spread = picture, colours.astype("f4"), spread
@@ -71,39 +84,48 @@ class ColourFit:
         self.haze, self.noise = np.zeros_like(self.pixels), 9 * np.eye(3)  # the noise is a covariance
         self.shade = np.ones_like(self.pixels)  # how evenly the panel is lit
         self.labels = nearest(self.pixels, self.colours)
+        self._predicted: tuple[tuple[object, ...], Prediction] | None = None
+
+    def resume(self, earlier: "ColourFit") -> None:
+        """Start from the fit of an earlier frame: its glare and shade, and its labels where the picture is the same."""
+        self.haze, self.shade, self.noise = earlier.haze, earlier.shade, earlier.noise
+        change = cv2.absdiff(self.pixels, earlier.pixels)
+        moved = cv2.transform(change * change, np.ones((1, 3))) > (_UNCHANGED * separations(self.colours).min()) ** 2
+        self.labels = np.where(grow(moved, 1), self.labels, earlier.labels)
 
     def _look(self, geometry: Geometry) -> None:
         self.geometry, self.view = geometry, geometry.view(self.picture, grey=False)
         self.pixels = self.spread.levels(pool(self.spread.light(self.view)))
         self._rim = np.median(self.pixels[~self.active][::9], axis=0)
 
-    def _own(self, spread: Spread) -> tuple[Array, Array]:
-        """The light that each pixel adds to black, before it spreads; and the light of black."""
+    def predict(self) -> Prediction:
+        state = (self.spread, self.colours, self.labels, self.shade, self.haze, self._rim)
+        if self._predicted is None or not all(map(operator.is_, state, self._predicted[0])):
+            self._predicted = state, self._predict(self.spread)
+        return self._predicted[1]
+
+    def _predict(self, spread: Spread) -> Prediction:
         light = spread.light(np.vstack([self.colours, np.minimum(self._rim, self.colours.min(axis=0))]))
         own = (light - light[-1]).take(np.where(self.active, self.labels, -1), axis=0)
-        return own * self.shade, self.haze + light[-1]
-
-    def predict(self, spread: Spread | None = None) -> tuple[Array, Array]:
-        """The light on each pixel, and the levels that the camera would give for it."""
-        spread = spread or self.spread
-        own, black = self._own(spread)
+        own, black = own * self.shade, cv2.add(self.haze, (*light[-1].tolist(), 0))
         light = spread.scatter(own) + black
-        return light, spread.develop(spread.levels(light))
+        return Prediction(own, black, light, spread.develop(spread.levels(light)))
 
     def realign(self) -> float:
         """Improve the geometry. Returns how far it moved, in panel pixels."""
-        light = to_grey(np.add(*self._own(self.spread)))
+        light = to_grey(self.predict().own + self.predict().black)
         drawn = self.spread.levels(blur(enlarge(light), max(2.4 * self.spread.blur - 0.4, 0.5)))
         weights = 1 / (cv2.morphologyEx(drawn, cv2.MORPH_GRADIENT, np.ones((9, 9), np.uint8)) + 15)
         chosen, slopes = registration.edges(drawn, self.geometry.canvas, weights=weights)
         residual = ((to_grey(self.view) - drawn) * weights).ravel()[chosen]
-        before = self.geometry
-        self._look(before.moved(registration.solve(slopes, residual, 3 * registration.slack())))
-        return self.geometry.distance(before)
+        moved = self.geometry.moved(registration.solve(slopes, residual, 3 * registration.slack()))
+        if (distance := moved.distance(self.geometry)) > _IN_PLACE:
+            self._look(moved)
+        return distance
 
     def refocus(self) -> None:
-        predicted = self.predict()[1]
-        others = (self.predict(Spread(*(self.spread + step).tolist()))[1] for step in np.diag(_SLACK / 10))
+        predicted = self.predict().levels
+        others = (self._predict(Spread(*(self.spread + step).tolist())).levels for step in np.diag(_SLACK / 10))
         effects = np.array([(other - predicted).ravel() for other in others])
         telling = np.abs(effects).sum(axis=0) * self.active.repeat(3)
         chosen = np.flatnonzero(telling > 0.15 * telling.max())
@@ -113,13 +135,14 @@ class ColourFit:
 
     def measure(self) -> tuple[Array, Array]:
         """The levels that each colour seems to have here, and how far each is to be believed, from 0 to 1."""
-        errors, labels = (self.pixels - self.predict()[1])[self.active], self.labels[self.active]
-        inside = ~self.edges()[self.active]
+        pick = self.geometry.canvas.pick
+        errors, labels = pick(self.pixels - self.predict().levels).reshape(-1, 3), pick(self.labels).ravel()
+        inside = ~pick(self.edges()).ravel()
         counts, measured = np.bincount(labels, minlength=len(self.colours)), self.colours.copy()
         for label in np.flatnonzero(counts):
             own = labels == label
-            samples = errors[own & inside] if (own & inside).sum() >= 20 else errors[own]
-            measured[label] += np.median(samples[:: len(samples) // 500 + 1], axis=0)
+            samples = np.flatnonzero(own & inside if np.count_nonzero(own & inside) >= 20 else own)
+            measured[label] += np.median(errors[samples[:: len(samples) // 500 + 1]], axis=0)
         return measured, np.minimum(counts, 50)[:, None] / 50 + 1e-3
 
     def guess(self) -> None:
@@ -133,13 +156,13 @@ class ColourFit:
 
     def dehaze(self) -> None:
         """Fit the smooth grey veil of glare, the shade and the noise."""
-        light, predicted = self.predict()
+        _, black, light, predicted = self.predict()
         errors, flat = self.pixels - predicted, self.active & ~grow(self.edges(), 1)
         above = np.maximum(to_grey(predicted) - self.colours.min(), 0)
         near = to_grey(np.abs(errors)) < 0.5 * separations(self.colours).min() + 0.15 * above
         weights = (self.active & near) / (1 + (_GAIN_ERROR * above) ** 2)
         by_haze = predicted / (self.spread.gamma * light + 0.5)
-        by_shade = by_haze * (light - self._own(self.spread)[1])
+        by_shade = by_haze * (light - black)
 
         def nearby(one: Array, other: Array) -> Array:
             products = cv2.transform(one * other, np.ones((1, 3))) * weights
@@ -149,10 +172,10 @@ class ColourFit:
         hh, hs, ss = nearby(by_haze, by_haze), nearby(by_haze, by_shade), nearby(by_shade, by_shade)
         hh, ss = 1.05 * hh + 0.02, 1.05 * ss + 1
         he, se = nearby(by_haze, errors), nearby(by_shade, errors)
-        self.haze += (ss * he - hs * se) / (hh * ss - hs * hs)
+        self.haze = self.haze + (ss * he - hs * se) / (hh * ss - hs * hs)
         self.shade = np.clip(self.shade * (1 + (hh * se - hs * he) / (hh * ss - hs * hs)), *_SHADE_BOUNDS)
         self._centre()
-        plain = errors[flat if flat.any() else self.active][::7]
+        plain = errors.reshape(-1, 3)[np.flatnonzero(flat if flat.any() else self.active)[::7]]
         plain = np.clip(plain - np.median(plain, axis=0), -10, 10)
         self.noise = plain.T @ plain / len(plain) + _MODEL_ERROR**2 * np.eye(3)
 
@@ -182,11 +205,11 @@ class ColourFit:
         return np.asarray(cv2.morphologyEx(labels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 0)
 
     def choices(self) -> Choices:
-        spread, (light, predicted) = self.spread, self.predict()
+        spread, (own, black, light, predicted) = self.spread, self.predict()
         errors = (self.pixels - predicted).reshape(-1, 3)
         off = np.einsum("ij,ij->i", errors, errors) > (0.15 * separations(self.colours).min()) ** 2
         places = np.flatnonzero((off | self.edges().ravel()) & self.active.ravel())
-        light, own, black, shade = (each.reshape(-1, 3)[places] for each in (light, *self._own(spread), self.shade))
+        light, own, black, shade = (each.reshape(-1, 3).take(places, 0) for each in (light, own, black, self.shade))
         colours, labels = spread.light(self.colours), self.labels.ravel()[places]
         levels, kept = spread.levels(light), spread.scatter(_DOT)[8, 8, 0]
         changes = spread.levels(light + kept * (colours[:, None] - colours[labels]) * shade) - levels
@@ -220,4 +243,5 @@ def separations(colours: Array) -> Array:
 
 
 def _power(values: Array, exponent: float) -> Array:
-    return np.asarray(np.maximum(values * np.float32(1 / 255), 0) ** np.float32(exponent) * np.float32(255))
+    scale = np.float32(255 ** (1 - exponent))
+    return np.asarray(cv2.pow(np.maximum(values, _TINY, dtype="f4"), exponent).reshape(values.shape) * scale)

@@ -8,10 +8,25 @@ import cv2
 import numpy as np
 
 from rig.camera import reading
+from rig.camera.debris import Debris
 from rig.camera.fit import Fit
 from rig.camera.geometry import Array, grow, pool
 from rig.core.screen import Mask
 
+# Set by trial on the twelve real photos of docs/camera.md and on simulated ones, unless a line gives another reason.
+_SIGMAS_PER_MEAN = 1.25  # of a normal error: the square root of half of pi
+_MAX_NOISE = 0.15  # of full light; a greater error is a misfit
+_GLOWING = 0.7  # the lean at which a place beside the panel counts as lit
+_WASHED_OUT = 0.25  # of the mean gain: glare leaves no more than this
+_LOST = 0.85  # the share of unreadable edges at which nothing of the content is left
+_FEW = 20  # pixels, too few to refuse a picture for
+_HIDDEN = 0.05  # the share of unreadable pixels that must be hidden by bloom, to blame the exposure
+_SMEARED = 0.25  # the share of unreadable edges at which a soft picture is refused
+_SHORTFALL = 0.25  # of full light, by which a leaning pixel may be dim
+_SHORTFALL_SIGMAS = 8  # or this many times what is usual
+_PATCHY = 0.07  # how far a soft picture's gain may stray from that of its row
+_NEAR_GLOW = 0.55  # of full light, one pixel from a clipped one
+_FAR_GLOW = 0.22  # two pixels from it
 _PLAIN_LEAN = 0.3  # up to here a pixel needs no second opinion
 _WRONG_LEAN = 0.6  # past here no second opinion can save it
 _UNDECIDED = 0.12  # how near to a half the second opinion may not be
@@ -21,27 +36,28 @@ _MIN_CONTRAST = 0.1  # between a pixel lit and dark, as a share of full light
 _MIN_SIGMAS = 7  # the same, in units of the noise
 _FULL_CONTRAST = 0.6  # under this, a lean is magnified by how little it takes
 _MIN_SPILL = 10  # pixels
-_MIN_SCALE = 1.15
+_MIN_SCALE = 1.15  # camera pixels to a panel pixel; the least that has been read is 1.4
 _MIN_GAIN = 20  # grey levels
 _SOFT = 0.47  # panel pixels of blur
-_WHITE = 245
 _MAX_BLUR = 0.62  # panel pixels
 
 
 class Confidence:
-    def __init__(self, fit: Fit, scores: Array | None = None) -> None:
-        """`scores` is the equaliser's opinion."""
+    def __init__(self, fit: Fit, scores: Array | None = None, earlier: Debris | None = None) -> None:
+        """`scores` is the equaliser's opinion. `earlier` is the debris in another frame of the same video."""
         self.fit, self._active = fit, fit.geometry.canvas.active
         lean, contrast = fit.evidence()
-        noise = 1.25 * float(np.abs(fit.seen - fit.grey)[::3, ::3].clip(max=0.15).mean())
-        self._lean = lean * self._active
-        self._light = fit.lit | (lean > 0.7) & ~self._active
-        self._washed_out = pool(fit.levels.gain) < max(_MIN_GAIN / 2, 0.25 * fit.gain)
+        noise = _SIGMAS_PER_MEAN * float(np.abs(fit.seen - fit.grey)[::3, ::3].clip(max=_MAX_NOISE).mean())
+        self.debris = Debris.among(fit.lit | (lean > _PLAIN_LEAN) & self._active, fit, earlier)
+        self.lit = fit.lit & ~self.debris.certain
+        self._lean = lean * (self._active & ~self.debris.certain)
+        self._light = fit.lit | (lean > _GLOWING) & ~self._active
+        self._washed_out = pool(fit.levels.gain) < max(_MIN_GAIN / 2, _WASHED_OUT * fit.gain)
         self._unexplained = self._lean * np.minimum(contrast / _FULL_CONTRAST, 1)
         self._hidden = contrast < _MIN_CONTRAST
         self._noisy = noise * _MIN_SIGMAS > contrast.max()
         self._blur = math.sqrt(fit.optics.across * fit.optics.down)
-        self._unsure = self._close_calls(scores) | self._confounded()
+        self._unsure = (self._close_calls(scores) | self._confounded()) & ~self.debris.certain
 
     @property
     def plain(self) -> bool:
@@ -62,6 +78,7 @@ class Confidence:
     @cached_property
     def unreadable(self) -> Mask:
         unreadable = self._unsure | self._hidden | self._washed_out | self.foreign | ~self.fit.clear
+        unreadable |= self.debris.suspected
         beyond = self._light & ~self._active & grow(self._active, 1)
         if beyond.sum() >= 2 * _MIN_SPILL:  # the grid is out of place
             unreadable |= grow(beyond, 2)
@@ -80,12 +97,12 @@ class Confidence:
         """Where doubts crowd together, doubt also every pixel that leans, or that another explanation disputes."""
         crowded = cv2.blur((self._unsure | self._hidden).astype("f4") * self._active, (15, 15)) > _CROWD
         disputed = (self._lean > _PLAIN_LEAN) | (np.array(rivals) != self.fit.lit).any(axis=0)
-        self.unreadable |= grow(crowded, 3) & disputed
+        self.unreadable |= grow(crowded, 3) & disputed & ~self.debris.certain
 
     def verdict(self, known: bool) -> tuple[str, bool]:
         """The advice, and whether to refuse the picture. Only a panel that is `known` to be there may be all dark."""
         fit, unreadable = self.fit, self.unreadable
-        lit, blur = fit.lit, self._blur
+        lit, blur = self.lit, self._blur
         if fit.geometry.resolution < _MIN_SCALE:
             return reading.too_small(fit.geometry), True
         if not known and (not lit.any() or fit.gain < _MIN_GAIN / 2):
@@ -99,16 +116,16 @@ class Confidence:
         if not unreadable.any():
             return "", False
         edges = lit & grow(~lit, 1)
-        lost = (unreadable & edges).sum() > max(0.85 * edges.sum(), 20)
-        refused = bool(lost or unreadable[self._active].mean() > 1 / 3)
+        lost = (unreadable & edges).sum() > max(_LOST * edges.sum(), _FEW)
+        refused = bool(lost or unreadable[self._active].mean() > reading.MAX_UNREADABLE)
         if not fit.geometry.in_frame(fit.picture)[self._active].all():
             return reading.CROPPED, refused
-        if (self._hidden & self._active).sum() > 0.05 * unreadable.sum():
+        if (self._hidden & self._active).sum() > _HIDDEN * unreadable.sum():
             return reading.OVER_EXPOSED, refused
-        if fit.geometry.resolution < 2:
+        if fit.geometry.resolution < reading.NYQUIST_SCALE:
             return reading.too_small(fit.geometry), refused
         if blur > _SOFT:
-            return reading.BLURRED, refused or bool(unreadable.sum() > 0.25 * edges.sum())
+            return reading.BLURRED, refused or bool(unreadable.sum() > _SMEARED * edges.sum())
         return reading.COVERED, refused
 
     def _close_calls(self, scores: Array | None) -> Mask:
@@ -117,7 +134,9 @@ class Confidence:
             return np.asarray(leaning)
         shortfall = np.maximum(1 - scores, 0) * lit
         usual = np.sqrt((shortfall**2).sum() / max(lit.sum(), 1))
-        dim = leaning & (shortfall > max(0.25, 8 * usual))  # so much dimmer than the rest that it may be dust
+        dim = leaning & (
+            shortfall > max(_SHORTFALL, _SHORTFALL_SIGMAS * usual)
+        )  # so much dimmer than the rest that it may be dust
         return np.asarray((self._lean > _WRONG_LEAN) | (abs(scores - 0.5) < _UNDECIDED) | dim)
 
     def _confounded(self) -> Mask:
@@ -127,19 +146,19 @@ class Confidence:
         confounded = leaning & np.roll(lit, 1, axis=0) & np.roll(lit, -1, axis=0) & ~lit.any(axis=1, keepdims=True)
         if self._blur > _SOFT:  # a wrong pixel then passes all too well for a dimmer or brighter patch
             gain = pool(self.fit.levels.gain)
-            patchy = np.abs(gain / cv2.blur(gain, (41, 1)) - 1) > 0.07
+            patchy = np.abs(gain / cv2.blur(gain, (41, 1)) - 1) > _PATCHY
             confounded |= (leaning | patchy) & grow(lit, 1)
         return np.asarray(confounded)
 
     def _flooded(self) -> bool:
         """Whether lit pixels are clipped to white, and glow so far that their neighbours may be too."""
         pixels, lit = pool(self.fit.view), self.fit.lit
-        if not lit.any() or np.median(pixels[lit]) < _WHITE:
+        if not lit.any() or np.median(pixels[lit]) < reading.CLIPPED:
             return False
         near, far = grow(lit, 1), grow(lit, 2)
         dark = np.percentile(pixels, 10)
         glows = [np.median(pixels[ring] - dark) / (255 - dark + 1) for ring in (near & ~lit, far & ~near)]
-        return bool(glows[0] > 0.55 or glows[1] > 0.22)
+        return bool(glows[0] > _NEAR_GLOW or glows[1] > _FAR_GLOW)
 
 
 def _distance(mask: Mask) -> Array:

@@ -1,6 +1,7 @@
 """Each distinct screen of a photo or a video."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -12,7 +13,7 @@ from rig.camera.acquisition import Acquisition
 from rig.camera.following import Follower
 from rig.camera.footage import frames, jpeg, load_photo
 from rig.camera.geometry import Array
-from rig.camera.reading import Reading, gaps
+from rig.camera.reading import Reading, gaps, turned
 from rig.camera.settle import Sighting, settle
 from rig.camera.stills import Shot
 from rig.camera.threads import on_one_thread, one_thread
@@ -47,16 +48,20 @@ def watch(path: Path, panel: PanelSpec, corners: ArrayLike | None = None, like: 
     """As `decode`, but each screen comes with its time, its photo and any advice."""
     hints = [like] if isinstance(like, Screen) else list(like or ())
     acquisition = Acquisition(panel, None if corners is None else np.array(corners, float), hints)
-    return on_one_thread(_sightings(path, acquisition))
+    if not acquisition.mono or not panel.turn:
+        return on_one_thread(_sightings(path, acquisition))
+    # Scan bands, yellow rows and the order of writing go with the glass, so it is read unturned.
+    sightings = _sightings(path, acquisition.unturned(), upside_down=panel.turn == 180)
+    return on_one_thread(replace(each, screen=turned(each.screen, panel.turn // 90)) for each in sightings)
 
 
-def _sightings(path: Path, acquisition: Acquisition) -> Iterator[Sighting]:
+def _sightings(path: Path, acquisition: Acquisition, *, upside_down: bool = False) -> Iterator[Sighting]:
     photo = load_photo(path)
     if photo is not None:
         yield read_photo(photo, acquisition)
         return
     follower = Follower(acquisition.hints, *_first_sight(path, acquisition))
-    sightings = settle(follower.sightings(frames(path)))
+    sightings = settle(follower.sightings(frames(path)), either_way=upside_down)
     first = next(sightings)
     if gaps(first.screen).all():  # the camera was still being aimed
         blind, first = first, next(sightings, first)

@@ -16,6 +16,12 @@ from rig.camera.stills import BandedStill, ColourStill, Shot, Still, deeply_band
 from rig.camera.tracking import Surroundings
 from rig.core.screen import Screen
 
+# Set by trial on simulated video: no real one has been tried.
+_RECOGNISED = 0.75  # the likeness at which the last screen is taken to be found again
+_JOLT = 8  # panel pixels in a frame: such a move is not expected to go on
+_WORSE = 1.4  # times the last misfit, at which the grid may have slipped
+_BETTER = 0.9  # times its misfit, at which a second reading replaces the first
+
 _SETTLED = 0.1  # panel pixels
 _SLIP = 0.4  # a correction of more panel pixels than this might be the screen's content moving, not the camera
 _FAR = 3  # panel pixels
@@ -83,9 +89,9 @@ class Follower:
             if placed and changed > _MANY and placed.distance(self._anchor.geometry) > _FAR:
                 # So far from the anchor, the surroundings have shifted against the panel, which is nearer or further.
                 likeness, refined = Hint(self._known, placed.canvas).settle(to_grey(picture), placed)
-                if likeness > 0.75 and refined.distance(placed) > _SLIP:
+                if likeness > _RECOGNISED and refined.distance(placed) > _SLIP:
                     shot, view, changed = self._settle(replace(guess, geometry=refined))
-        smooth = _SETTLED < shot.geometry.distance(last) < 8 and not self._lost
+        smooth = _SETTLED < shot.geometry.distance(last) < _JOLT and not self._lost
         self._drift = shot.geometry.homography @ np.linalg.inv(last.homography) if smooth else np.eye(3)
         return shot, view, changed
 
@@ -125,14 +131,15 @@ class Follower:
         still, geometry = self._still, following.geometry
         few = still.count <= _FEW_FRAMES
         within = replace(Geometry.of_view(geometry.canvas), detail=geometry.scale / FINE)
-        reading = self._reader.read(still.mean, within, quick=few or self._was_lost)
+        picture = still.picture()
+        reading = self._reader.read(picture, within, quick=few or self._was_lost)
         if (
             not few
             and not self._was_lost
-            and (reading.misfit > 1.4 * self._misfit or gaps(reading.screen).sum() > _MANY)
+            and (reading.misfit > _WORSE * self._misfit or gaps(reading.screen).sum() > _MANY)
         ):
-            again = self._reader.read(still.mean, snap(still.mean, within))  # in case the grid has slipped
-            reading = again if again.misfit < 0.9 * reading.misfit and not again.advice else reading
+            again = self._reader.read(picture, snap(picture, within))  # in case the grid has slipped
+            reading = again if again.misfit < _BETTER * reading.misfit and not again.advice else reading
         unread, said = gaps(reading.screen), reading.advice
         if reading.refused or (few and unread.sum() > _MANY / 3) or (self._was_lost and unread.any()):
             unread, said = np.ones_like(unread), said if reading.refused or not self._was_lost else LOST

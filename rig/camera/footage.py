@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from rig.camera.geometry import Array, Geometry
 from rig.core.errors import BadInput
@@ -18,6 +18,10 @@ _VIDEO_SUFFIXES = (".mp4", ".mov", ".avi", ".mkv", ".webm")
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"mif2", b"msf1", b"avif")
 _USUAL_FRAME = 1 / 30  # seconds
 _EVIDENCE_SIDE = 1600
+_STRIP = 256  # rows of a photo that are converted at a time
+# What each value of EXIF's Orientation asks for (CIPA DC-008, 4.6.4): to transpose, and then OpenCV's code for a flip.
+_TRANSPOSED = (5, 6, 7, 8)
+_FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
 
 
 def hush() -> None:
@@ -37,10 +41,11 @@ def load_photo(path: Path) -> Array | None:
             if image.format in ("GIF", "MPEG") and getattr(image, "is_animated", True):
                 return None
             _limit(path, image.size, MAX_PHOTO_PIXELS)
-            upright = ImageOps.exif_transpose(image)
-            if upright.mode.startswith("I;16"):
-                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-            return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
+            picture, orientation = _bgr(image), image.getexif().get(ExifTags.Base.Orientation, 1)
+            image.close()  # frees its pixels before they are copied again
+        if orientation in _TRANSPOSED:
+            picture = cv2.transpose(picture)
+        return cv2.flip(picture, _FLIPS[orientation], picture) if orientation in _FLIPS else picture
     except UnidentifiedImageError:
         _refuse_heif(path)
         return None
@@ -79,6 +84,18 @@ def jpeg(picture: Array, geometry: Geometry | None = None) -> bytes:
         outline = geometry.project(geometry.canvas.outline * 1.06) * shrink
         cv2.polylines(small, [outline.round().astype(np.int32)], True, (255, 0, 255), 1, cv2.LINE_AA)
     return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
+
+
+def _bgr(image: Image.Image) -> Array:
+    """Strip by strip, since each whole copy of the largest photo takes 400 MB."""
+    image.load()
+    picture = np.empty((image.height, image.width, 3), np.uint8)
+    for top in range(0, image.height, _STRIP):
+        strip = image.crop((0, top, image.width, min(top + _STRIP, image.height)))
+        if strip.mode.startswith("I;16"):
+            strip = Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8))
+        picture[top : top + _STRIP] = cv2.cvtColor(np.asarray(strip.convert("RGB")), cv2.COLOR_RGB2BGR)
+    return picture
 
 
 def _refuse_heif(path: Path) -> None:

@@ -153,7 +153,14 @@ class Geometry:
 
     def view(self, picture: Array, fine: int = FINE, *, grey: bool = True) -> Array:
         """The panel straightened, as float32. Each sample is about the mean of the area that it stands for."""
+        if picture.dtype == np.float32 and self._is_of_view(picture, fine):
+            return to_grey(picture) if grey else picture
         return Closeup(picture, self, fine, grey=grey).view(self)
+
+    def _is_of_view(self, picture: Array, fine: int) -> bool:
+        same_size = picture.shape[:2] == tuple(side * fine for side in self.canvas.shape)
+        unmoved = np.array_equal(self.homography, Geometry.of_view(self.canvas, fine, fine).homography)
+        return same_size and unmoved and not any(self.bend)
 
     def in_frame(self, picture: Array) -> Mask:
         """Which places on the canvas the picture holds."""
@@ -247,6 +254,12 @@ def around(view: Array, reach: int) -> Array:
 
 def grow(mask: Mask, reach: int) -> Mask:
     return cv2.dilate(mask.view(np.uint8), np.ones((2 * reach + 1,) * 2, np.uint8)).view(np.bool_)
+
+
+def opened(mask: Mask, side: int) -> Mask:
+    """The parts of a mask in which a square of this side fits."""
+    square = np.ones((side, side), np.uint8)
+    return cv2.dilate(cv2.erode(mask.view(np.uint8), square), square, anchor=((side - 1) // 2,) * 2).view(np.bool_)
 
 
 def to_grey(picture: Array) -> Array:

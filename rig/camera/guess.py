@@ -9,6 +9,15 @@ from rig.camera.geometry import Array, Canvas, enlarge, grow
 from rig.camera.levels import Levels, backdrop, towards
 from rig.core.screen import Mask
 
+# Set by trial on the real photos of docs/camera.md and on simulated ones.
+_DIMMEST = 0.6  # of the usual gain, that is assumed where little is lit
+_LEAST_GAIN = 4  # grey levels
+_DIP = 0.12  # of the peak, by which a lit pixel may lie below its neighbours
+_BRIGHT = 0.55  # of a lit pixel's grey
+_DARK = 0.15
+_LONG_STEP = 20  # pixels of a cover's edge
+_SOME = 0.1  # of a patch
+
 _BROAD = np.ones((5, 5), np.uint8)
 _STEP = 0.17  # the least sharp change of grey, as a share of a lit pixel's
 
@@ -25,15 +34,15 @@ class Guess:
         """`usual` is the gain seen in other pictures, or 0."""
         dark = backdrop(pixels, canvas)
         above = pixels - dark
-        level = max(_bright(above, canvas.active), 0.6 * usual, 4)
+        level = max(_bright(above, canvas.active), _DIMMEST * usual, _LEAST_GAIN)
         background, covered = _smooth_patches(above / level, canvas.active)
         weight = (background & ~covered).astype("f4")
         dark = towards(dark, pixels * weight, weight, 13)
         above = pixels - dark
-        level = max(_bright(above, canvas.active & ~covered), 0.6 * usual, 4)
+        level = max(_bright(above, canvas.active & ~covered), _DIMMEST * usual, _LEAST_GAIN)
         gain = np.full_like(above, level)
         for part in canvas.sections if canvas.split else ():
-            gain[part] = max(_bright(above[part], canvas.active[part]), 0.6 * level)
+            gain[part] = max(_bright(above[part], canvas.active[part]), _DIMMEST * level)
         return cls(above * ~background, dark, gain, covered)
 
     @property
@@ -44,7 +53,7 @@ class Guess:
         """The pixels that reach `cut` of the brightest near them, and are no dip between brighter ones."""
         peaks = np.maximum(cv2.dilate(self.above, np.ones((3, 5), np.uint8)), 0.8 * cut * self.gain)
         sides = cv2.filter2D(self.above, -1, np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]]) / 4)
-        return np.asarray((self.above > cut * peaks) & (self.above > sides - 0.12 * peaks))
+        return np.asarray((self.above > cut * peaks) & (self.above > sides - _DIP * peaks))
 
 
 def _smooth_patches(seen: Array, active: Mask) -> tuple[Mask, Mask]:
@@ -54,7 +63,7 @@ def _smooth_patches(seen: Array, active: Mask) -> tuple[Mask, Mask]:
     Pixels end at the panel's edge, so a broad shape that runs on past it is a wire or a finger: if it is bright, or if
     it stands a step above the background with no pixel shining through.
     """
-    smooth, bright = _gradient(seen) < _STEP, seen > 0.55
+    smooth, bright = _gradient(seen) < _STEP, seen > _BRIGHT
     count, patches = _components(smooth.view(np.uint8))
 
     def tally(mask: Mask) -> Array:
@@ -63,8 +72,8 @@ def _smooth_patches(seen: Array, active: Mask) -> tuple[Mask, Mask]:
     broad = _opened(seen)
     steps = (_gradient(broad) > _STEP) & ~grow(bright | ~active, 3)
     stepped = tally(grow(steps, 1) & (broad > cv2.erode(broad, _BROAD) + _STEP))
-    opaque = (stepped > 20) & (tally(grow(bright, 3)) < 0.1 * tally(active))
-    background = (tally(seen < 0.15) > 0.1 * tally(smooth)) & ~opaque
+    opaque = (stepped > _LONG_STEP) & (tally(grow(bright, 3)) < _SOME * tally(active))
+    background = (tally(seen < _DARK) > _SOME * tally(smooth)) & ~opaque
     solid = bright & ~background[patches] | opaque[patches] | (seen > 1)
     count, shapes = _components(_opened(solid.view(np.uint8)))
     from_outside = np.bincount(np.append(shapes[[0, -1]], shapes[:, [0, -1]]), minlength=count) > 0

@@ -7,6 +7,11 @@ import numpy as np
 
 from rig.camera.geometry import Array, Canvas, enlarge, grid, pool
 
+# Set by trial on the real photos of docs/camera.md and on simulated ones.
+_OUTLIER = 0.25  # of full light: a greater misfit hardly counts
+_DIMMEST = 0.3  # of the panel's gain, that a patch may have
+_ABOVE = 0.15  # the weight of a grey above the backdrop, against one below it
+
 
 @dataclass(frozen=True)
 class Levels:
@@ -24,14 +29,14 @@ def backdrop(pixels: Array, canvas: Canvas) -> Array:
         weighted = few * (weights / weights.sum())
         surface = np.linalg.solve(weighted @ few.T + stiffness, weighted @ greys).astype("f4")
         above = greys - surface @ few
-        weights = np.where(above > 0, 0.15, 1) / (np.abs(above) + 4) ** 1.5
+        weights = np.where(above > 0, _ABOVE, 1) / (np.abs(above) + 4) ** 1.5
     return np.asarray((surface @ terms).reshape(pixels.shape))
 
 
 def fit_levels(view: Array, grey: Array, old: Levels, canvas: Canvas, usual: float, clear: Array) -> Levels:
     """Levels such that `dark + gain * grey` is the view. `usual` is the gain to assume where little is lit."""
     misfit = (view - old.dark) / old.gain - grey
-    trust = enlarge(clear) / (1 + (misfit * np.float32(1 / 0.25)) ** 2) ** 2
+    trust = enlarge(clear) / (1 + (misfit * np.float32(1 / _OUTLIER)) ** 2) ** 2
     unlit = np.maximum(1 - 2 * grey, 0) ** 2 * trust
     total, weight = pool(unlit * (view - old.gain * grey)), pool(unlit)
     dark = pool(old.dark)
@@ -45,7 +50,7 @@ def fit_levels(view: Array, grey: Array, old: Levels, canvas: Canvas, usual: flo
     gain = np.full_like(total, (total.sum() + usual) / (weight.sum() + 1))
     for part in canvas.sections:
         gain[part] = (total[part].sum() + gain[part] * 2) / (weight[part].sum() + 2)
-    floor = 0.3 * gain
+    floor = _DIMMEST * gain
     # A scan band dims whole rows, and so does a row's own load; the rest varies smoothly.
     for window, prior in (
         ((canvas.width * 2, 3), 1.0),

@@ -11,6 +11,14 @@ from rig.camera.geometry import MOTIONS, RIGID, TOP_ROWS, Array, Canvas, Closeup
 from rig.camera.proposals import by_features, by_outlines
 from rig.core.screen import Mask, Screen
 
+# Set by trial on the real photos of docs/camera.md and on simulated ones.
+_SPLIT_IF_YELLOW = -0.05  # the gain in likeness that dead rows must bring
+_SPLIT_OTHERWISE = 0.02
+_YELLOW = 0.65  # the share of blue in the top rows, against that in the others
+_WHITE = 0.9  # the share of blue in white light
+_OVERSHOOT = 1.3  # steps fall short on blurred detail
+_STILL = 0.06  # of the size of the detail
+
 _SURE = 0.85  # a likeness at which the search stops
 _ENOUGH = 0.6
 _QUICK_BATCHES = 2
@@ -40,13 +48,11 @@ class Hint:
             slack = registration.slack(count) * 2 * sigma
             for _ in range(8):
                 seen = _detail(closeup.view(geometry), sigma)
-                step = registration.solve(
-                    slopes, (seen - wanted).ravel()[chosen], registration.slack(count) * 2 * sigma
-                )
-                geometry = geometry.moved(1.3 * step)
+                step = registration.solve(slopes, (seen - wanted).ravel()[chosen], slack)
+                geometry = geometry.moved(_OVERSHOOT * step)
                 if not geometry.plausible:
                     return 0, geometry
-                if np.abs(step).max() < 0.06 * sigma:
+                if np.abs(step).max() < _STILL * sigma:
                     break
             if (likeness := self.likeness(picture, geometry, sigma)) < _PROMISING:
                 return 0, geometry
@@ -79,11 +85,11 @@ def yellow_on_top(picture: Array, geometry: Geometry, lit: Mask) -> bool:
     """Whether the lit pixels of the top rows are much warmer in colour than the rest, or than white if none is lit."""
     pixels = geometry.canvas.pick(geometry.view(picture, 1, grey=False))
     coolness = []
-    for part, if_dark in ((slice(TOP_ROWS - 2), np.inf), (slice(TOP_ROWS + 2, None), 0.9)):
+    for part, if_dark in ((slice(TOP_ROWS - 2), np.inf), (slice(TOP_ROWS + 2, None), _WHITE)):
         glowing = pixels[part][lit[part]] - np.percentile(pixels[part], 5, axis=(0, 1))
         blue, green, red = np.median(glowing, axis=0) if len(glowing) >= 10 else (0, 0, 0)
         coolness.append(2 * blue / (green + red) if green + red > 10 else if_dark)
-    return bool(coolness[0] < 0.65 * coolness[1])
+    return bool(coolness[0] < _YELLOW * coolness[1])
 
 
 def _best(
@@ -95,7 +101,9 @@ def _best(
         likeness, geometry = hint.settle(grey, rough)
         for canvas in canvases[1:] if likeness else ():
             # The dead rows of a two-colour panel hardly change the likeness, so its colours have a say.
-            bar = likeness + (-0.05 if yellow_on_top(picture, geometry, hint.screen.lit()) else 0.02)
+            bar = likeness + (
+                _SPLIT_IF_YELLOW if yellow_on_top(picture, geometry, hint.screen.lit()) else _SPLIT_OTHERWISE
+            )
             split = Hint(hint.screen, canvas)
             starts = Geometry.from_corners(canvas, geometry.corners), Geometry(canvas, geometry.homography)
             for start in (starts[0], starts[1].shifted(0, -1)):

@@ -15,6 +15,9 @@ _SIDES = (800, 1600, 3200)  # the sizes at which a picture is searched
 _DRAWN = 3  # the scale at which a hint's features are taken
 _SLANTS = ((1, 1), (0.65, 1), (1, 0.65))
 _GUESSES = 8
+_MAX_FEATURES = 6000
+_SIFT_CONTRAST = 0.03  # as in Lowe's paper of 2004
+_SIFT_AREA = 1600 * 1200  # pixels searched at a time: SIFT takes some 230 bytes for each
 
 
 def by_outlines(grey: Array, hints: Sequence[Array], canvas: Canvas) -> Iterator[Batch]:
@@ -68,10 +71,15 @@ class _Features:
 
     @classmethod
     def of(cls, image: Array, outwards: Array) -> "_Features":
-        points, descriptors = cv2.SIFT.create(6000, contrastThreshold=0.03).detectAndCompute(image, None)
-        places = np.array([complex(*point.pt) for point in points])
-        poses = np.array([point.size * np.exp(1j * np.radians(point.angle)) for point in points])
-        return cls(places, poses, descriptors, outwards)
+        bands = -(-image.size // _SIFT_AREA)
+        sift, rows = cv2.SIFT.create(_MAX_FEATURES // bands, contrastThreshold=_SIFT_CONTRAST), -(-len(image) // bands)
+        places, poses, descriptors = [], [], []
+        for top in range(0, len(image), rows):
+            points, described = sift.detectAndCompute(image[top : top + rows], None)
+            places += [complex(*point.pt) + 1j * top for point in points]
+            poses += [point.size * np.exp(1j * np.radians(point.angle)) for point in points]
+            descriptors += list(described) if points else []
+        return cls(np.array(places), np.array(poses), np.array(descriptors), outwards)
 
 
 def _placements(hint: _Features, seen: _Features) -> Iterator[Array]:

@@ -11,6 +11,9 @@ from rig.camera.geometry import Array, Geometry
 from rig.core.screen import Format, Mask, Screen
 
 ADVISED_SCALE = 3  # camera pixels to a panel pixel
+NYQUIST_SCALE = 2  # with fewer, the camera cannot resolve every edge
+CLIPPED = 245  # the grey above which more light may not show
+MAX_UNREADABLE = 1 / 3  # of the panel, past which a picture is refused
 
 ABSENT = "no lit panel is in view: power it, uncover it, and point the camera at it"
 CROPPED = "part of the panel is outside the picture: move the camera back, or centre it"
@@ -66,6 +69,13 @@ class Reader(Protocol):
 def gaps(screen: Screen) -> Mask:
     """Which pixels are unreadable."""
     return np.zeros((screen.height, screen.width), bool) if screen.unreadable is None else screen.unreadable
+
+
+def turned(screen: Screen, quarters: int) -> Screen:
+    """A mono screen after so many quarter turns anticlockwise."""
+    if not quarters:
+        return screen
+    return Screen.from_lit(*(np.rot90(each, quarters).copy() for each in (screen.lit(), gaps(screen))))
 
 
 def with_gaps(screen: Screen, unreadable: Mask, filler: Screen | None = None) -> Screen:

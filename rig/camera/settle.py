@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rig.camera.reading import gaps, with_gaps
+from rig.camera.reading import gaps, turned, with_gaps
 from rig.core.screen import Format, Mask, Screen
 
 BLINK = 0.2  # seconds for which a pixel may go unread without that being reported
@@ -26,8 +26,16 @@ class Sighting:
     frames: int = 1
 
 
-def settle(stills: Iterable[Sighting]) -> Iterator[Sighting]:
-    return _joined(_without_half_written(_joined(stills, BLINK)), 0)
+def settle(stills: Iterable[Sighting], *, either_way: bool = False) -> Iterator[Sighting]:
+    """With `either_way`, screens may be written from the bottom up, as they are when the controller flips them."""
+    settled = _without_half_written(_joined(stills, BLINK))
+    if either_way:
+        settled = _upside_down(_without_half_written(_upside_down(settled), cut_short=False))
+    return _joined(settled, 0)
+
+
+def _upside_down(sightings: Iterable[Sighting]) -> Iterator[Sighting]:
+    return (replace(each, screen=turned(each.screen, 2)) for each in sightings)
 
 
 def _joined(sightings: Iterable[Sighting], blink: float) -> Iterator[Sighting]:
@@ -63,7 +71,7 @@ def _join(first: Sighting, second: Sighting, unread: Mask) -> Sighting:
     return Sighting(screen, advice, better.photo, first.seconds, second.until, first.frames + second.frames)
 
 
-def _without_half_written(sightings: Iterable[Sighting]) -> Iterator[Sighting]:
+def _without_half_written(sightings: Iterable[Sighting], *, cut_short: bool = True) -> Iterator[Sighting]:
     before: Sighting | None = None
     middle: Sighting | None = None
     for after in sightings:
@@ -71,7 +79,7 @@ def _without_half_written(sightings: Iterable[Sighting]) -> Iterator[Sighting]:
             yield (before := middle)
         middle = after
     if middle is not None:
-        yield _cut_short(before.screen, middle) if before and middle.frames == 1 else middle
+        yield _cut_short(before.screen, middle) if cut_short and before and middle.frames == 1 else middle
 
 
 def _half_written(old: Screen, middle: Sighting, new: Screen) -> bool:

@@ -11,6 +11,13 @@ from rig.camera.geometry import FINE, RIGID, Array, Geometry, pool, to_grey
 from rig.camera.levels import backdrop
 from rig.camera.settle import BLINK
 
+# Set by trial on simulated video: no real one has been tried.
+_COLOUR_CHANGE = 0.6  # of the least step between two colours
+_SHIVER = 0.25  # of the brightest grey nearby
+_SPILL = 0.4  # of a row's light, that reaches the next
+_IN_BAND = 0.7  # of a row's light
+_FAINTER = 0.8  # of a row's light in the other view
+
 _CHANGE = 0.45  # of the least step that a pixel makes
 _STUDIED_AT = (3, 16, 128)  # frames
 _DEEP = 0.55  # a scan band that leaves less of a row's grey than this can hide its pixels
@@ -38,6 +45,11 @@ class Still:
         self._blend(view)
         if self.count in _STUDIED_AT:
             self._study()
+
+    def picture(self) -> Array:
+        """The mean, which is kept in grey for speed, with the colours of the last frame."""
+        colours = self.last.geometry.view(self.last.picture, grey=False)
+        return np.asarray(colours + (self.mean - to_grey(colours))[..., None])
 
     def correction(self, view: Array) -> Array:
         """The motions that would bring a view into line with this one."""
@@ -67,13 +79,16 @@ class Still:
 
 
 class ColourStill(Still):
+    def picture(self) -> Array:
+        return self.mean
+
     def changes(self, view: Array, seconds: float) -> int:
         now, before = pool(view), pool(self.mean)
         exposure = sum(cv2.sumElems(now)) / (sum(cv2.sumElems(before)) + 1)
         difference = cv2.scaleAdd(before, -exposure, now)
         distance = np.sqrt(cv2.transform(difference * difference, np.ones((1, 3))))
-        shiver = 0.25 * cv2.dilate(to_grey(before), np.ones((3, 3), np.uint8))  # from flicker, and from the tracking
-        return int((self._active & (distance > 0.6 * self._step + shiver)).sum())
+        shiver = _SHIVER * cv2.dilate(to_grey(before), np.ones((3, 3), np.uint8))  # from flicker, and from the tracking
+        return int((self._active & (distance > _COLOUR_CHANGE * self._step + shiver)).sum())
 
 
 class BandedStill(Still):
@@ -84,13 +99,16 @@ class BandedStill(Still):
         self._counts = np.ones(len(self._active))
         self._seen_at = np.full(len(self._active), shot.seconds)
 
+    def picture(self) -> Array:
+        return self.mean  # the last frame has no colours under its band
+
     def changes(self, view: Array, seconds: float) -> int:
         now, before, fainter, brighter = self._compare(view)
         swap = (now**2).sum(axis=1, keepdims=True) > (before**2).sum(axis=1, keepdims=True)
         bright, faint = np.where(swap, now, before), np.where(swap, before, now)
         band = (bright * faint).sum(axis=1) / ((bright**2).sum(axis=1) + 1)
         # At a band's edge, a row gains or loses its neighbour's glow.
-        spill = 0.4 * cv2.dilate((bright - faint) * (band < 0.7)[:, None], np.array([[1], [0], [1]], np.uint8))
+        spill = _SPILL * cv2.dilate((bright - faint) * (band < _IN_BAND)[:, None], np.array([[1], [0], [1]], np.uint8))
         differs = self._beyond_noise(faint - bright * band[:, None], np.maximum(spill, 0))
         # A band moves on. A row that stays dark, or lights up after long, has changed.
         overdue = fainter & (seconds - self._seen_at > BLINK) | brighter & (seconds - self.first.seconds > BLINK)
@@ -108,7 +126,7 @@ class BandedStill(Still):
         """The light of a view's pixels and of this one's, and which rows of the view are fainter and brighter."""
         now, before = ((pool(each) - self._dark) * self._active for each in (view, self.mean))
         new, old = (np.linalg.norm(np.maximum(each - 0.2 * self._step, 0), axis=1) for each in (now, before))
-        return now, before, new < 0.8 * old - 0.1 * self._step, old < 0.8 * new - 0.1 * self._step
+        return now, before, new < _FAINTER * old - 0.1 * self._step, old < _FAINTER * new - 0.1 * self._step
 
 
 def deeply_banded(views: Sequence[Array], step: float) -> bool:

@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 
 from benchmarks.camera import circling
+from rig.camera.footage import hush
+
+hush()  # FFmpeg takes its log level once, when the first film is written
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from benchmarks.camera_accuracy import CELLS, LCD, OLED, Case, study
 from rig.camera import decode, watch
+from rig.camera.footage import load_photo
 from rig.camera.simulate import BLUE, Scene
 from rig.core.errors import BadInput, CannotSee
 from rig.core.screen import Screen
@@ -104,6 +105,15 @@ def test_corners_are_those_of_the_photo_as_its_exif_data_turns_it(tmp_path, scre
     exif[0x0112] = 6
     Image.fromarray(np.rot90(SCENE.photograph(screens[0], rng))).save(tmp_path / "a.JPG", quality=92, exif=exif)
     assert list(decode(tmp_path / "a.JPG", OLED, SCENE.corners)) == [screens[0]]
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_exif_orientation_is_that_of_a_viewer(tmp_path, rng, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    Image.fromarray(rng.integers(256, size=(300, 7, 3), dtype=np.uint8)).save(tmp_path / "a.png", exif=exif)
+    with Image.open(tmp_path / "a.png") as image:
+        assert np.array_equal(load_photo(tmp_path / "a.png")[..., ::-1], ImageOps.exif_transpose(image))
 
 
 def test_a_colour_panel_is_read_to_the_pixel_in_the_hints_colours(shoot):
