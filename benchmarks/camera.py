@@ -24,7 +24,7 @@ from rig.panels import PanelSpec
 FPS = 30
 _FRAMES_A_MOVE = 10
 _EXPOSURES = 3  # the photos taken of each screen; a film uses them in turn
-_COLOUR_TICKS = 400
+_COLOUR_TICKS = 300
 _MAX_PHOTO_MB = 1000
 _READ = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
 
@@ -80,8 +80,9 @@ def _colour_video(video: Path) -> Figure:
 
     frames = sum(length for _, length in script)
     rate = frames / timed(read, 1)
-    what = f"`decode()`, a colour panel at 1280x960, {frames} frames of {len(screens)} screens"
-    return Figure(what, f"{rate:.0f} frames/s", target=f"{FPS} frames/s", met=rate >= FPS)
+    what = "`decode()`, a colour panel at 1280x960"
+    size = f"{frames} frames of {len(screens)} screens"
+    return Figure(what, f"{rate:.0f} frames/s", size, f"{FPS} frames/s", rate >= FPS)
 
 
 def circling() -> Iterator[Screen]:

@@ -98,7 +98,7 @@ class ColourReader:
         fit.decide(_RESUMED_PASSES)
         if not quick:
             _expose(fit)
-            fit.realign()
+            fit.realign(_STILL / 2)
             fit.decide(_RESUMED_PASSES)
         return self._reading(fit, *self._screen(fit))
 

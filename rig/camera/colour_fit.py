@@ -19,9 +19,7 @@ _MODEL_ERROR = 1.0  # levels
 _GAIN_ERROR = 0.04  # how wrong a colour's brightness may be, through uneven light
 _SHADE_BOUNDS = (0.6, 1.6)
 _UNCHANGED = 0.5  # of the way to the nearest other colour
-_IN_PLACE = 0.02  # panel pixels: a move that would not change the view
 _SMOOTH = 31  # panel pixels
-_TINY = 1e-6  # has a logarithm, as 0 has not
 _LUMA = np.array([0.114, 0.587, 0.299], "f4")
 
 
@@ -111,15 +109,15 @@ class ColourFit:
         light = spread.scatter(own) + black
         return Prediction(own, black, light, spread.develop(spread.levels(light)))
 
-    def realign(self) -> float:
-        """Improve the geometry. Returns how far it moved, in panel pixels."""
+    def realign(self, least: float = 0) -> float:
+        """Improve the geometry, unless it is out by less than `least`. Returns by how much it was, in panel pixels."""
         light = to_grey(self.predict().own + self.predict().black)
         drawn = self.spread.levels(blur(enlarge(light), max(2.4 * self.spread.blur - 0.4, 0.5)))
         weights = 1 / (cv2.morphologyEx(drawn, cv2.MORPH_GRADIENT, np.ones((9, 9), np.uint8)) + 15)
         chosen, slopes = registration.edges(drawn, self.geometry.canvas, weights=weights)
         residual = ((to_grey(self.view) - drawn) * weights).ravel()[chosen]
         moved = self.geometry.moved(registration.solve(slopes, residual, 3 * registration.slack()))
-        if (distance := moved.distance(self.geometry)) > _IN_PLACE:
+        if (distance := moved.distance(self.geometry)) >= least:
             self._look(moved)
         return distance
 
@@ -244,4 +242,4 @@ def separations(colours: Array) -> Array:
 
 def _power(values: Array, exponent: float) -> Array:
     scale = np.float32(255 ** (1 - exponent))
-    return np.asarray(cv2.pow(np.maximum(values, _TINY, dtype="f4"), exponent).reshape(values.shape) * scale)
+    return np.asarray(cv2.pow(np.maximum(values, 0, dtype="f4"), exponent).reshape(values.shape) * scale)

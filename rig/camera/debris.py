@@ -16,15 +16,15 @@ from rig.camera.geometry import Array, blur, grow, opened, pool, to_grey
 from rig.camera.reading import CLIPPED, NYQUIST_SCALE
 from rig.core.screen import Mask
 
-# Measured on the real photos of docs/camera.md, as shares of what is usual for a lit pixel of the same photo.
-_DIM = 0.75  # brightness: 99% of lit pixels are above 0.78
+# Measured on the real photos of docs/camera.md, with marks drawn on them, against their usual lit pixel.
+_DIM = 0.75  # brightness: 99% of lit pixels, burnt ones apart, are above 0.78
 _FAINT = 0.5  # dimmer than a scan band and uneven light together leave a pixel, which is 0.6
 _PALE = 0.3  # colour: 90% of lit pixels are above 0.34
 _WASHED = 0.45  # where it is vivid, all are above this
 _COLOURLESS = 0.12  # specks on a blue panel are near 0
-_TRUE_COLOUR = 0.7  # no speck has this much, unless it touches a lit pixel
-_OFF_GRID = 4.0  # misfit of shape: 99% of lit pixels are under 2 to 5, and the median speck is at 5 or more
-_NEUTRAL = 0.3  # the most saturation that a lamp gives to dust. Burnt, yellow pixels have more
+_TRUE_COLOUR = 0.7  # no speck has this much, unless it lies in a lit pixel's glow
+_OFF_GRID = 4.0  # misfit of shape: 99% of lit pixels are under 2 to 5, by photo, and the median speck at 2 to 10
+_NEUTRAL = 0.3  # the saturation allowed to dust under a warm lamp. Burnt, yellow pixels have more
 _VIVID = 0.5  # the saturation of light so coloured that no lit pixel loses it to compression
 
 _SIGMAS = 4  # by which a colour must stand out from the noise, for its absence to count
@@ -46,8 +46,8 @@ class Debris:
     @classmethod
     def among(cls, marks: Mask, fit: Fit, earlier: Debris | None = None) -> Debris:
         """`marks` are the pixels that are lit, or nearly. `earlier` is what another frame of the same video showed."""
-        levels, misfit = _shapes(marks, fit)
-        brightness = _brightness(levels, fit)
+        gains, misfit = _shapes(marks, fit)
+        brightness, levels = _brightness(gains, fit), pool(fit.view - fit.levels.dark)
         typical = fit.lit & grow(~marks, 1) & (brightness >= _DIM)  # the pixels to compare with
         if earlier is not None:
             typical &= ~grow(earlier.certain | earlier.suspected, 1)
@@ -64,27 +64,27 @@ class Debris:
             same = (np.abs(levels - earlier.levels) < _SAME * earlier.levels) & (pool(fit.view) < CLIPPED)
             standing = thin & same & ~(tint > _PALE)
             certain |= standing & earlier.certain
-            doubtful |= standing & earlier.suspected
+            doubtful |= standing & earlier.suspected & dim
         suspected = _with_their_islands(fit.lit & doubtful & ~burnt & ~(tint > _TRUE_COLOUR), fit.lit)
         return cls(certain, suspected & ~certain, levels)
 
 
 def _shapes(marks: Mask, fit: Fit) -> tuple[Array, Array]:
-    """Each mark's grey above the dark level, and how far its shape is from that of pixels on the grid."""
+    """The gain that would make each mark a lit pixel, and how far its shape is from that of pixels on the grid."""
     seen, drawn = fit.seen, fit.optics.grey(marks)
     both, drawn_only, seen_only = (pool(each) + 1e-6 for each in (seen * drawn, drawn * drawn, seen * seen))
-    level = both / drawn_only * pool(fit.levels.gain)  # the fitted gain follows scan bands, but dim marks too
+    gains = both / drawn_only * pool(fit.levels.gain)  # the fitted gain follows scan bands, but dim marks too
     both, drawn_only, seen_only = (cv2.blur(each, (3, 3)) for each in (both, drawn_only, seen_only))
     misfit = np.sqrt(np.maximum(1 - both**2 / (drawn_only * seen_only), 0))
-    return level, misfit
+    return gains, misfit
 
 
-def _brightness(levels: Array, fit: Fit) -> Array:
+def _brightness(gains: Array, fit: Fit) -> Array:
     """As a share of a lit pixel's."""
     sections, edges = fit.geometry.canvas.sections, fit.lit & grow(~fit.lit, 1)
-    usual = [np.percentile(levels[part][edges[part]], 60) if edges[part].any() else 0 for part in sections]
+    usual = [np.percentile(gains[part][edges[part]], 60) if edges[part].any() else 0 for part in sections]
     least = max(_LEAST_SECTION * max(usual), _LEAST_EXPOSURE * fit.usual, 1)
-    return np.vstack([levels[part] / max(own, least) for part, own in zip(sections, usual, strict=True)])
+    return np.vstack([gains[part] / max(own, least) for part, own in zip(sections, usual, strict=True)])
 
 
 def _tints(marks: Mask, typical: Mask, fit: Fit) -> tuple[Array, Mask, Mask]:
