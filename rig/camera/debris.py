@@ -28,7 +28,7 @@ _NEUTRAL = 0.3  # the saturation allowed to dust under a warm lamp. Burnt, yello
 _VIVID = 0.5  # the saturation of light so coloured that no lit pixel loses it to compression
 
 _SIGMAS = 4  # by which a colour must stand out from the noise, for its absence to count
-_SAME = 0.1  # the change of brightness within which a speck stands still. A pixel that lights under it adds 0.25
+_SAME = 0.15  # the change of grey within which a speck stands still. A pixel that lights under it adds about 0.5
 _BURNT = 0.1  # of a square of 5 pixels a side: three of a third colour, on the grid, are a burnt patch
 _SOLID = 4  # pixels: nothing as wide as this is a speck or an edge
 _HUE_BLUR = 0.6  # panel pixels: JPEG and video keep colour at half the resolution
@@ -41,13 +41,13 @@ _LEAST_SECTION = 0.6  # of the brighter colour's light, that the other gives on 
 class Debris:
     certain: Mask  # marks under which the pixel is dark
     suspected: Mask  # lit pixels that may be only marks
-    levels: Array  # the grey that each pixel's place has, above the dark level
+    levels: Array  # the mean grey round each pixel, above the dark level; 0 beside a lit one
 
     @classmethod
     def among(cls, marks: Mask, fit: Fit, earlier: Debris | None = None) -> Debris:
         """`marks` are the pixels that are lit, or nearly. `earlier` is what another frame of the same video showed."""
         gains, misfit = _shapes(marks, fit)
-        brightness, levels = _brightness(gains, fit), pool(fit.view - fit.levels.dark)
+        brightness, levels = _brightness(gains, fit), cv2.blur(pool(fit.view - fit.levels.dark), (3, 3))
         typical = fit.lit & grow(~marks, 1) & (brightness >= _DIM)  # the pixels to compare with
         if earlier is not None:
             typical &= ~grow(earlier.certain | earlier.suspected, 1)
@@ -63,10 +63,10 @@ class Debris:
         if earlier is not None:
             same = (np.abs(levels - earlier.levels) < _SAME * earlier.levels) & (pool(fit.view) < CLIPPED)
             standing = thin & same & ~(tint > _PALE)
-            certain |= standing & earlier.certain
-            doubtful |= standing & earlier.suspected & dim
+            certain |= standing & grow(earlier.certain, 1)  # with little lit, the grid may settle a little apart
+            doubtful |= standing & grow(earlier.suspected, 1) & dim
         suspected = _with_their_islands(fit.lit & doubtful & ~burnt & ~(tint > _TRUE_COLOUR), fit.lit)
-        return cls(certain, suspected & ~certain, levels)
+        return cls(certain, suspected & ~certain, levels * ~grow(fit.lit & ~certain & ~suspected, 1))
 
 
 def _shapes(marks: Mask, fit: Fit) -> tuple[Array, Array]:
