@@ -74,8 +74,8 @@ def _shapes(marks: Mask, fit: Fit) -> tuple[Array, Array]:
     seen, drawn = fit.seen, fit.optics.grey(marks)
     both, drawn_only, seen_only = (pool(each) + 1e-6 for each in (seen * drawn, drawn * drawn, seen * seen))
     gains = both / drawn_only * pool(fit.levels.gain)  # the fitted gain follows scan bands, but dim marks too
-    both, drawn_only, seen_only = (cv2.blur(each, (3, 3)) for each in (both, drawn_only, seen_only))
-    misfit = np.sqrt(np.maximum(1 - both**2 / (drawn_only * seen_only), 0))
+    near = [cv2.blur(each, (3, 3)) for each in (both, drawn_only, seen_only)]
+    misfit = np.sqrt(np.maximum(1 - near[0] ** 2 / (near[1] * near[2]), 0))  # 0 if the two correlate perfectly
     return gains, misfit
 
 
@@ -116,4 +116,4 @@ def _with_their_islands(some: Mask, lit: Mask) -> Mask:
     """These pixels, and all of each lit shape that they make up a third of: here and there, an edge fits the grid."""
     count, islands = cv2.connectedComponents(lit.view(np.uint8))
     mostly = 3 * np.bincount(islands[some], minlength=count) >= np.bincount(islands.ravel())
-    return np.asarray(some | lit & mostly[islands])
+    return np.asarray(some | lit & mostly.take(np.asarray(islands, np.intp)))
