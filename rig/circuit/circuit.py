@@ -157,6 +157,10 @@ class Circuit:
         """What the panels show at this instant, one below another."""
         return stacked([display.screen() for display in self.displays])
 
+    def text(self) -> list[str] | None:
+        """The rows of its character panels, if it has any."""
+        return [row for display in self.displays for row in display.text() or ()] or None
+
     @property
     def has_traffic(self) -> bool:
         """Whether any panel has been sent anything."""

@@ -35,12 +35,11 @@ def probe_name(pin: int) -> str:
 
 def probed_pins(steps: Sequence[Step], diagram: Translation) -> set[int]:
     """Those of the board whose levels the steps ask for. Raises for a step that names no part of the diagram."""
-    pins = set()
+    parts, pins = diagram.nets.diagram.parts, set()
     for step in steps:
         with fields.at(step.place):
-            part = getattr(step.action, "part", None)
-            if part is not None and part not in diagram.nets.diagram.parts:
-                raise unknown("part", part, diagram.nets.diagram.parts)
+            if isinstance(step.action, SetControl | ExpectPin | TakeScreenshot) and step.action.part not in parts:
+                raise unknown("part", step.action.part, parts)
             if isinstance(step.action, ExpectPin) and isinstance(pin := _source(step.action, diagram), int):
                 pins.add(pin)
     return pins
@@ -72,9 +71,8 @@ class Player:
                 session.fail(replace(failure, message=f"{step.place}: {failure.message}"))
         self._settle()
         verdict = session.verdict()
-        if (
-            self._checks and verdict.failure and verdict.failure.subject == "dark"
-        ):  # it may end before the first picture
+        # A scenario that checks something else may end before the first picture.
+        if self._checks and verdict.failure and verdict.failure.subject == "dark":
             verdict = replace(verdict, failure=None, notes=(*verdict.notes, verdict.failure.message))
         return replace(verdict, screens=self._screens)
 

@@ -148,7 +148,7 @@ class EmulatedBoard:
         return self.circuit.part(name).read()
 
     def text(self) -> list[str] | None:
-        return [row for display in self.circuit.displays for row in display.text() or ()] or None
+        return self.circuit.text()
 
     def measurements(self) -> Measurements:
         if self._shared.stack_switched:

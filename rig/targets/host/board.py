@@ -82,7 +82,7 @@ class HostBoard:
         return self.circuit.part(name).read()
 
     def text(self) -> list[str] | None:
-        return [row for display in self.circuit.displays for row in display.text() or ()] or None
+        return self.circuit.text()
 
     def notes(self) -> list[str]:
         notes = [*self.circuit.notes(), *self._notes, *self.sound.notes()]
