@@ -25,7 +25,6 @@ bench: setup  ## [TOPICS=…]: the figures of docs/speed.md
 
 mutants: setup  ## the table of docs/mutants.md
 	$(BIN)/python -m mutants
-	$(BIN)/python -m mutants --explore
 
 setup: .venv/ready
 
