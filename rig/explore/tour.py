@@ -34,7 +34,7 @@ def take_tour(
     if covered:
         covered.take_hits()
     with Recorder(record, trace, target.origin) as recorder:
-        observers = [recorder, screens, *([observer] if observer else [])]
+        observers: list[Observer] = [recorder, screens, *([observer] if observer else [])]
         session = Session(station.game, target, trace, reference=reference, observers=observers, keep_going=True)
         session.play(trace)
         recorder.finish()

@@ -71,7 +71,7 @@ class Searchable:
         if not self.board.chip or not len(addresses):
             return bytes(len(addresses))
         data = self.board.chip.process.read(int(addresses[0]), int(addresses[-1] - addresses[0]) + 1)
-        return np.frombuffer(data, np.uint8)[addresses - addresses[0]].tobytes()
+        return bytes(np.frombuffer(data, np.uint8)[addresses - addresses[0]].tobytes())
 
     def constants(self) -> bytes:
         """With the sketch's strings before the layer's, which is linked first."""
