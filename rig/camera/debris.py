@@ -56,6 +56,7 @@ class Debris:
         pale, colourless = tint < _PALE, tint < _COLOURLESS
 
         burnt = grow(cv2.blur((fit.lit & ~neutral & ~off_grid).astype("f4"), (5, 5)) > _BURNT, 2)
+        burnt |= _with_their_islands(burnt & fit.lit & dim, fit.lit & dim)  # its rim only fades
         thin = marks & neutral & ~burnt & ~opened(fit.lit, _SOLID)
         certain = thin & colourless & (dim & off_grid | vivid & (dim | off_grid))
         certain |= _with_their_islands(certain & fit.lit, fit.lit) & thin & colourless & vivid
@@ -65,7 +66,8 @@ class Debris:
             standing = thin & same & ~(tint > _PALE)
             certain |= standing & grow(earlier.certain, 1)  # with little lit, the grid may settle a little apart
             doubtful |= standing & grow(earlier.suspected, 1) & dim
-        suspected = _with_their_islands(fit.lit & doubtful & ~burnt & ~(tint > _TRUE_COLOUR), fit.lit)
+        glowing = (tint > _TRUE_COLOUR) & (fit.geometry.resolution >= NYQUIST_SCALE)  # or it may be a neighbour's hue
+        suspected = _with_their_islands(fit.lit & doubtful & ~burnt & ~glowing, fit.lit)
         return cls(certain, suspected & ~certain, levels * ~grow(fit.lit & ~certain & ~suspected, 1))
 
 
