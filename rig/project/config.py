@@ -103,6 +103,8 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
     board = BOARDS[fields.choice(top.get("board", "uno"), BOARDS, "board")]
     if "clock" in top:
         board = _at_clock(board, top["clock"])
+    if top.get("sounds") and board.family != "esp32":
+        raise BadInput(f"sounds are for an ESP32's I2S; to hear the {board.title}, add a buzzer under [parts]")
     top = {**board.built_in, **top}
     buttons, readings, analog = parse_inputs(top, board)
     parts = fields.table(top.get("parts", {}), "[parts]")

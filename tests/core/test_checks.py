@@ -13,7 +13,8 @@ from rig.core.game import Game
 from rig.core.measurements import Allowance, Budget, Limits, Measurements
 from rig.core.model import ModelTarget
 from rig.core.recorder import Recorder
-from rig.core.target import Flicker, Origin, Timing
+from rig.core.screen import Format, Screen
+from rig.core.target import Flicker, Origin, Sight, Timing
 from rig.core.verdict import Kind
 from rig.core.verify import verify_capture
 
@@ -89,6 +90,26 @@ def test_flicker_fails_on_its_tick_unless_it_is_allowed():
     failure = run(Board(flicker_on=4)).failure
     assert (failure.kind, failure.tick, failure.subject) == (Kind.FAULT, 4, "flicker")
     assert run(Board(flicker_on=4), Allowance.FLICKER).status == 0
+
+
+@pytest.mark.parametrize(
+    ("dumps", "panels", "ticks", "status"),
+    [
+        ("122", "122", 5, 0),
+        ("122", "112", 5, 0),  # sent a tick later
+        ("122", "899", 5, 0),  # inverted
+        ("122", "111", 5, 1),
+        ("123", "122", 5, 0),  # it may be about to send
+        ("123", "122", 1500, 1),
+    ],
+)
+def test_with_no_model_a_frozen_panel_fails(dumps, panels, ticks, status):
+    class Linked(Board):
+        def look(self, expected=None):
+            shown = {"dump": dumps[min(self.tick, 2)], "bus": panels[min(self.tick, 2)]}
+            return Sight({view: Screen(8, 8, Format.MONO, digit.encode() * 8) for view, digit in shown.items()})
+
+    assert replay(replace(GAME, model=None), Trace("dial", ticks), Linked()).status == status
 
 
 def test_budgets():

@@ -119,3 +119,8 @@ def test_a_dht_that_is_not_there_ends_the_run(rig, root, tmp_path):
     assert "start pulse on D5" in rig("replay", "a.trace.json", status=3).stderr
     (tmp_path / "rig.toml").write_text(f'allow = ["missing-parts"]\n{top}{wiring}')
     assert "nothing answers on D5" in rig("replay", "a.trace.json").stdout
+
+
+def test_sounds_that_nothing_would_listen_for_are_refused():
+    with pytest.raises(BadInput, match="add a buzzer"):
+        parse_config({"sounds": ["beep"]}, Path.cwd())

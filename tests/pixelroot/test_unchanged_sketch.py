@@ -231,6 +231,13 @@ def test_a_setup_that_waits_for_a_missing_part_is_stuck(kit, seed, tick):
         kit(seed, tick=tick).run(20)
 
 
+def test_a_run_that_ends_before_setup_is_given_up_on_fails_too(kit):
+    kit = kit(8, tick="10 ms", start="power-on")
+    kit.run(5)
+    with pytest.raises(DeviceFault, match=r"stuck in .*setup.*nothing answers at I2C address 0x50"):
+        kit.target.check_run()
+
+
 def test_a_sketch_that_draws_and_halts_has_finished(kit):
     kit = kit(9)
     kit.run(20)

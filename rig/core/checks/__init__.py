@@ -3,6 +3,7 @@
 from rig.core.checks.budgets import Budgets
 from rig.core.checks.check import Check
 from rig.core.checks.flicker import NoFlicker
+from rig.core.checks.frozen import NotFrozen
 from rig.core.checks.pace import Pace
 from rig.core.checks.picture import Picture
 from rig.core.checks.rules import Rules
@@ -31,4 +32,4 @@ def checks_for(game: Game, target: Target, reference: Target | None, start: Trac
     if model and model.hooks.rules:
         checks.append(Rules(model, start.breaks))
     checks.append(Budgets(game.limits.budget, target.origin))
-    return [*checks, Picture()] if game.has_screen and not reference else checks
+    return [*checks, NotFrozen(), Picture()] if game.has_screen and not reference else checks

@@ -78,6 +78,8 @@ class UnchangedSketch(Searchable, Target):
         if self.board.config.awaits_picture:
             self._check_panel()
         self.board.check_run()
+        if self._has_never_started() and self.board.liveness.trouble():
+            self._look_ahead()
 
     def notes(self) -> list[str]:
         notes = self.board.notes() + unread_notes(self._unread())
@@ -87,6 +89,19 @@ class UnchangedSketch(Searchable, Target):
 
     def close(self) -> None:
         self.board.close()
+
+    def _look_ahead(self) -> None:
+        """A short run must not pass where a longer one would find setup() stuck. The run itself is left as it is."""
+        snapshot = self.save()
+        try:
+            while self._has_never_started() and self.board.liveness.trouble():
+                self._tick(1)
+        finally:
+            snapshot.restore()
+
+    def _has_never_started(self) -> bool:
+        board = self.board
+        return board.liveness.in_setup and not board.harness.read & board.circuit.controls
 
     def _unread(self) -> list[Unread]:
         harness = self.board.harness
@@ -138,7 +153,6 @@ class UnchangedSketch(Searchable, Target):
         board.circuit.check()
         if not self._sight.views:
             board.harness.check_buses()
-        never_started = board.liveness.in_setup and not board.harness.read & board.circuit.controls
-        if never_started and self._has_had_time_to_boot() and (trouble := board.liveness.trouble()):
+        if self._has_never_started() and self._has_had_time_to_boot() and (trouble := board.liveness.trouble()):
             board.give_up(trouble)
         return board.now - start
