@@ -1,1 +1,1 @@
-"""Reads a panel's screens out of a logic analyser's capture of its bus."""
+"""Reads a panel's screens out of a logic analyser's waveform of its bus."""

@@ -1,4 +1,4 @@
-"""From a capture file to screens."""
+"""From a waveform file to screens."""
 
 from collections import deque
 from collections.abc import Iterator, Mapping
@@ -26,7 +26,7 @@ _SET_UP_WITHIN = 100  # transfers
 
 
 class BusCapture:
-    """A logic analyser's capture of one panel's bus. Iterate over it once, for each distinct screen.
+    """A logic analyser's waveform of one panel's bus. Iterate over it once, for each distinct screen.
 
     `channels` names the channels of some or all lines, as in {"scl": "D0"}. With `guess_size`, the glass is taken
     to be the one that the capture sets up.
@@ -42,7 +42,7 @@ class BusCapture:
         self._path, self._panel = path, make_panel(spec)
         self._guess_size = guess_size
         if spec.bus == "parallel":
-            raise BadInput(f"{path}: a capture is read from I2C or SPI, and this panel's bus is parallel")
+            raise BadInput(f"{path}: a waveform is read from I2C or SPI, and this panel's bus is parallel")
         with fields.at(path):
             self._waves = waves = READERS[path.suffix.lower()](path)
             self._wiring = wiring = find_wiring(waves, spec, given_wiring(channels or {}, waves.names))
@@ -60,9 +60,9 @@ class BusCapture:
             first = list(islice(screens, 2))
             if not first:
                 reasons = filter(None, [self._panel.why_dark(), *self.doubts, *self.notes])
-                raise CannotSee("; ".join(["the capture holds no whole screen", *reasons]))
+                raise CannotSee("; ".join(["the waveform holds no whole screen", *reasons]))
             if len(first) == 2 and first[0].unreadable is not None and first[1].unreadable is None:
-                del first[0]  # the end of a screen that began before the capture did
+                del first[0]  # the end of a screen that began before the waveform did
             yield from chain(first, screens)
 
     def _screens(self) -> Iterator[Screen]:
@@ -100,16 +100,16 @@ class BusCapture:
                 yield ended.popleft()
 
         if animated:
-            self.doubts.append("the panel is scrolling or blinking by its own clock, which a capture does not show")
+            self.doubts.append("the panel is scrolling or blinking by its own clock, which a waveform does not show")
         if damaged:
             self.doubts.append(f"{damaged} of the transfers lost or gained clock edges; sample faster")
         if unanswered:
             self.doubts.append(f"nothing acknowledged {unanswered} of the writes; check the panel's address")
         if framer.unfinished and panel.screen() != framer.screen:
-            self.notes.append("the capture ends in the middle of a screen, which is left out")
+            self.notes.append("the waveform ends in the middle of a screen, which is left out")
 
     def _join(self, opening: list[Transfer]) -> Feed:
-        """The panel as it must have been when the capture began."""
+        """The panel as it must have been when the waveform began."""
         panel = self._panel
         spec = replace(panel.spec, bus="i2c" if "scl" in self._wiring else "spi")
         if (framing := panel.buses.get(spec.bus)) is None:
@@ -129,5 +129,5 @@ class BusCapture:
         from_power_on = bool(panel.set_up.search(commands_in(probe.part.heard)))
         feed.part.join(set_up=not from_power_on)
         if not from_power_on:
-            self.notes.append("the panel's set-up is not in the capture, so the usual one is assumed")
+            self.notes.append("the panel's set-up is not in the waveform, so the usual one is assumed")
         return feed

@@ -27,7 +27,7 @@ class Feed:
         self._short: Transfer | None = None
 
     def take(self, transfer: Transfer) -> None:
-        """A run for a latch that is shorter than the last waits for the next, as the capture's end may have cut it."""
+        """A run for a latch that is shorter than the last waits for the next, as the waveform's end may have cut it."""
         short, self._short = self._short, None
         if short and transfer.kind not in (Kind.END, Kind.OPEN_END):
             self._play(short)

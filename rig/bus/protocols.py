@@ -18,7 +18,7 @@ class Kind(Enum):
     DATA = auto()
     RESET = auto()
     DAMAGED = auto()  # clock edges were lost or gained, so the bytes cannot be trusted
-    END = auto()  # of the capture
+    END = auto()  # of the waveform
     OPEN_END = auto()  # the file stops at a change that left the bus at rest, and does not say for how long
 
 
@@ -32,7 +32,7 @@ class Transfer(NamedTuple):
 
 
 def decode_i2c(chunks: Iterable[Chunk], scl: int, sda: int) -> Iterator[Transfer]:
-    """Every write, to any address. One that the capture's start cuts is dropped; one that its end cuts is kept."""
+    """Every write, to any address. One that the waveform's start cuts is dropped; one that its end cuts is kept."""
     bits: list[Bits] | None = None  # of the open transfer
     start = end = 0.0
     hasty = stopped = open_ended = False
@@ -81,7 +81,7 @@ def decode_spi(
     bits: list[Bits] = []  # of the open run
     kind, start, last, end = Kind.DATA, 0.0, -np.inf, 0.0
     moved = False  # whether D/C or chip select has moved since the last clock edge
-    first = True  # whether the open run may have begun before the capture did
+    first = True  # whether the open run may have begun before the waveform did
     open_ended = False
     for chunk in chunks:
         clock, is_data = chunk.line(clk), chunk.line(dc)

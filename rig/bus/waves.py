@@ -20,7 +20,7 @@ Levels = NDArray[np.unsignedinteger[Any]]  # channel n is bit n
 
 
 class Chunk(NamedTuple):
-    """Some rows of a capture. Neighbouring rows may have the same levels."""
+    """Some rows of a waveform. Neighbouring rows may have the same levels."""
 
     seconds: NDArray[np.float64]
     levels: Levels
@@ -36,12 +36,12 @@ class Chunk(NamedTuple):
 @dataclass(frozen=True)
 class Waves:
     names: Sequence[str]
-    rows: Callable[[], Iterable[Chunk]]  # reads the file afresh; the last row is the end of the capture
+    rows: Callable[[], Iterable[Chunk]]  # reads the file afresh; the last row is the end of the waveform
     timed: bool = True  # False if the file does not say how fast it was sampled, so that all times are 0
 
     def __post_init__(self) -> None:
         if not 0 < len(self.names) <= MAX_CHANNELS:
-            raise BadInput(f"has {len(self.names)} digital channels; a capture may have 1 to {MAX_CHANNELS}")
+            raise BadInput(f"has {len(self.names)} digital channels; a waveform may have 1 to {MAX_CHANNELS}")
 
     def chunks(self, least: int = 1) -> Iterator[Chunk]:
         """The rows, in chunks of `least` or more, each starting with the last row of the one before."""

@@ -1,4 +1,4 @@
-"""Works out which channel of a capture is which line of the panel's bus."""
+"""Works out which channel of a waveform is which line of the panel's bus."""
 
 import re
 from collections import Counter
@@ -64,7 +64,7 @@ def decode(chunks: Iterable[Chunk], wiring: Wiring) -> Iterator[Transfer]:
 
 
 def find_wiring(waves: Waves, spec: PanelSpec, given: Wiring) -> Wiring:
-    """The wiring under which the capture first addresses this panel. Names are tried first, but must prove right."""
+    """The wiring under which the waveform first addresses this panel. Names are tried first, but must prove right."""
     buses = PANELS[spec.type].buses
     latches = buses.get("spi") is Framing.LATCH
     if given.keys() == set(_LATCH_LINES) if latches else given.keys() >= set(SPI_LINES[:3]):
@@ -111,7 +111,7 @@ def _windows(waves: Waves) -> Iterator["_Window"]:
 
 
 class _Window:
-    """A stretch of the capture to try wirings on."""
+    """A stretch of the waveform to try wirings on."""
 
     def __init__(self, chunk: Chunk, names: Sequence[str]) -> None:
         self._chunk, self.tried = chunk, 0

@@ -1,4 +1,4 @@
-"""Opens a photo, video or bus capture as one kind of thing: distinct screens, in order."""
+"""Opens a photo, video or waveform as one kind of thing: distinct screens, in order."""
 
 from __future__ import annotations
 
@@ -95,7 +95,7 @@ class _Film(Recording):
 
 
 def is_recording(path: Path) -> bool:
-    """Whether a file is named as a video or a bus capture is."""
+    """Whether a file is named as a video or a waveform is."""
     return path.suffix.lower() in BUS_SUFFIXES + _VIDEO_SUFFIXES
 
 
@@ -117,10 +117,10 @@ def open_recording(
         raise BadInput(f"{path}: this is an analyser's own format; export its digital channels as CSV or VCD")
     if is_bus_capture(path):
         if corners:
-            raise BadInput("--corners is for photos and videos, not for a bus capture")
+            raise BadInput("--corners is for photos and videos, not for a waveform")
         return _Bus(path, panel, channels or {}, guess_size)
     if channels:
-        raise BadInput(f"--channels is for bus captures, whose names end in {', '.join(BUS_SUFFIXES)}")
+        raise BadInput(f"--channels is for waveforms, whose names end in {', '.join(BUS_SUFFIXES)}")
     return _Film(path, panel, corners, like)
 
 

@@ -68,13 +68,14 @@ def runnable(lines):
 
 
 def cut_short(words, status):
-    """A search that should find something stops when it has, and any other after one game."""
+    """A search that should find something stops when it has, and any other almost at once."""
     if words[:2] == ["rig", "shrink"]:
         return [*words, "--seconds", "1"]
     if words[:2] not in (["rig", "hunt"], ["rig", "explore"], ["rig", "diff"]):
         return words
     program = [sys.executable, "-c", HASTY_RIG] if words[1] == "hunt" else ["rig"]
-    return [*program, *words[1:], "--jobs", "1", *(["--first"] if status else ["--games", "1"])]
+    games = "5" if words[1] == "explore" else "1"  # the first only presses each button, which gives no test
+    return [*program, *words[1:], "--jobs", "1", *(["--first"] if status else ["--games", games])]
 
 
 def run(words, folder, status=0):
