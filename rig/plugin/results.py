@@ -110,7 +110,7 @@ class Gatherer:
         if not self._used:
             return
         terminalreporter.section("tickrig")
-        for line in (*_tallies(self.results.runs), *_notes(self.results), self.results.summary):
+        for line in (*_tallies(self.results), *_notes(self.results), self.results.summary):
             terminalreporter.line(printable(line))
         if coverage := self.results.coverage:
             terminalreporter.line(printable(f"coverage: {coverage.summary}; {self._option.rig_out / LCOV_NAME}"))
@@ -153,12 +153,15 @@ def _reason(report: pytest.TestReport | pytest.CollectReport) -> str:
     return report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext
 
 
-def _tallies(runs: list[Run]) -> Iterator[str]:
+def _tallies(results: Results) -> Iterator[str]:
+    """A run that was right as far as it went is no match if its test then failed on bad input, say."""
     groups: dict[tuple[str, str, str], list[Run]] = {}
-    for run in runs:
+    cut_short = [outcome for outcome in results.outcomes if outcome.status and outcome.runs]
+    unfinished = {id(outcome.runs[-1]) for outcome in cut_short}
+    for run in results.runs:
         groups.setdefault((run["game"], run["origin"], ", ".join(run["observed"]) or "nothing"), []).append(run)
     for (game, origin, observed), group in groups.items():
-        matched = sum(not run["status"] for run in group)
+        matched = sum(not run["status"] and id(run) not in unfinished for run in group)
         counts = f"{sum(run['ticks'] for run in group):,} ticks, {sum(run['screens'] for run in group):,} screens"
         yield f"{game}: {matched} of {len(group)} match ({counts}); on: {origin}; observed: {observed}"
         if measured := in_words(most_demanding(Measurements(**run["measurements"]) for run in group)):

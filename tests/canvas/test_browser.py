@@ -314,7 +314,7 @@ def test_no_process_outlives_the_rig(tmp_path, ending):
     with subprocess.Popen(
         command, cwd=tmp_path, env=environment, start_new_session=True, stderr=subprocess.PIPE
     ) as rig:
-        while not any(tmp_path.glob("*.png")) and rig.poll() is None:
+        while not any(tmp_path.rglob("*.png")) and rig.poll() is None:
             time.sleep(0.05)
         assert len(marked()) > 2
         (os.killpg if ending == signal.SIGINT else os.kill)(rig.pid, ending)

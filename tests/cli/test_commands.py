@@ -51,9 +51,9 @@ def test_no_write_damages_an_existing_capture(rig, trace_file, edited, tmp_path)
     before = (tmp_path / "a.capture").read_bytes()
     assert "--force" in rig("record", trace_file(), "--on", "model", "--out", "a.capture", status=2).stderr
     hangs = edited("  eat();", '  while (head.y < 9) asm("");')
-    rig("record", trace_file(), "--firmware", hangs, "--out", "a.capture", "--force", status=3)
+    rig("record", trace_file(), "--firmware", hangs, "--out", "a.capture", "--force", status=1)
     assert (tmp_path / "a.capture").read_bytes() == before
-    assert load_trace(tmp_path / "a.partial-1.capture").ticks == 200  # with the input that led to the crash
+    assert load_trace(tmp_path / "a.partial-1.capture").ticks == 200  # with the input that led to the hang
     rig("record", trace_file(ticks=50), "--on", "model", "--out", "a.capture", "--force")
     assert load_trace(tmp_path / "a.capture").ticks == 50
 
