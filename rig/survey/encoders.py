@@ -16,7 +16,10 @@ _NO_CLICK: Click = ((),) * 4
 
 
 def join_encoders(runner: Runner, draft: Draft) -> None:
-    """A click one way changes the screen, a click back undoes that, and a second click onwards does not."""
+    """A click one way changes the screen, a click back undoes that, and a second click onwards does not.
+
+    Buttons for more and less can seem to do the same, but each of those also does something alone.
+    """
 
     @cache
     def after(*clicks: Click) -> Screen:
@@ -32,7 +35,10 @@ def join_encoders(runner: Runner, draft: Draft) -> None:
         onwards, back, untouched = _click(clk, dt), _click(dt, clk), after(_NO_CLICK, _NO_CLICK)
         if after(onwards, back) != untouched:
             return False
-        return after(onwards, _NO_CLICK) != untouched and after(onwards, onwards) != untouched
+        moved = after(onwards, _NO_CLICK)
+        if moved == untouched or after(onwards, onwards) == untouched:
+            return False
+        return any(after(onwards, _alone(contact)) == moved for contact in (clk, dt))
 
     pins = {draft.board.pin(part["pin"]): name for name, part in draft.parts.items() if part["type"] == "button"}
     pairs = [(name, pins[pin + 1]) for pin, name in pins.items() if pin + 1 in pins]
@@ -42,6 +48,10 @@ def join_encoders(runner: Runner, draft: Draft) -> None:
             remark = f"Those on {clk} and {dt} are a rotary encoder. If it turns the wrong way, swap clk and dt."
             draft.add_part("knob", {"type": "encoder", "clk": clk, "dt": dt}, remark)
             return
+
+
+def _alone(contact: str) -> Click:
+    return (contact,), (contact,), (contact,), ()
 
 
 def _click(first: str, second: str) -> Click:

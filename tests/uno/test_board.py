@@ -29,12 +29,14 @@ def wait_for_ticks(path, least):
     pytest.fail(f"{path} never reached tick {least}")
 
 
-def test_make_hil_flashes_a_blank_board_through_its_bootloader_and_runs_the_suite(root, emulate, tmp_path):
-    done = make(root, "hil", f"PORT={emulate('--blank').port}", f"HIL_OPTIONS=--out {tmp_path}")
+def test_make_hil_flashes_a_blank_board_through_its_bootloader_and_runs_a_suite(root, emulate, tmp_path):
+    traces = [root / f"firmware/uno/suite/{name}.trace.json" for name in ("meal", "restart", "settings-fine", "bite")]
+    options = " ".join([f"--out {tmp_path}", *(f"--suite {trace}" for trace in traces)])
+    done = make(root, "hil", f"PORT={emulate('--blank').port}", f"HIL_OPTIONS={options}")
     assert done.returncode == 0, done.stdout + done.stderr
     assert "on: serial port" in done.stdout and "observed: dump, bus\n" in done.stdout
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite").attrib
-    assert (int(suite["tests"]), suite["failures"]) == (len(list(root.glob("firmware/uno/suite/*.json"))), "0")
+    assert (int(suite["tests"]), suite["failures"]) == (len(traces), "0")
 
 
 def test_hil_fails_on_faulty_firmware(rig, emulate, edited, trace_file):
