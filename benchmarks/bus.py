@@ -43,7 +43,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
         yield Figure(f"`BusCapture`, {size}", f"{timed(read, 1):.2f} s")
         yield _command(f"`rig replay --on`, {size}", "replay", trace, "--on", capture)
-        yield _command(f"`rig infer`, {size}", "infer", capture, "--game", "uno", "--out", scratch / "found.trace.json")
+        yield _command(
+            f"`rig infer`, {size}", "infer", "--force", capture, "--game", "uno", "--out", scratch / "found.trace.json"
+        )
 
     for minutes in (1, 10):
         yield _sparse(scratch, minutes)

@@ -59,7 +59,7 @@ def _shrink(moves: int, scratch: Path) -> Figure:
     trace = Trace("uno", 0, 5).with_spans([*spans, (frozenset(), 700), (frozenset(["up"]), 1), (frozenset(), 40)])
     trace.save(long)
     options = f"--firmware={firmware}", f"--seconds={_SECONDS_TO_SHRINK}", f"--out={short}"
-    timing, shrunk = timed_command(RIG, "shrink", long, *options), read_trace(short)
+    timing, shrunk = timed_command(RIG, "shrink", "--force", long, *options), read_trace(short)
     what = f"`rig shrink` on the emulator, {trace.ticks:,} ticks and {len(trace.buttons)} rows"
     measured = f"{timing.seconds:.1f} s, to {shrunk.ticks:,} ticks and {len(shrunk.buttons)} rows"
     return Figure(what, measured, peak_mb=timing.peak_mb)

@@ -1,6 +1,7 @@
 """The HD44780's usual character ROM, A00, in dots and as text.
 
-The dots are those of table 4 of Hitachi's datasheet, as the wokwi-elements project (MIT licence) read them off it.
+The dots are those of table 4 of Hitachi's datasheet, as the wokwi-elements project read them off it
+(MIT licence, copyright 2020 Uri Shaked).
 """
 
 from functools import cache
