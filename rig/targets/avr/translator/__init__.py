@@ -56,9 +56,12 @@ class Translator:
     def translate_now(self, least_runs: int = 1) -> None:
         """Translate all that has been interpreted this often, and wait for that. It is for tests and benchmarks."""
         self._load()
-        if compilation := self._start(least_runs, len(self._flash), 1):
+        while compilation := self._start(least_runs, len(self._flash), 1):
             compilation.wait()
-            if not self._load():
+            loaded = self._load()
+            if compilation.was_started and loaded:
+                return
+            if not loaded and (compilation.was_started or (self._folder / f"{self.parts}.so").exists()):
                 raise CannotRun("the translation does not compile")
 
     @cached_property

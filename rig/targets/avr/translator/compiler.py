@@ -30,6 +30,7 @@ class Compilation:
 
     def __init__(self, library: Path, write: Callable[[], str]) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._folder = library.parent
         library.parent.mkdir(parents=True, exist_ok=True)
         lock = os.open(library.parent, os.O_RDONLY)  # the compiler inherits it
         try:
@@ -50,8 +51,15 @@ class Compilation:
         return self._process is not None
 
     def wait(self) -> None:
+        """For this compiler, or else for that of the other process."""
         if self._process:
             self._process.wait()
+            return
+        lock = os.open(self._folder, os.O_RDONLY)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        finally:
+            os.close(lock)
 
     def _start(self, library: Path, source: str, lock: int) -> None:
         compiler = find_tool("cc", "gcc"), *OPTIONS, f"-I{HEADERS}"
