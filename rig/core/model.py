@@ -109,16 +109,27 @@ class ModelTarget(Target):
 
 def model_screens(game: Game, trace: Trace) -> Iterator[tuple[int, Screen]]:
     """Every tick on which the model's screen changes, with the new screen."""
-    target = ModelTarget(game)
+    target, last = ModelTarget(game), None
+    for tick in _playing(target, trace):
+        screen = target.look().views.get("model")
+        if screen is not None and screen != last:
+            yield tick, screen
+            last = screen
+
+
+def _playing(target: ModelTarget, trace: Trace) -> Iterator[int]:
+    """Pauses after each tick on which the model may have changed."""
+    target.preload(trace.preload)
     target.reset(trace.seed, trace.settings)
-    tick, last = 0, target.look().screen
-    if last is not None:
-        yield 0, last
-    for held, ticks in trace.spans():
-        end = tick + ticks
+    yield (tick := 0)
+    for held, end, values, serial, is_boot in trace.steps():
+        for name, value in values.items():
+            target.set(name, value)
+        if serial is not None:
+            target.receive(serial)
+        if is_boot:
+            target.reboot(held)
+            yield (tick := end)
         while tick < end:
             tick += target.advance(held, end - tick)
-            screen = target.look().views.get("model")
-            if screen is not last and screen is not None:
-                yield tick, screen
-                last = screen
+            yield tick

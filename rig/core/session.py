@@ -137,18 +137,17 @@ class Session:
 
     def playing(self, trace: Trace) -> Iterator[None]:
         """As `play`, pausing after each tick on which the target may have changed."""
-        expect, values, serial, reboots = dict(trace.expect), dict(trace.values), dict(trace.serial), {*trace.reboots}
-        breaks = {*expect, *reboots, *(tick - 1 for tick in (*values, *serial, *reboots))}
+        expect = dict(trace.expect)
         if self.tick in expect:
             self.expect(expect[self.tick])
-        for held, end in trace.stretches(self.tick, breaks):
+        for held, end, values, serial, is_boot in trace.steps(self.tick):
             if self.stopped:
                 return
-            for name, value in values.get(self.tick + 1, {}).items():
+            for name, value in values.items():
                 self.set(name, value)
-            if self.tick + 1 in serial:
-                self.send(serial[self.tick + 1])
-            if end in reboots:
+            if serial is not None:
+                self.send(serial)
+            if is_boot:
                 self.reboot(held)
                 yield
             else:

@@ -39,6 +39,16 @@ class Preload(NamedTuple):
     values: Values = MappingProxyType({})
 
 
+class Step(NamedTuple):
+    """Some ticks of a trace, with what is given to the board just before the first."""
+
+    held: Held
+    end: int  # the last tick
+    values: Values
+    serial: bytes | None
+    is_boot: bool  # then it is one tick long
+
+
 @dataclass(frozen=True)
 class Trace:
     """The input of one run, with the fields of docs/traces.md. It is checked against its game when it is played.
@@ -81,7 +91,7 @@ class Trace:
         if since <= self.ticks:
             yield held, self.ticks + 1 - since
 
-    def stretches(self, start: int, stops: Iterable[int]) -> Iterator[tuple[Held, int]]:
+    def _stretches(self, start: int, stops: Iterable[int]) -> Iterator[tuple[Held, int]]:
         """The spans after tick `start`, each as its buttons and its last tick, cut so that every stop ends one."""
         due, end = sorted((stop for stop in stops if stop > start), reverse=True), 0
         for held, ticks in self.spans():
@@ -91,6 +101,14 @@ class Trace:
                     yield held, stop
             if end > start:
                 yield held, end
+
+    def steps(self, start: int = 0) -> Iterator[Step]:
+        """All the input after tick `start`. Each tick of which something is expected ends a step."""
+        values, serial, reboots = dict(self.values), dict(self.serial), set(self.reboots)
+        stops = {*dict(self.expect), *reboots, *(tick - 1 for tick in (*values, *serial, *reboots))}
+        for held, end in self._stretches(start, stops):
+            yield Step(held, end, values.get(start + 1, {}), serial.get(start + 1), end in reboots)
+            start = end
 
     def with_spans(self, spans: Iterable[Span]) -> Trace:
         """The same game, seed and settings with other buttons."""
