@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rig.core.errors import CannotRun
+from rig.core.screen import Screen, stacked
 from rig.core.target import Target
 from rig.core.trace import Held, Preload
 
@@ -100,3 +101,8 @@ def required(target: Target, kind: Callable[..., T], doing: str) -> T:
     if (able := optional(target, kind)) is None:
         raise CannotRun(f"the {target.origin} cannot {doing}")
     return able
+
+
+def panels_now(parts: HasParts, names: Iterable[str]) -> Screen:
+    """What the panels of these names show at this instant. A tick's own screen is the last one that was finished."""
+    return stacked([cast(Screen, parts.read(name)) for name in names])

@@ -70,6 +70,11 @@ class Verdict:
         return self.failure.status if self.failure else 0
 
     @property
+    def word(self) -> str:
+        """The kind of failure; or "match"; or, if there was nothing to compare a screen with, "passed"."""
+        return str(self.failure.kind) if self.failure else "match" if self.screens else "passed"
+
+    @property
     def last_good_tick(self) -> int | None:
         if not self.failure:
             return self.trace.ticks
@@ -78,7 +83,8 @@ class Verdict:
     def to_json(self) -> dict[str, Any]:
         failure = self.failure
         return {
-            "verdict": str(failure.kind) if failure else "match",
+            "verdict": str(failure.kind) if failure else "match",  # for every pass, as scripts test for it
+            "result": self.word,
             "tick": failure.tick if failure and failure.status == 1 else None,
             "message": failure.message if failure else None,
             "subject": failure.subject if failure else None,

@@ -75,7 +75,7 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if names.is_scenario(file_path) and any((folder / "diagram.json").is_file() for folder in file_path.parents[:2]):
+    if names.is_scenario(file_path) and any(map(_is_wokwi_project, file_path.parents[:2])):
         from rig.plugin.scenarios import ScenarioFile
 
         return ScenarioFile.from_parent(parent, path=file_path)
@@ -85,6 +85,11 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     from rig.plugin.files import RigFile
 
     return RigFile.from_parent(parent, path=file_path)
+
+
+def _is_wokwi_project(folder: Path) -> bool:
+    """One whose diagram is missing counts too, so that its scenarios fail rather than go unrun."""
+    return (folder / "diagram.json").is_file() or (folder / "wokwi.toml").is_file()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -35,6 +35,7 @@ class Device:
     def __init__(self, item: pytest.Item, run: DeviceRun) -> None:
         self._item, self._run = item, run
         self._held: Held = NONE
+        self._held_since: dict[str, int] = {}  # the tick after which each was pressed
 
     def reset(self, seed: int = 0, **settings: Any) -> None:
         """Start again from nothing, at tick 0. `eeprom`, `millis` and `values` are as in the `rig` marker."""
@@ -48,11 +49,13 @@ class Device:
 
     def hold(self, *buttons: str) -> None:
         """Hold these buttons too, from the next tick on."""
-        self._held |= self._buttons(buttons)
+        held = self._buttons(buttons)
+        self._held_since |= dict.fromkeys(held - self._held, self.tick)
+        self._held |= held
 
     def release(self, *buttons: str) -> None:
         """Let go of these buttons, or of all of them."""
-        self._held = self._held - self._buttons(buttons) if buttons else NONE
+        self._keep_only(self._held - self._buttons(buttons) if buttons else NONE)
 
     def step(self, ticks: int = 1) -> None:
         """Run this many ticks, with the buttons that are held."""
@@ -64,7 +67,7 @@ class Device:
         before = self._held
         self.hold(*buttons)
         self.step(ticks)
-        self._held = before
+        self._keep_only(before)
         self.step()
 
     def wait(self, seconds: float) -> None:
@@ -88,6 +91,7 @@ class Device:
         if isinstance(what, Screen):
             if not run_until(self._run, self._held, lambda: self._shows(what), seconds):
                 self._run.give_up(f"the screen was not shown in {seconds:g} s", what)
+            self._run.look()
         elif not run_until(self._run, self._held, what, seconds):
             self._run.give_up(f"what the test waited for did not happen in {seconds:g} s")
         return None
@@ -125,7 +129,10 @@ class Device:
     def read(self, name: str) -> Any:
         """What a part shows now: whether an LED is lit, say."""
         with self._run.examining() as session:
-            return required(session.target, HasParts, "read a part").read(fields.name(name))
+            parts = required(session.target, HasParts, "read a part")
+            if isinstance(reading := parts.read(fields.name(name)), Screen):
+                self._run.look(parts)
+            return reading
 
     @property
     def tick(self) -> int:
@@ -137,14 +144,17 @@ class Device:
         with self._run.driving() as session:
             if (screen := session.seen.screen) is None:
                 raise CannotSee(f"the device has drawn nothing by tick {self.tick}")
+            self._run.look()
             return screen
 
     @property
     def text(self) -> list[str]:
         """A character panel's rows."""
         with self._run.driving() as session:
-            if (rows := required(session.target, HasParts, "read a panel's text").text()) is None:
+            parts = required(session.target, HasParts, "read a panel's text")
+            if (rows := parts.text()) is None:
                 raise CannotRun("there is no character panel to read text from; use screen, or assert_golden")
+            self._run.look(parts)
             return rows
 
     @property
@@ -180,6 +190,12 @@ class Device:
         A panel that shows nothing fails, unless `dark` says that it should; and then one that shows a picture fails.
         """
         self._run.compare_golden(name, dark=dark)
+
+    def _keep_only(self, held: Held) -> None:
+        for button in sorted(self._held - held):
+            if self._held_since[button] == self.tick:
+                self._run.note(f"{button!r} was let go before any tick had run, so the firmware never saw it pressed")
+        self._held = held
 
     def _shows(self, screen: Screen) -> bool:
         seen = self._run.session.seen

@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from rig.core import fields
+from rig.core.capabilities import HasParts, panels_now
 from rig.core.errors import BadInput
 from rig.core.screen import Screen
 from rig.core.session import Moment, Session
@@ -59,17 +60,29 @@ class DeviceRun:
         with self.driving() as session:
             yield session
 
+    def look(self, parts: HasParts | None = None) -> None:
+        """The test looks at this tick's screen, or through `parts` at the panels, which may be half drawn."""
+        instant = panels_now(parts, (panel.name for panel in self._project.config.panels)) if parts else None
+        self._instant = (self.session.tick, instant) if instant else None
+        self._timeline.looked(instant)
+
+    def note(self, text: str) -> None:
+        """Tell this beside the verdict."""
+        if text not in self._notes:
+            self._notes.append(text)
+
     def compare_golden(self, name: str | Path, *, dark: bool) -> None:
         with self.driving() as session:
             self.examined |= dark
+            self.look()
             if failure := self.goldens.compare(name, session.tick, session.seen, dark=dark):
                 self._fail_by_test(failure)
             self._compared += 1
 
     def give_up(self, message: str, expected: Screen | None = None) -> None:
         """Fail the test, as what it waited for has not come."""
-        shown = self.session.seen.screen
-        self._fail_by_test(Failure(Kind.EXPECTATION, self.session.tick, message, "wait", expected or shown, shown))
+        screens = (expected, self.session.seen.screen) if expected else (self._last_seen(), None)
+        self._fail_by_test(Failure(Kind.EXPECTATION, self.session.tick, message, "wait", *screens))
         self.check()
 
     def check(self) -> None:
@@ -88,7 +101,7 @@ class DeviceRun:
             reported, description = self._reported, self._report()
             return description if self._verdict().failure and not reported else ""
         message = str(error).partition("\n")[0] or type(error).__name__
-        self._fail_by_test(Failure(Kind.EXPECTATION, self.session.tick, message, "assertion", self.session.seen.screen))
+        self._fail_by_test(Failure(Kind.EXPECTATION, self.session.tick, message, "assertion", self._last_seen()))
         return self._report()
 
     def _start(
@@ -106,6 +119,7 @@ class DeviceRun:
         self._reported: tuple[Failure | None, str] | None = None
         self._own_failure: Failure | None = None  # one that the test found, and a replay would not
         self._notes: list[str] = []
+        self._instant: tuple[int, Screen] | None = None  # the panels when the test last looked at them, and the tick
         game = self._project.game
         with plain_errors(self._item):
             if not isinstance(eeprom, bytes | bytearray):
@@ -122,11 +136,17 @@ class DeviceRun:
         self.log += moment.seen.log
         self.events += [(moment.tick, event) for event in moment.seen.events]
 
+    def _last_seen(self) -> Screen | None:
+        """The picture that a failure of the test's own is about."""
+        if self._instant and self._instant[0] == self.session.tick:
+            return self._instant[1]
+        return self.session.seen.screen
+
     def _fail_by_test(self, failure: Failure) -> None:
         """Whatever else is wrong with the run may well be the cause, so that is told too."""
         if not self.session.failure:
             if (cause := self.session.verdict().failure) and not _saw_no_picture(cause):
-                self._notes.append(cause.message)
+                self.note(cause.message)
             self._own_failure = failure
             self.session.fail(failure)
 

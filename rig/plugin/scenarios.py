@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -23,10 +24,16 @@ class ScenarioItem(pytest.Item):
         boards.close()  # the diagram's circuit is not that of the tests around it
         with closing(boards), plain_errors(self):
             scenario = Scenario(self.path)
-            verdict, command = scenario.play(boards.target(scenario.project), [timeline]), pytest_command(self)
+            verdict = scenario.play(boards.target(scenario.project), [timeline], timeline.looked)
+            verdict = replace(verdict, notes=(*verdict.notes, *self._ignored_options()))
+            command = pytest_command(self)
             description = report_run(self, scenario.project, boards.bench, verdict, timeline, command=command)
         if verdict.failure:
             pytest.fail(description, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
+
+    def _ignored_options(self) -> list[str]:
+        given = [name for name in ("game", "config", "model", "board") if self.config.getoption(f"rig_{name}")]
+        return [f"--rig-{name} had no effect: a scenario runs on the project of its diagram" for name in given]

@@ -9,7 +9,7 @@ from rig.core.output import write_output
 from rig.core.target import VIEWS
 from rig.core.text import printable
 from rig.report.results import Outcome, Results, Run
-from rig.report.timeline import Timeline
+from rig.report.timeline import INSTANT, Timeline
 
 if TYPE_CHECKING:
     import jinja2
@@ -44,7 +44,7 @@ def page_html(results: Results) -> str:
         results=results,
         articles=sorted(articles, key=lambda article: not article["status"]),
         made=datetime.now().astimezone(),
-        views={**VIEWS, "flicker": "the panel during the tick"},
+        views={**VIEWS, "flicker": "the panel during the tick", INSTANT: "the panel when the test looked, in mid-draw"},
     )
 
 

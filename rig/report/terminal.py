@@ -34,7 +34,7 @@ def print_note(note: str) -> None:
 
 def describe(name: str, verdict: Verdict, evidence: Evidence | None = None, *, colour: bool = False) -> str:
     failure = verdict.failure
-    word = str(failure.kind if failure else "match" if verdict.screens else "passed").upper()
+    word = verdict.word.upper()
     word = click.style(word, fg="red" if failure else "green", bold=True) if colour else word
     details = [f"  {line}" for detail in _details(verdict, evidence) for line in printable(detail).split("\n")]
     if not failure:

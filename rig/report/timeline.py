@@ -16,7 +16,7 @@ from rig.core.session import Moment
 from rig.core.target import Sight
 from rig.core.text import printable
 from rig.core.trace import NONE, SUFFIX, Held, State, Trace
-from rig.core.verdict import Verdict
+from rig.core.verdict import Kind, Verdict
 from rig.report.figures import in_words
 from rig.report.inputs import lanes, last_inputs
 from rig.report.results import Run
@@ -25,6 +25,7 @@ from rig.report.states import states_from
 MAX_BYTES = 32 << 20  # of one run in the page; past this, its earliest ticks are left out
 LAST_INPUTS = 8  # listed beside a failure
 STATE_TICKS = 2000  # have a state each: those that lead to a failure, or those of a passing run that is no longer
+INSTANT = "instant"  # the view of a panel that a test looked at while it was being drawn on
 PART_MOMENTS = 1000
 PART_BYTES = 4 << 20  # unpacked
 
@@ -49,6 +50,8 @@ class Timeline:
         self._frames: list[str] = []
         self._frame_bytes = 0
         self._views: dict[str, Screen] = {}
+        self._looks: dict[int, str] = {}  # by tick: the views that a test looked at, packed, unless they are its own
+        self._last_look: dict[str, Screen] = {}
 
     def __call__(self, moment: Moment) -> None:
         seen = moment.seen
@@ -56,6 +59,7 @@ class Timeline:
         changed = views != self._views
         mark = {
             "screen": changed,
+            "dark": changed and bool(seen.dark or (seen.screen and not any(seen.screen.data))),
             "expectedEvents": moment.expected.events,
             "events": seen.events,
             "log": seen.log and printable(re.sub(r"\r+(?=\n|$)", "", seen.log)),
@@ -75,6 +79,15 @@ class Timeline:
         if len(self._frames) == PART_MOMENTS or self._frame_bytes > PART_BYTES:
             self._end_part()
 
+    def looked(self, instant: Screen | None = None) -> None:
+        """A test has looked at the last moment's screen, or at the panels as they are at this `instant`."""
+        tick = self._last_state[0]
+        views = {INSTANT: instant} if instant and instant not in self._views.values() else self._views
+        self._last_look = {**self._last_look, **views} if tick in self._looks else views
+        packed = _pack_views(self._last_look) if INSTANT in self._last_look else ""
+        self._packed_bytes += len(packed) - len(self._looks.get(tick, ""))
+        self._looks[tick] = packed
+
     def run(self, name: str, verdict: Verdict, replay: str = "") -> Run:
         """All that the page shows of this run, as plain JSON values. `replay` is the command that repeats it."""
         self._end_part()
@@ -83,6 +96,7 @@ class Timeline:
             trace = replace(trace, buttons=tuple(self._buttons)).cut(trace.ticks)
         played: dict[str, Any] = {
             "parts": list(self._parts),
+            "looks": list(self._looks.items()),
             "trace": _pack(trace.text()),
             "lanes": _pack(_to_json(lanes(trace))),
             "states": _pack(_to_json(self._state_changes(trace, failed=bool(failure)))),
@@ -90,14 +104,16 @@ class Timeline:
         if failure:
             # A failure has its own screens, since it may come from a comparison that no moment saw.
             # With no `actual`, its `expected` may be just the screen that was showing.
-            expected = failure.expected if failure.actual or failure.expected not in self._views.values() else None
-            shown = _views(expected, Sight({failure.subject: failure.actual} if failure.actual else {}))
-            played["failure"] = {"tick": failure.tick, "views": _pack(_to_json(view_changes(Sight({}), Sight(shown))))}
+            showing = [*self._views.values(), *(self._last_look.values() if failure.tick in self._looks else ())]
+            expected = failure.expected if failure.actual or failure.expected not in showing else None
+            view = next(reversed(self._views), "bus") if failure.kind is Kind.EXPECTATION else failure.subject
+            shown = _views(expected, Sight({view: failure.actual} if failure.actual else {}))
+            played["failure"] = {"tick": failure.tick, "views": _pack_views(shown)}
         left_out = [f"the earliest ticks are left out of this page, to keep the run under {MAX_BYTES >> 20} MB"]
         return {
             **verdict.to_json(),
             "name": name,
-            "verdict": str(failure.kind) if failure else "match" if verdict.screens else "passed",
+            "verdict": verdict.word,
             "measured": in_words(verdict.measurements),
             "status": verdict.status,
             "origin": str(verdict.origin),
@@ -158,6 +174,10 @@ def _trace_name(name: str, replay: str) -> str:
 
 def _views(expected: Screen | None, seen: Sight) -> dict[str, Screen]:
     return {"expected": expected, **seen.views} if expected else dict(seen.views)
+
+
+def _pack_views(views: dict[str, Screen]) -> str:
+    return _pack(_to_json(view_changes(Sight({}), Sight(views))))
 
 
 def _pack(text: str) -> str:

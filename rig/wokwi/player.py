@@ -1,11 +1,12 @@
 """Carries out a scenario's steps on a session whose ticks are milliseconds."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
 from rig.core import fields
-from rig.core.capabilities import HasParts, required
+from rig.core.capabilities import HasParts, panels_now, required
 from rig.core.compare import compare_screens
 from rig.core.errors import BadInput, CannotRun, unknown
 from rig.core.game import Game
@@ -27,6 +28,8 @@ WAIT_SECONDS = 30  # for serial output; wokwi-cli gives a whole run as long
 
 _QUOTED = 200  # characters
 _LINES_SEARCHED = 50
+
+Looked = Callable[[Screen], None]  # is given the panels, each time that a step looks at one
 
 
 def probe_name(pin: int) -> str:
@@ -54,8 +57,10 @@ def _source(action: ExpectPin, diagram: Translation) -> int | Rail:
 
 
 class Player:
-    def __init__(self, game: Game, target: Target, diagram: Translation, observers: Sequence[Observer] = ()) -> None:
-        self._diagram, self._log = diagram, ""
+    def __init__(
+        self, game: Game, target: Target, diagram: Translation, observers: Sequence[Observer], looked: Looked
+    ) -> None:
+        self._diagram, self._looked, self._log = diagram, looked, ""
         self._session = Session(game, target, Trace(game.name, 0), observers=[self._hear, *observers])
         self._held, self._unsettled = NONE, False
         self._checks = self._screens = 0
@@ -79,7 +84,7 @@ class Player:
     def _do(self, step: Step) -> Failure | None:
         match action := step.action:
             case Delay(seconds):
-                self._run(round(seconds * 1000 / TICK_MS))
+                self._run(math.ceil(round(seconds * 1000 / TICK_MS, 6)))  # up, or a brief press would be lost
                 self._log = ""  # as in Wokwi, a wait hears only what is printed after it begins
             case SetControl():
                 self._set(action)
@@ -125,7 +130,7 @@ class Player:
     def _expect_pin(self, action: ExpectPin) -> Failure | None:
         self._checks += 1
         source = _source(action, self._diagram)
-        level = int(source is Rail.SUPPLY) if isinstance(source, Rail) else self._read(probe_name(source))
+        level = int(source is Rail.SUPPLY) if isinstance(source, Rail) else self._parts().read(probe_name(source))
         message = f"{action.part}:{action.pin} is {level}, and the scenario expects {action.value}"
         return None if level == action.value else self._unmet(message, "pin")
 
@@ -134,8 +139,8 @@ class Player:
         name = action.part.lower()
         if name not in panels:
             raise BadInput(f"{action.part} is not a panel; the diagram's are: {', '.join(panels) or 'none'}")
-        screen = self._read(name)
-        assert isinstance(screen, Screen)
+        screen = panels_now(self._parts(), [name])
+        self._looked(panels_now(self._parts(), panels))
         failure = None
         if action.compare_with:
             self._checks, self._screens = self._checks + 1, self._screens + 1
@@ -146,9 +151,9 @@ class Player:
             save_png(screen, action.save_to)
         return failure
 
-    def _read(self, part: str) -> object:
+    def _parts(self) -> HasParts:
         self._settle()
-        return required(self._session.target, HasParts, "read its parts").read(part)
+        return required(self._session.target, HasParts, "read its parts")
 
     def _settle(self) -> None:
         """Input reaches the board with the next tick."""

@@ -11,7 +11,7 @@ from rig.core.controls import Control
 from rig.core.errors import BadInput, CannotRun, DeviceLost
 from rig.core.game import Game
 from rig.core.measurements import Allowance, Budget, Limits, Measurements
-from rig.core.model import ModelTarget
+from rig.core.model import ModelTarget, model_screens
 from rig.core.recorder import Recorder
 from rig.core.screen import Format, Screen
 from rig.core.target import Flicker, Origin, Sight, Timing
@@ -181,3 +181,16 @@ def test_a_run_with_no_screen_yet_still_shows_its_other_faults(ms, ram, subject)
 
     game = replace(GAME, model=Blank, limits=Limits(frozenset(), Budget(ram_bytes=100)))
     assert replay(game, Trace("dial", 9), Board(ms, ram=ram, game=game)).failure.subject == subject
+
+
+def test_the_screens_that_a_recording_must_show_follow_all_of_a_traces_input():
+    screens = [(tick, *screen.data[:3]) for tick, screen in model_screens(GAME, BUSY)]
+    assert screens == [(0, 3, 0, 0), (2, 3, 133, 0), (4, 7, 133, 0), (6, 7, 0, 1)]
+
+
+def test_json_has_the_word_that_the_terminal_prints():
+    compared, alone = (replay(game, BUSY, Board()).to_json() for game in (GAME, replace(GAME, model=None)))
+    assert [(each["verdict"], each["result"]) for each in (compared, alone)] == [
+        ("match", "match"),
+        ("match", "passed"),
+    ]

@@ -14,7 +14,7 @@ from rig.core.verdict import Failure, Kind
 from rig.project.games import find_project
 from rig.report import timeline as timeline_module
 from rig.report.html import Timeline
-from tests.report.runs import LAPTOP, LARGE, PASS, PHONE, at, dots, go, moment, run_of
+from tests.report.runs import LAPTOP, LARGE, PASS, PHONE, at, dots, go, moment, pixels, run_of
 
 CUT = """() => [...document.querySelectorAll("#screens, figcaption, .lane .name, #controls, .inputs, html")]
     .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.outerHTML.slice(0, 60))"""
@@ -125,6 +125,22 @@ def test_screens_use_the_width_and_nothing_is_cut(show, failing, size, mono, col
         for part in (".inputs:visible", ".key >> nth=-1"):
             expect(page.locator(part)).to_be_in_viewport(ratio=1)
         page.keyboard.press("j")
+
+
+def test_a_pass_opens_at_the_picture_that_the_test_looked_at(show):
+    timeline, half_drawn = Timeline(), dots((5, 5))
+    for tick in (0, 7):
+        timeline(moment(tick, None, bus=dots()))
+    timeline.looked(half_drawn)
+    timeline(moment(9, None, bus=dots((5, 5), (6, 6))))
+    page = show(timeline.run("looks", PASS), run_of([moment(0, None, bus=dots()), moment(4, None, bus=half_drawn)]))
+    at(page, 7)
+    assert (pixels(page, "instant") == half_drawn.rgb()).all()
+    expect(page.locator(".lane.now .name")).to_have_text(["screen checked"])
+    go(page, 8)
+    assert not pixels(page, "bus").any()
+    page.keyboard.press("j")
+    at(page, 4, run=2)  # with no look, the first screen that is not dark
 
 
 def test_views_that_agree_are_drawn_once(show, failing):

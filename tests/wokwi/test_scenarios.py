@@ -1,11 +1,16 @@
+import base64
+import json
+import re
 import shlex
 import shutil
+import zlib
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from rig.core.errors import BadInput, CannotRun
+from rig.core.pictures import load_png
 from rig.core.screen import Format, Screen
 from rig.wokwi.scenario import read_scenario
 from rig.wokwi.screenshots import read_screenshot
@@ -26,6 +31,55 @@ def project(root, pytester):
 
 def test_the_example_passes_with_no_rig_toml(project, pytester):
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
+
+
+MID_DRAW = """
+version: 1
+steps:
+  - wait-serial: level 64
+  - delay: 1ms
+  - set-control: { part-id: knob, name: position, value: 1 }
+  - delay: 25ms
+  - take-screenshot: { part-id: oled, save-to: torn.png }
+  - set-control: { part-id: learn, name: pressed, value: 1 }
+  - delay: 400us
+  - set-control: { part-id: learn, name: pressed, value: 0 }
+"""
+SAME_IN_PYTHON = """
+def test_looking(device):
+    device.wait_for("level 64")
+    device.set("knob", 1)
+    device.wait(0.025)
+    assert device.read("oled") != device.screen
+    device.hold("learn")
+    device.release()
+"""
+
+
+def test_the_page_has_the_half_drawn_picture_that_was_looked_at_and_no_input_is_lost_in_silence(project, pytester):
+    def unpacked(packed):
+        return json.loads(zlib.decompress(base64.b64decode(packed)))
+
+    pytester.makefile(".test.yaml", torn=MID_DRAW)
+    result = pytester.runpytest("torn.test.yaml", pytester.makepyfile(SAME_IN_PYTHON), "--rig-config=diagram.json")
+    result.assert_outcomes(passed=2)
+    result.stdout.fnmatch_lines(["note: --rig-config had no effect: a scenario*", "note: 'learn' was let go before*"])
+    page = (pytester.path / "rig-out/report.html").read_text()
+    scenario, test = map(json.loads, re.findall('"application/json">(.*?)</script>', page))
+    [(tick, views)] = scenario["looks"]
+    shown = bytearray(1024)
+    for offset, digits in unpacked(views)["instant"]["patch"]:
+        shown[offset : offset + len(digits) // 2] = bytes.fromhex(digits)
+    assert shown == load_png(pytester.path / "torn.png").data
+    assert unpacked(scenario["trace"])["buttons"] == [[tick + 1, ["learn"]], [tick + 2, []]]
+    assert list(unpacked(test["looks"][0][1])) == ["instant", "bus"]
+
+
+def test_a_scenario_whose_diagram_is_missing_is_not_passed_over(project, pytester):
+    (pytester.path / "diagram.json").unlink()
+    (pytester.path / "wokwi.toml").touch()
+    result = pytester.runpytest()
+    assert result.ret == 2 and "needs a diagram.json" in result.stdout.str()
 
 
 @pytest.mark.parametrize(

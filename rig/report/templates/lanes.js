@@ -1,12 +1,13 @@
-// The time line: a named lane for each input, and one each for events and failures.
+// The time line: a named lane for each input, and one each for events, a test's looks at the screen, and failures.
 
 const LANE_HEIGHT = 14, LEAST_MARK = 2;
 
 class Lanes {
-  open({ lanes, marks, failure, first, last }) {
+  open({ lanes, marks, looks, failure, first, last }) {
     const inputs = lanes.map(({ rows, ...lane }) => ({ ...lane, rows: rows.map(([tick, value]) => ({ tick, value })) }));
     const outputs = [
       { kind: "event", name: "events", rows: marks.filter((mark) => mark.events || mark.expectedEvents) },
+      { kind: "look", name: "screen checked", rows: [...looks.keys()].map((tick) => ({ tick })) },
       { kind: "failure", name: "failure", rows: [...marks.filter((mark) => mark.wrong), ...(failure ? [failure] : [])] },
     ];
     Object.assign(this, { first, last });

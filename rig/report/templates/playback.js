@@ -60,20 +60,26 @@ function wholeStates(changes) {
 }
 
 class Playback {
-  static async open({ parts, failure, lanes, states }) {
+  static async open({ parts, failure, looks, lanes, states }) {
     const marks = await Promise.all(parts.map(async (part) =>
       (await unpackJson(part.marks)).map((mark, row) => ({ ...mark, part, row }))));
     const failed = failure && { tick: failure.tick, views: patched({}, await unpackJson(failure.views)) };
-    return new Playback(marks.flat(), failed, await unpackJson(lanes), wholeStates(await unpackJson(states)));
+    return new Playback(marks.flat(), failed, new Map(looks), await unpackJson(lanes), wholeStates(await unpackJson(states)));
   }
 
-  constructor(marks, failure, lanes, states) {
-    Object.assign(this, { marks, failure, lanes, states });
+  constructor(marks, failure, looks, lanes, states) {
+    Object.assign(this, { marks, failure, looks, lanes, states });
     this.screens = marks.filter((mark) => mark.screen);
     this.logs = marks.filter((mark) => mark.log);
     const ends = [marks[0], marks.at(-1), failure].filter(Boolean).map((end) => end.tick);
     this.first = Math.min(...ends);
     this.last = Math.max(...ends);
+  }
+
+  // Where the page opens: at the failure, at the last picture that a test looked at, or at the first that was drawn.
+  get opening() {
+    const drawn = this.screens.find((mark) => !mark.dark) ?? this.screens[0];
+    return this.failure?.tick ?? [...this.looks.keys()].at(-1) ?? drawn?.tick ?? 0;
   }
 
   screenAfter(tick) {
@@ -103,6 +109,7 @@ class Playback {
     const state = this.states.get(tick) ?? (mark.tick === tick ? kept : undefined);
     const before = this.states.get(tick - 1) ?? this.frames[mark.row - 1]?.state;
     const more = mark.wrong && !own.flicker ? {} : own;  // a flicker's picture is in no frame
-    return { mark, views: { ...this.views, ...more }, hasModel, state, before };
+    const looked = this.looks.get(tick), views = looked ? patched({}, await unpackJson(looked)) : this.views;
+    return { mark, views: { ...views, ...more }, hasModel, state, before };
   }
 }

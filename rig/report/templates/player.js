@@ -18,7 +18,7 @@ async function openRun() {
   for (const input of [$("scrubber"), $("tick")]) Object.assign(input, { min: playback.first, max: playback.last });
   screens.open(playback);
   lanes.open(playback);
-  show(playback.failure?.tick ?? playback.screens[0]?.tick ?? 0);
+  show(playback.opening);
 }
 
 // Requests that come while a tick is being drawn are merged, so that dragging never falls behind.
