@@ -63,7 +63,7 @@ def try_mutant(game: str, mutant: Mutant, _: Going = lambda: True) -> Iterator[O
 
 
 def has_port(project: Project) -> bool:
-    return project.config.board.family == "avr"
+    return project.config.board.family.emulates_chip
 
 
 def run_suite(project: Project, target: Target) -> tuple[str, Verdict] | None:

@@ -25,12 +25,26 @@ class Bootloader(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Family:
+    """How the firmware of some boards is built, flashed and run. Modules are named, as they are slow to import."""
+
+    emulator: str  # the module whose `open_emulator` runs it with no hardware
+    builder: str | None = None  # the module whose `build` makes what that runs
+    flasher: str | None = None  # the module whose `flash` writes it to a board
+    extra: str | None = None  # of Tickrig's, which the emulator needs
+    emulates_chip: bool = False  # the chip's own binary is run, cycle by cycle, and can reach nothing else
+    builds_for_host: bool = False  # the source is compiled for this computer
+    is_page: bool = False  # it has keys and a canvas, and no pins, panel or port
+    held_in_reset_by_dtr: bool = False  # or by RTS, if that alone is asserted
+
+
+@dataclass(frozen=True)
 class Board:
     """Pins go by their Arduino numbers."""
 
     name: str  # in rig.toml
     title: str  # in messages
-    family: Literal["avr", "esp32", "browser"]
+    family: Family
     chip: str = ""
     hz: int = 0
     pins: tuple[str, ...] = ()  # the chip's own name for each, such as "PD2"; empty if it has no digital use

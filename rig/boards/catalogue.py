@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rig.boards.board import Board, Bootloader, Bus
+from rig.boards.board import Board, Bootloader, Bus, Family
 
 
 def _pins(*ports: str) -> tuple[str, ...]:
@@ -14,13 +14,19 @@ def _ids(vendor: int, *products: int) -> frozenset[tuple[int, int]]:
     return frozenset((vendor, product) for product in products)
 
 
+_AVR = Family("rig.targets.avr", "rig.build.avr", "rig.build.avrdude", emulates_chip=True)
+_ESP32 = Family(
+    "rig.targets.host", "rig.build.host", "rig.build.platformio", builds_for_host=True, held_in_reset_by_dtr=True
+)
+_PAGE = Family("rig.targets.browser", extra="browser", is_page=True)
+
 _ARDUINO, _ARDUINO_ORG = 0x2341, 0x2A03  # USB vendors
 _OPTIBOOT = Bootloader("optiboot", "arduino", 115200, 2.0, "optiboot/optiboot.c")
 
 UNO = Board(
     name="uno",
     title="Uno",
-    family="avr",
+    family=_AVR,
     chip="atmega328p",
     hz=16_000_000,
     pins=_pins("D01234567", "B012345", "C012345"),
@@ -49,7 +55,7 @@ NANO = replace(
 MEGA = Board(
     name="mega",
     title="Mega",
-    family="avr",
+    family=_AVR,
     chip="atmega2560",
     hz=16_000_000,
     pins=_pins(
@@ -70,7 +76,7 @@ MEGA = Board(
 LEONARDO = Board(
     name="leonardo",
     title="Leonardo",
-    family="avr",
+    family=_AVR,
     chip="atmega32u4",
     hz=16_000_000,
     # The core's numbers 24 to 29 are second names for pins that are also analog inputs.
@@ -101,7 +107,7 @@ ARDUBOY = replace(
 ATTINY85 = Board(
     name="attiny85",
     title="ATtiny85",
-    family="avr",
+    family=_AVR,
     chip="attiny85",
     hz=8_000_000,
     pins=_pins("B012345"),
@@ -118,7 +124,7 @@ ATTINY85 = Board(
 ESP32 = Board(
     name="esp32",
     title="ESP32",
-    family="esp32",
+    family=_ESP32,
     chip="esp32",
     hz=240_000_000,
     pins=tuple(f"GPIO{pin}" for pin in range(40)),
@@ -137,6 +143,6 @@ ESP32 = Board(
     wokwi=("wokwi-esp32-devkit-v1", "board-esp32-devkit-c-v4", "board-esp32-devkit-v1"),
 )
 
-BROWSER = Board(name="browser", title="browser", family="browser")
+BROWSER = Board(name="browser", title="browser", family=_PAGE)
 
 BOARDS = {board.name: board for board in (UNO, NANO, MEGA, LEONARDO, ARDUBOY, ATTINY85, ESP32, BROWSER)}

@@ -136,5 +136,5 @@ def _check_board(environment: Environment, board: Board) -> None:
     if _for_another_chip(environment, board):
         raise BadInput(f"{place} is for the board {environment.text('board')!r}, and rig.toml has {board.name!r}")
     hz = environment.text("board_build.f_cpu").rstrip("ULul")
-    if board.family == "avr" and hz not in ("", str(board.hz)):
+    if board.family.emulates_chip and hz not in ("", str(board.hz)):
         raise BadInput(f"{place} sets a clock of {hz} Hz, and the rig's {board.title} runs at {board.hz} Hz")

@@ -14,25 +14,24 @@ from rig.core.errors import BadInput
 @click.option("--fit", is_flag=True, help="For an ESP32 game: check that it fits the chip's static RAM and stack.")
 @options_but_board
 def command(game: str | None, firmware: Path | None, for_board: bool, fit: bool, games: Games) -> None:
-    """Build the firmware that the emulator runs, and print the binary's path last. An Uno's HEX lies beside its ELF."""
+    """Build the firmware that the emulator runs, and print the binary's path last. An AVR's HEX lies beside its ELF."""
     if games.settings:
         raise BadInput("settings reach a board when it runs, so there are none to build in")
     config = games.named(game).config
-    source = firmware or config.firmware
+    source, family = firmware or config.firmware, config.board.family
     if fit:
-        if config.board.family != "esp32" or for_board:
+        if not family.builds_for_host or for_board:
             raise BadInput("--fit is for an ESP32 game, and cannot go with --board")
         measured = import_module("rig.build.fit").measure(source, config.board, config.environment)
         measured.check()
         click.echo(measured)
         return
-    if for_board and config.board.family != "esp32":
+    if for_board and not family.builds_for_host:
         click.echo("--board has no effect: this game has only one build", err=True)
-    if config.board.family == "browser":
+    elif family.builds_for_host and not for_board:
+        click.echo("this is a host build; --board builds for the ESP32, with PlatformIO", err=True)
+    if builder := family.flasher if for_board and family.builds_for_host else family.builder:
+        click.echo(import_module(builder).build(source, config.board, config.environment))
+    else:
         click.echo("a page needs no building", err=True)
         click.echo(source / "index.html" if source.is_dir() else source)
-        return
-    toolchain = "avr" if config.board.family == "avr" else "platformio" if for_board else "host"
-    if toolchain == "host":
-        click.echo("this is a host build; --board builds for the ESP32, with PlatformIO", err=True)
-    click.echo(import_module(f"rig.build.{toolchain}").build(source, config.board, config.environment))

@@ -17,9 +17,9 @@ from rig.link.ports import FORBIDDEN, NO_PORT, is_board, open_port, usb_ports
 
 # Each job, how to find what it needs, and what to say if that finds nothing and raises no error of its own.
 _JOBS: list[tuple[str, Callable[[], object], str]] = [
-    ("build for an Uno", lambda: find_core(BOARDS["uno"]).compiler, ""),
-    ("flash an Uno", lambda: find_avr_tool("avrdude") or find_pio(), "install avrdude"),
-    ("emulate an Uno", lambda: f"simavr {import_module('rig.targets.avr.library').simavr_version()}", ""),
+    ("build for an AVR board", lambda: find_core(BOARDS["uno"]).compiler, ""),
+    ("flash an AVR board", lambda: find_avr_tool("avrdude") or find_pio(), "install avrdude"),
+    ("emulate an AVR board", lambda: f"simavr {import_module('rig.targets.avr.library').simavr_version()}", ""),
     ("build for an ESP32, and flash it", find_pio, "pipx install platformio"),
     ("run an ESP32 game on the host", lambda: find_tool("g++", "g++"), ""),
     (

@@ -11,8 +11,7 @@ from rig.cli.options import EXISTING
 from rig.core import fields
 from rig.core.errors import BadInput
 from rig.core.text import printable
-from rig.project.config import FILE_NAME
-from rig.project.games import find_project, installed_games, named_project
+from rig.project.games import find_project, installed_games, named_project, nearest_config
 from rig.targets.avr.program import Program, load_program
 from rig.targets.avr.serial_servers import PtyServer, Rfc2217Server, SocketServer
 from rig.targets.avr.serve import ServedBoard
@@ -71,9 +70,9 @@ def _bootloader(board: Board, name: str | None) -> Bootloader:
 
 
 def _default_game(config: Path | None) -> str | None:
-    if config or any((folder / FILE_NAME).is_file() for folder in (Path.cwd(), *Path.cwd().parents)):
+    if config or nearest_config(Path.cwd()):
         return None
-    return next(name for name in installed_games() if find_project(name).config.board.family == "avr")
+    return next(name for name in installed_games() if find_project(name).config.board.family.emulates_chip)
 
 
 def _tell(message: str) -> None:

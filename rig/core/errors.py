@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 
 # Optional packages, by the name that they are imported as, and the extra that brings each.
 EXTRAS = {"cv2": "camera", "threadpoolctl": "camera", "playwright": "browser", "xdist": "all"}
@@ -48,6 +49,10 @@ class DeviceFault(RigError):
     """The device's code was caught doing wrong, whatever its screen shows: a script error, say."""
 
     status = 1
+
+
+def has_extra(extra: str) -> bool:
+    return all(find_spec(package) for package, its_extra in EXTRAS.items() if its_extra == extra)
 
 
 @contextmanager

@@ -62,7 +62,7 @@ class LineMap:
 
 def line_map(config: Config, firmware: Path) -> LineMap:
     """The map of a sketch or a binary, by the addresses that `Covered` gives. Raises NoLines, saying what to do."""
-    if config.board.family == "avr":
+    if config.board.family.emulates_chip:
         binary = avr.binary_of(firmware, config.board, config.environment)
         words = _avr_code(binary)
         blocks = {address: [address] for address in words}

@@ -38,7 +38,7 @@ def find_changes(config: Config, old: Path, new: Path) -> Changes:
     if all(path.is_dir() or is_source(path) for path in (old, new)):
         with suppress(NoLines):
             by_lines = _changed_lines(old if old.is_dir() else old.parent, line_map(config, new))
-    if by_lines.pieces or config.board.family != "avr":
+    if by_lines.pieces or not config.board.family.emulates_chip:
         return by_lines
     before = {shape for shape, _ in _blocks(config, old)}
     blocks = (addresses for shape, addresses in _blocks(config, new) if shape not in before)

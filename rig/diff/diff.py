@@ -71,7 +71,7 @@ class Diff:
         return 1 if self.differences else CannotRun.status if self.parted or self.unseen else 0
 
     def run(self, progress: Callable[[], None] = lambda: None) -> None:
-        if self.project.config.board.family != "browser":
+        if not self.project.config.board.family.is_page:
             self.changes = find_changes(self.project.config, self.old.firmware, self.new.firmware)
         jobs = jobs_for(self.new.bench, self.jobs)
         for stage in (self._search, self._shrink):

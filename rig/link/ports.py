@@ -74,7 +74,7 @@ def open_port(url: str, board: str) -> serial.SerialBase:
         port = serial.serial_for_url(url, BAUD, timeout=READ_SECONDS, exclusive=True, do_not_open=True)
     except ValueError as error:
         raise BadInput(f"{url} is not a port that pyserial knows: {error}") from None
-    if BOARDS[board].family == "esp32" and not _is_native_usb(url):
+    if BOARDS[board].family.held_in_reset_by_dtr and not _is_native_usb(url):
         port.dtr = port.rts = False  # either one alone holds the chip in reset or in its bootloader
     try:
         port.open()

@@ -103,14 +103,14 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
     board = BOARDS[fields.choice(top.get("board", "uno"), BOARDS, "board")]
     if "clock" in top:
         board = _at_clock(board, top["clock"])
-    if top.get("sounds") and board.family != "esp32":
+    if top.get("sounds") and not board.family.builds_for_host:
         raise BadInput(f"sounds are for an ESP32's I2S; to hear the {board.title}, add a buzzer under [parts]")
     top = {**board.built_in, **top}
     buttons, readings, analog = parse_inputs(top, board)
     parts = fields.table(top.get("parts", {}), "[parts]")
     resistors = fields.choice(top.get("resistors", "internal"), ("internal", "external"), "kind of resistors")
     tick = top.get("tick", "loop")
-    if (paced := re.fullmatch(r"(?i)\s*loop at (.+)", str(tick))) and board.family != "esp32":
+    if (paced := re.fullmatch(r"(?i)\s*loop at (.+)", str(tick))) and not board.family.builds_for_host:
         raise BadInput(f"tick = {tick!r} is for a host build of an ESP32 sketch, whose clock the rig makes")
     return Config(
         folder=folder,
@@ -139,7 +139,7 @@ def parse_config(value: Mapping[str, Any], folder: Path) -> Config:
 
 def _at_clock(board: Board, value: object) -> Board:
     found = re.fullmatch(r"(\d{1,2}(?:\.\d+)?) *mhz", str(value).strip().lower())
-    if board.family != "avr":
+    if not board.family.emulates_chip:
         raise BadInput(f"clock is for AVR boards, and not for the {board.title}")
     if not found or not 1 <= float(found[1]) <= _FASTEST_AVR_MHZ:
         raise BadInput(f'clock must be from "1 MHz" to "{_FASTEST_AVR_MHZ} MHz", not {value!r:.40}')

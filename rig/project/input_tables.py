@@ -34,7 +34,7 @@ def _buttons(table: Mapping[str, object], board: Board) -> tuple[dict[str, int |
     readings: dict[str, int] = {}
     for button, value in table.items():
         with fields.at(f"button {button!r}"):
-            if board.family == "browser":
+            if board.family.is_page:
                 pins[button] = fields.typed(value, str, "a key")
             elif found := re.fullmatch(r"(\w+) *= *(\d{1,9})", str(value).strip()):
                 pins[button] = _analog_pin(found[1], board)

@@ -24,7 +24,7 @@ def own_code(config: Config, installed_models: Collection[str | None]) -> str | 
     model = config.model
     if model and (model not in installed_models or is_in(config.folder, re.split("[.:]", model)[0])):
         return "model"
-    if config.board.family != "avr":
+    if not config.board.family.emulates_chip:
         return "firmware"
     if any(":" in str(part.get("type")) for part in config.parts.values()):
         return "parts"

@@ -87,7 +87,7 @@ def _survey_one(folder: Path, firmware: Path, board: Board | None) -> Survey:
 
 def _look(draft: Draft, source: str, translation: Translation | None) -> Survey:
     config = parse_config(draft.top | {"board": draft.board.name}, draft.folder)
-    with closing(AvrRunner(config) if draft.board.family == "avr" else HostRunner(config)) as runner:
+    with closing(AvrRunner(config) if draft.board.family.emulates_chip else HostRunner(config)) as runner:
         if translation:
             diagram.copy_diagram(draft, translation)
         if not (draft.panels or draft.board.built_in):

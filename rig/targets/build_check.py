@@ -16,7 +16,7 @@ _REMEDIES = (
 
 def check_build(build: Build, firmware: Path, config: Config) -> None:
     """Raise CannotRun unless the board's flash holds this sketch, as the rig builds it, or this binary."""
-    if config.board.family == "avr":
+    if config.board.family.emulates_chip:
         from rig.targets.avr.program import load_program
 
         image = load_program(firmware, config.board, config.environment).flash

@@ -10,10 +10,6 @@ from rig.core.target import Target
 from rig.project.games import Project
 from rig.targets.bench import Bench
 
-# The module whose `open_emulator(project, bench)` runs the code of each family with no hardware. Back ends are imported
-# only when chosen, since they are slow to load and some need optional packages.
-_EMULATORS = {"avr": "rig.targets.avr", "esp32": "rig.targets.host", "browser": "rig.targets.browser"}
-
 
 def open_target(project: Project, bench: Bench) -> Target:
     """Start the target that `bench` names, building the project's firmware if need be. Close it, or use `with`.
@@ -27,13 +23,14 @@ def open_target(project: Project, bench: Bench) -> Target:
     """
     if bench.firmware and (bench.on == "model" or Path(bench.on).is_file()):
         raise BadInput(f"--firmware names what an emulator or a board runs, so it cannot go with --on {bench.on}")
-    if (bench.wav or bench.sanitize) and (bench.on, project.config.board.family) != ("emulator", "esp32"):
+    family = project.config.board.family
+    if (bench.wav or bench.sanitize) and not (bench.on == "emulator" and family.builds_for_host):
         raise BadInput("--wav and --sanitize are for a host build: an ESP32 game with --on emulator")
     target: Target
     if bench.on == "model":
         target = ModelTarget(project.game)
     elif bench.on == "emulator":
-        target = import_module(_EMULATORS[project.config.board.family]).open_emulator(project, bench)
+        target = import_module(family.emulator).open_emulator(project, bench)
     elif Path(bench.on).is_file():
         if not is_capture(Path(bench.on)):
             raise BadInput(f"{bench.on} is not a capture; `rig replay`, `decode` and `infer` take videos and waveforms")

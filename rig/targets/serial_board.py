@@ -83,7 +83,7 @@ def open_board(project: Project, bench: Bench) -> Target:
         if Path(bench.on).suffix:
             raise BadInput(f"{bench.on}: there is no such file")
         raise BadInput(f"{unknown('target', bench.on, ['model', 'emulator'])}, a serial port or a pyserial URL")
-    if board.family == "browser":
+    if board.family.is_page:
         raise BadInput(f"{project.game.name!r} runs in a browser, which has no serial port; use --on emulator")
     target = board_on(open_port(bench.on, board.name), project, bench)
     try:

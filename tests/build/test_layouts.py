@@ -169,7 +169,7 @@ def test_code_that_is_newer_than_the_compiler_is_told_so(write, monkeypatch):
         avr.build(write({"new.ino": f"template <auto N> int f() {{ return N; }}\n{EMPTY}"}))
 
 
-@pytest.mark.parametrize("board", [board for board in BOARDS.values() if board.family == "avr"], ids=str)
+@pytest.mark.parametrize("board", [board for board in BOARDS.values() if board.family.emulates_chip], ids=str)
 def test_each_avr_board_is_built_for_its_own_chip_and_clock(write, board):
     chip = board.chip.replace("at", "AT", 1).replace("u4", "U4").replace("8p", "8P")
     check = f"#if F_CPU != {board.hz} || !defined(__AVR_{chip}__)\n#error another board\n#endif\n"

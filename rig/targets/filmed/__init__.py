@@ -17,7 +17,7 @@ def is_simulated(camera: str) -> bool:
 
 def check_camera(project: Project, on: str, camera: str) -> None:
     """Raise BadInput if this camera could never see this target."""
-    if on == "model" or project.config.board.family == "browser":
+    if on == "model" or project.config.board.family.is_page:
         raise BadInput(f"a camera needs a panel to look at, and a {'model' if on == 'model' else 'page'} has none")
     if not is_simulated(camera):
         check_device(camera)
