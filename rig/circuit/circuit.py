@@ -1,24 +1,19 @@
 """Routes what leaves the chip to the parts, and gathers what they show."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
 
 from rig.boards import Bus
+from rig.circuit.missing import MissingParts
 from rig.circuit.part import Display, Part
 from rig.circuit.rules import check_wiring
-from rig.circuit.wires import Drive, PinModes, Pins, Wires, pins_in
+from rig.circuit.wires import Drive, PinModes, Pins, Wires
 from rig.core.controls import Control
-from rig.core.errors import CannotRun, unknown
+from rig.core.errors import unknown
 from rig.core.screen import Screen, stacked
 from rig.core.target import Sight
 from rig.core.trace import Held
-
-_PROBES = 2  # a driver that calls on an empty address more often than this is not just looking for its device
-_ADD_OR_ALLOW = 'Add one under [parts] in rig.toml, or test the firmware without it by allow = ["missing-parts"]'
-MOST_ADDRESSES = 8  # firmware that calls on more I2C addresses than this is listing them
-PANEL_ADDRESSES = (0x3C, 0x3D, 0x27, 0x3F)  # OLEDs, and the backpacks of character LCDs
 
 
 class Circuit:
@@ -48,9 +43,7 @@ class Circuit:
         wires = self.wires
         wires.now, wires.levels, wires.outputs = time, 0, 0
         wires.drives.clear()
-        self.unanswered: Counter[int] = Counter()  # calls to each I2C address where nothing is
-        self.unanswered_pins: Pins = 0  # where the firmware has asked a DHT for a reading, and nothing is
-        self._missing: int | None = None
+        self.missing = MissingParts(wires.board, self.displays, self._by_address, self._allow_missing)
         self._screens: list[Screen] = []
         self._sight = Sight({})
         for display in self.displays:
@@ -112,9 +105,7 @@ class Circuit:
 
     def i2c_unanswered(self, time: float, address: int, *, reading: bool = False) -> None:
         self.wires.now = time
-        self.unanswered[address] += 1
-        if reading and self.unanswered[address] > 1 and address not in self._by_address:  # a scanner may read once
-            self._missing = address
+        self.missing.note_call(address, reading=reading)
 
     def spi_write(self, time: float, bus: Bus, levels: Pins, data: bytes) -> None:
         """`levels` has those of the bus's `selects` that the chip is not pulling down."""
@@ -188,19 +179,7 @@ class Circuit:
         """Raise if what the parts show would not be so on a real board."""
         for part in self._checked:
             part.check()
-        if self.unanswered_pins and not self._allow_missing:
-            raise CannotRun(
-                f"the firmware sends a start pulse on {self._unanswered_pin_names()} and waits for an answer, as from "
-                f"a DHT11 or DHT22, where there is no part. {_ADD_OR_ALLOW}"
-            )
-        if not self.unanswered:
-            return
-        if self.panels_unused and any(self.unanswered[at] > _PROBES for at in PANEL_ADDRESSES):
-            raise self.no_panel()
-        if self._missing is not None and not self._allow_missing:
-            raise CannotRun(
-                f"the firmware reads from I2C address {self._missing:#04x}, where there is no part. {_ADD_OR_ALLOW}"
-            )
+        self.missing.check()
 
     def check_pins(self, modes: PinModes) -> None:
         """Raise DeviceFault if a button or the like would not work with the pins set up like this."""
@@ -208,40 +187,8 @@ class Circuit:
             if part.inputs & modes.used:
                 part.check_pins(modes)
 
-    def no_panel(self) -> CannotRun:
-        """Why the panels have been sent nothing."""
-        panel = self.displays[0]
-        wired = f"at I2C address {panel.address:#04x}" if panel.address else "on SPI" if panel.bus else "on its pins"
-        if panel.address and self.unanswered[panel.address] and not panel.answers():
-            return CannotRun(f"the firmware sent nothing to the panel {wired} but while holding it in reset")
-        if called := [address for address, count in self.unanswered.items() if count]:
-            address = max(called, key=lambda at: (at in PANEL_ADDRESSES, self.unanswered[at]))
-            return CannotRun(
-                f"the firmware writes to I2C address {address:#04x}, where no panel answers; "
-                f"the panel is {wired}, which [panel] in rig.toml can change"
-            )
-        return CannotRun(f"the firmware sent nothing to the panel {wired}; check [panel] in rig.toml")
-
-    def why_unanswered(self) -> str | None:
-        """Which I2C addresses firmware that is stuck may be waiting for."""
-        addresses = self.addresses
-        absent = [at for at in self.unanswered if at not in addresses]
-        # A driver may try a device's other address, which differs in the lowest bit, before it finds the right one.
-        missed = [f"{at:#04x}" for at in absent if at ^ 1 not in addresses or not self.has_traffic]
-        if missed and len(absent) <= MOST_ADDRESSES:
-            return f"nothing answers at I2C address {' or '.join(missed)}. If a part belongs there, add it to rig.toml"
-        return None
-
     def notes(self) -> list[str]:
-        absent = [
-            f"{at:#04x}" for at, calls in sorted(self.unanswered.items()) if calls > _PROBES or at == self._missing
-        ]
-        notes = [f"nothing answers at I2C address {', '.join(absent)}"] if absent else []
-        notes += [f"nothing answers on {self._unanswered_pin_names()}"] if self.unanswered_pins else []
-        return notes + [note for part in self.parts for note in part.notes()]
-
-    def _unanswered_pin_names(self) -> str:
-        return ", ".join(map(self.wires.board.pin_name, pins_in(self.unanswered_pins)))
+        return self.missing.notes() + [note for part in self.parts for note in part.notes()]
 
 
 def _union(sets: Iterable[Pins]) -> Pins:

@@ -37,14 +37,14 @@ class BusMonitor:
                 self._spi(now, write)
         self._seconds = max(now, self._seconds + seconds)
         sight = self.circuit.end_tick(self._seconds)
-        if not self.circuit.has_traffic and (refusal := self.refusal()) and self.circuit.unanswered.total() > 2:
+        if not self.circuit.has_traffic and (refusal := self.refusal()) and self.circuit.missing.calls.total() > 2:
             raise refusal
         self.circuit.check()
         return sight
 
     def refusal(self) -> CannotRun | None:
         """The error for a panel that was called at its address, and never answered."""
-        if self._panel.bus != "i2c" or not self.circuit.unanswered[self._panel.address]:
+        if self._panel.bus != "i2c" or not self.circuit.missing.calls[self._panel.address]:
             return None
         return CannotRun(
             f"no panel answers at I2C address {self._panel.address:#04x}: check its power, and that SDA and SCL are "

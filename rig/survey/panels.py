@@ -8,7 +8,7 @@ from operator import and_, or_
 
 from rig.boards import Board, Bus
 from rig.circuit import Part, Pins, Wires, mask, pins_in
-from rig.circuit.circuit import MOST_ADDRESSES
+from rig.circuit.missing import MOST_ADDRESSES
 from rig.panels import PANELS, PanelSpec, make_display
 from rig.panels.recognise import SpiEvent, recognise_i2c, recognise_parallel, recognise_spi
 from rig.survey.clocked import i2c_calls, spi_candidates
@@ -45,7 +45,9 @@ def _find(runner: Runner, board: Board, pull_ups: Pins) -> list[Table]:
     for _ in range(_ROUNDS):
         recording = _listen(runner, board, sockets, spi, pull_ups)
         own = next((bus for bus in runner.buses() if bus.kind == "i2c"), board.i2c)
-        calls = [(own, address) for address in recording.unanswered if len(recording.unanswered) <= MOST_ADDRESSES]
+        calls = [
+            (own, address) for address in recording.missing.calls if len(recording.missing.calls) <= MOST_ADDRESSES
+        ]
         tables = _recognise(recording, sockets)
         calls += [] if tables else i2c_calls(recording)
         called = {address: bus for bus, address in reversed(calls) if address in (*_OLEDS, *_BACKPACKS)}

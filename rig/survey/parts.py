@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from rig.circuit import Pins, mask, pins_in
-from rig.circuit.circuit import MOST_ADDRESSES
+from rig.circuit.missing import MOST_ADDRESSES
 from rig.parts.dht import Dht11, Dht22
 from rig.parts.ds1307 import Ds1307
 from rig.parts.ds3231 import CONTROL, Ds3231
@@ -23,7 +23,7 @@ _LEAST_PERIODS = 8
 
 def add_parts(runner: Runner, draft: Draft, seen: Observation, source: str) -> Pins:
     """Returns the pins that they and the buses take."""
-    if Ds1307.address in seen.recording.unanswered and len(seen.recording.unanswered) <= MOST_ADDRESSES:
+    if Ds1307.address in seen.recording.missing.calls and len(seen.recording.missing.calls) <= MOST_ADDRESSES:
         _add_clock(runner, draft)
     taken = mask(pin for bus in seen.recording.buses for pin in bus[1:])
     for pin in pins_in(mask(seen.recording.edges) & ~taken):
@@ -34,10 +34,10 @@ def add_parts(runner: Runner, draft: Draft, seen: Observation, source: str) -> P
 
 def allow_missing(draft: Draft, recording: Recording) -> None:
     """Say which parts the firmware calls on in vain, and let it run without them."""
-    called = [address for address in recording.unanswered if address ^ 1 not in recording.addresses]
+    called = [address for address in recording.missing.calls if address ^ 1 not in recording.addresses]
     absent = [address for address in called if len(called) <= MOST_ADDRESSES or address in recording.read_from]
     places = [f"I2C address {address:#04x}" for address in absent]
-    places += map(draft.board.pin_name, pins_in(recording.unanswered_pins))
+    places += map(draft.board.pin_name, pins_in(recording.missing.pins))
     if places and "allow" not in draft.top:
         where = ", ".join(places)
         draft.top["allow"] = [*draft.board.built_in.get("allow", ()), "missing-parts"]

@@ -64,7 +64,7 @@ class Harness:
             elif kind == lib.PINS_CHANGED:
                 circuit.pins_changed(time, *map(self._pinout.on_board, (data[: len(PORTS)], data[len(PORTS) :])))
             elif kind == lib.UNANSWERED_PULSE:
-                circuit.unanswered_pins |= self._pinout.on_board((1 << whom).to_bytes(len(PORTS), "little"))
+                circuit.missing.pins |= self._pinout.on_board((1 << whom).to_bytes(len(PORTS), "little"))
             elif kind in (lib.UNANSWERED_WRITE, lib.UNANSWERED_READ):
                 circuit.i2c_unanswered(time, whom, reading=kind == lib.UNANSWERED_READ)
             else:

@@ -3,7 +3,7 @@
 When the firmware has given no sign of life for a while, the chip is run on ahead to see whether it ever will.
 """
 
-from rig.circuit.circuit import PANEL_ADDRESSES
+from rig.circuit.missing import PANEL_ADDRESSES
 from rig.core.errors import CannotRun, DeviceFault, RigError
 from rig.targets.avr.backtrace import backtrace
 from rig.targets.avr.board import EmulatedBoard
@@ -117,7 +117,9 @@ class Liveness:
         """If it was not, and nothing else went wrong, rig.toml is as likely to be at fault as the firmware."""
         circuit = self._board.circuit
         if circuit.panels_unused:
-            raise CannotRun(f"{circuit.no_panel()}. It has halted {self._place()}{last_words(self._board.serial)}")
+            raise CannotRun(
+                f"{circuit.missing.no_panel()}. It has halted {self._place()}{last_words(self._board.serial)}"
+            )
 
     def _trouble(self) -> str | None:
         """What has gone wrong since the firmware last went round its loop or read a button."""
@@ -126,14 +128,16 @@ class Liveness:
         if life.last_failed_malloc > carried_on:
             caller = board.program.place(life.malloc_caller)
             return f"malloc() failed {caller}, as there is too little RAM left beside the globals and the stack"
-        return board.circuit.why_unanswered() if life.last_unanswered > carried_on else None
+        return board.circuit.missing.why_stuck() if life.last_unanswered > carried_on else None
 
     def _place(self) -> str:
         return self._board.program.place(self._life.outermost)
 
     def _stuck(self, cause: str) -> RigError:
         circuit = self._board.circuit
-        if circuit.panels_unused and any(circuit.unanswered[at] for at in PANEL_ADDRESSES):
-            return CannotRun(f"{circuit.no_panel()}. It is stuck {self._place()}{last_words(self._board.serial)}")
+        if circuit.panels_unused and any(circuit.missing.calls[at] for at in PANEL_ADDRESSES):
+            return CannotRun(
+                f"{circuit.missing.no_panel()}. It is stuck {self._place()}{last_words(self._board.serial)}"
+            )
         calls = backtrace(self._board.chip, self._board.program, self._life.outermost)
         return DeviceFault(f"the firmware is stuck {self._place()}: {cause}{last_words(self._board.serial)}{calls}")

@@ -196,7 +196,7 @@ class UnchangedFirmware(Searchable, Target):
     def _no_tick(self) -> RigError:
         circuit, printed = self.board.circuit, last_words(self.board.serial)
         if circuit.panels_unused:
-            return CannotRun(f"{circuit.no_panel()}{printed}")
+            return CannotRun(f"{circuit.missing.no_panel()}{printed}")
         return DeviceLost(
             f"no tick ended in {LONGEST_PASS} s of board time, and the firmware is now "
             f"{self.board.program.place(self._shared.pc)}{printed}. {USE_SLICES}"

@@ -92,7 +92,7 @@ class Harness:
             if not part.bus or not used or part.bus in used:
                 continue
             if part.address is not None:
-                is_missed = circuit.unanswered[part.address] > probes
+                is_missed = circuit.missing.calls[part.address] > probes
             else:
                 is_missed = isinstance(part, Display) and not part.has_traffic and not set(used) <= set(circuit.buses)
             if is_missed:

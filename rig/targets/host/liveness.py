@@ -24,13 +24,13 @@ class Liveness:
         self.finished_at = place
 
     def trouble(self) -> str | None:
-        return self.refusal() if self.refused_bytes else self._circuit.why_unanswered()
+        return self.refusal() if self.refused_bytes else self._circuit.missing.why_stuck()
 
     def refusal(self) -> str:
         return f"malloc() of {self.refused_bytes} bytes failed, as it does on an ESP32 that has no PSRAM"
 
     def stuck(self, place: str, cause: str) -> RigError:
         circuit = self._circuit
-        if circuit.panels_unused and circuit.unanswered:
-            return CannotRun(f"{circuit.no_panel()}. It is stuck {place}{last_words(self._serial)}")
+        if circuit.panels_unused and circuit.missing.calls:
+            return CannotRun(f"{circuit.missing.no_panel()}. It is stuck {place}{last_words(self._serial)}")
         return DeviceFault(f"the sketch is stuck {place}: {cause}{last_words(self._serial)}")

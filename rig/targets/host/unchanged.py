@@ -134,7 +134,7 @@ class UnchangedSketch(Searchable, Target):
         board = self.board
         if board.circuit.panels_unused:
             board.harness.check_buses()
-            raise CannotRun(f"{board.circuit.no_panel()}{last_words(board.serial)}")
+            raise CannotRun(f"{board.circuit.missing.no_panel()}{last_words(board.serial)}")
 
     def _has_had_time_to_boot(self) -> bool:
         return self.board.now - self._booted_at >= LONGEST_BOOT * SECOND
