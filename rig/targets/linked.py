@@ -95,12 +95,6 @@ class LinkedBoard(Target):
     def close(self) -> None:
         self.channel.close()
 
-    def _notes_on(self, panel: Screen | None) -> list[str]:
-        """With no model, nothing else would tell of this. A sketch may mean it, as when it inverts the panel."""
-        if self._project.game.model or not (panel and self._dump) or panel.shows(self._dump):
-            return []
-        return ["the panel does not show what is in the framebuffer; is a call such as display.display() missing?"]
-
     def _boot(self, held: Held) -> None:
         self._greet()
         check_screen(self.remote.board, self._project.game)

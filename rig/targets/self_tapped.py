@@ -69,7 +69,7 @@ class SelfTappedBoard(LinkedBoard):
             self._require_traffic()
 
     def notes(self) -> list[str]:
-        return super().notes() + (self._monitor.notes() if self._monitor else []) + self._notes_on(self._outside.screen)
+        return super().notes() + (self._monitor.notes() if self._monitor else [])
 
     def _require_traffic(self) -> None:
         if self._monitor and (refusal := self._monitor.refusal()):

@@ -63,7 +63,7 @@ class TappedBoard(LinkedBoard):
         return shown
 
     def notes(self) -> list[str]:
-        return super().notes() + self.tap.notes() + self._notes_on(self._outside.screen)
+        return super().notes() + self.tap.notes()
 
     def _boot(self, held: Held) -> None:
         self._ahead.clear()

@@ -8,6 +8,7 @@ from rig.core.target import Sight
 from rig.core.verdict import Failure, Kind
 
 _PATIENCE = 1000  # ticks for which a sketch that does send pictures may leave a new one unsent
+_HINT = "Is a call such as display.display() missing?"
 
 
 class NotFrozen(Check):
@@ -35,11 +36,10 @@ class NotFrozen(Check):
         return None
 
     def conclude(self, summary: Summary) -> None:
-        since = self._unsent_since
+        since, views = self._unsent_since, self._views
+        if views and not views["bus"].shows(views["dump"]):
+            summary.notes.append(f"the panel does not show what is in the framebuffer. {_HINT}")
         if since is None or (self._has_followed and summary.tick - since < _PATIENCE):
             return
-        message = (
-            f"the panel is frozen: the framebuffer changed on tick {since}, and the panel has not changed since. "
-            "Is a call such as display.display() missing?"
-        )
-        summary.fail(Failure(Kind.MISMATCH, summary.tick, message, "bus", self._views["dump"], self._views["bus"]))
+        message = f"the panel is frozen: the framebuffer changed on tick {since}, and the panel has not changed since. {_HINT}"
+        summary.fail(Failure(Kind.MISMATCH, summary.tick, message, "bus", views["dump"], views["bus"]))
