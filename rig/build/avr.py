@@ -48,7 +48,7 @@ def build(firmware: Path, board: Board = BOARDS["uno"], environment: str | None 
         except BadInput as error:
             raise BadInput(f"{error}{_advice(str(error), board, core)}") from None
 
-    return remembered(digest(RECIPE, sketch, board.fqbn, board.hz, core, core.shelves, stamp(core.compiler)), step)
+    return remembered(digest(RECIPE, sketch, board.fqbn, board.hz, core, core.library_path, stamp(core.compiler)), step)
 
 
 def binary_of(firmware: Path, board: Board = BOARDS["uno"], environment: str | None = None) -> Path:
@@ -72,7 +72,7 @@ def _build(sketch: Sketch, board: Board, core: Core, inputs: Inputs) -> Path:
 
     cached(_BUILT_FOLDERS, digest(sketch.folder.resolve()), lambda _: None)
     recipe = read_recipe(core, board, inputs)
-    libraries = Libraries(sketch, core.shelves, "avr", inputs)
+    libraries = Libraries(sketch, core.library_path, "avr", inputs)
     command = [word for word in recipe.link if word not in sketch.dropped_flags]
     command += [*link_arguments(sketch, recipe.toolchain, libraries, inputs), "-lm"]
 

@@ -52,7 +52,7 @@ def cached(kind: str, key: str, make: Callable[[Path], object]) -> Path:
     """The folder that `make` fills. It is made once for each key, appears whole or not at all, and never changes."""
     folder = cache_folder() / kind / key
     if not folder.is_dir():
-        with workshop(kind, f"{key}.partial") as partial:
+        with locked_folder(kind, f"{key}.partial") as partial:
             try:
                 if not folder.is_dir():
                     shutil.rmtree(partial)  # a run that was killed may have left something
@@ -65,7 +65,7 @@ def cached(kind: str, key: str, make: Callable[[Path], object]) -> Path:
 
 
 @contextmanager
-def workshop(kind: str, key: str) -> Iterator[Path]:
+def locked_folder(kind: str, key: str) -> Iterator[Path]:
     """A folder that keeps its content between runs, for one run at a time."""
     from filelock import FileLock  # slow to import, and a cache hit needs no lock
 

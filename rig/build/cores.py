@@ -40,7 +40,7 @@ class Core:
     stands_in: bool  # for the board's own core, which is not installed
 
     @property
-    def shelves(self) -> list[Path]:
+    def library_path(self) -> list[Path]:
         """Its own libraries, such as Wire, and those that come with the IDE, such as LiquidCrystal."""
         return [self.folder / "libraries", *(packages.parent / "libraries" for packages in _ide_packages())]
 

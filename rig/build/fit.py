@@ -68,7 +68,7 @@ def measure(firmware: Path, board: Board = BOARDS["esp32"], environment: str | N
     library, headers = _standard_headers(), f"-isystem{_NEWLIB}"
     commands = {"c": [*command, headers], "c++": [*command, "-std=gnu++11", *library, headers]}
     toolchain = Toolchain(commands | {"assembler-with-cpp": command}, host_layer.include_folders(inputs), _FAILURE)
-    libraries = Libraries(sketch, [host_layer.library_shelf()], "esp32", inputs)
+    libraries = Libraries(sketch, [host_layer.library_folder()], "esp32", inputs)
     words = link_arguments(sketch, toolchain, libraries, inputs)
     objects = [Path(word) for word in words if word.endswith(".o")]
 

@@ -104,7 +104,7 @@ def _compile(sketch: Sketch, compiler: Path, inputs: Inputs, checks: Sequence[st
         return Toolchain(commands, folders, _FAILURE, "ar", keeps_paths=True)
 
     sketch = replace(sketch, own_flags=[*sketch.own_flags, *_OWN, *own_checks])
-    libraries = Libraries(sketch, [host_layer.library_shelf()], "esp32", inputs)
+    libraries = Libraries(sketch, [host_layer.library_folder()], "esp32", inputs)
     with ThreadPoolExecutor(1) as pool:
         includes = [f"-I{folder}" for folder in folders]
         layer = pool.submit(compile_unit, toolchain("-O1"), [host_layer.whole_source(inputs)], includes, inputs)

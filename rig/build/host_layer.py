@@ -29,7 +29,7 @@ def include_folders(inputs: Inputs) -> list[Path]:
     return [bundled("host") / "include", _portable(inputs) / "include"]
 
 
-def library_shelf() -> Path:
+def library_folder() -> Path:
     """SPI and Wire are libraries, as in the real core, so that RigLink's hooks reach them."""
     return bundled("host") / "libraries"
 

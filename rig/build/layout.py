@@ -8,7 +8,7 @@ from pathlib import Path
 from rig.boards import Board
 from rig.build.cache import files_under
 from rig.build.platformio_ini import FILE_NAME, Environment, PlatformioIni, matching
-from rig.build.sketch import LANGUAGES, TOOL_FOLDERS, Sketch, library_shelves, no_sketch, sources_in, tabs_in
+from rig.build.sketch import LANGUAGES, TOOL_FOLDERS, Sketch, library_path, no_sketch, sources_in, tabs_in
 from rig.build.sketch_yaml import Profile, read_profile
 from rig.core import fields
 from rig.core.errors import BadInput
@@ -51,7 +51,7 @@ def _of_arduino(folder: Path, tabs: list[Path], profile: Profile) -> Sketch:
             lines = fields.read_text(listed, _MAX_LIST_BYTES).splitlines()
         wanted += [name for line in lines if (name := line.partition("#")[0].strip())]
     name = tabs[0].stem if tabs else folder.name
-    return Sketch(folder, name, tabs, sources, library_shelves(folder), profile.folders, wanted)
+    return Sketch(folder, name, tabs, sources, library_path(folder), profile.folders, wanted)
 
 
 def _of_platformio(environment: Environment, board: Board, named: Path) -> Sketch:
@@ -64,14 +64,14 @@ def _of_platformio(environment: Environment, board: Board, named: Path) -> Sketc
     wanted = environment.values("lib_deps")
     extra = [*environment.values("lib_extra_dirs"), *project.values("platformio", "lib_extra_dirs")]
     downloads = project.place("libdeps_dir")
-    shelves = [*map(project.path_of, extra), project.place("lib_dir"), downloads / environment.name]
-    shelves += [*sorted(downloads.glob("*/")), Path.home() / ".platformio/lib", *library_shelves(project.folder)]
+    folders = [*map(project.path_of, extra), project.place("lib_dir"), downloads / environment.name]
+    folders += [*sorted(downloads.glob("*/")), Path.home() / ".platformio/lib", *library_path(project.folder)]
     return Sketch(
         folder=project.folder,
         name=tabs[0].stem if tabs else project.folder.name,
         tabs=tabs,
         sources=sources,
-        shelves=list(dict.fromkeys(shelves)),
+        library_path=list(dict.fromkeys(folders)),
         libraries=[project.path_of(found[1] or found[2]) for found in map(_LOCAL_LIBRARY.fullmatch, wanted) if found],
         wanted=wanted,
         ignored=environment.values("lib_ignore"),

@@ -93,11 +93,11 @@ class Library:
 class Libraries:
     """All that a sketch could use."""
 
-    def __init__(self, sketch: Sketch, shelves: Sequence[Path], architecture: str, inputs: Inputs) -> None:
+    def __init__(self, sketch: Sketch, of_the_core: Sequence[Path], architecture: str, inputs: Inputs) -> None:
         self._sketch, self._architecture, self._inputs = sketch, architecture, inputs
-        shelves = [*sketch.shelves, *shelves]
-        inputs.add_folders(shelves)
-        installed = [folder for shelf in shelves for folder in sorted(shelf.glob("[!.]*/"))]
+        library_path = [*sketch.library_path, *of_the_core]
+        inputs.add_folders(library_path)
+        installed = [folder for parent in library_path for folder in sorted(parent.glob("[!.]*/"))]
         self._folders = [*sketch.libraries, *installed, bundled("riglink")]
         self.header_folders = [folder / inner for folder in self._folders for inner in _HEADER_FOLDERS]
 
@@ -127,12 +127,12 @@ class Libraries:
         guess = _NAMES.get(stem, stem.replace("_", " "))
         if sketch.environment is not None:
             words = ["pio", "pkg", "install", "-d", str(sketch.folder), "-e", sketch.environment]
-            command, shelf = shlex.join(words if absent else [*words, "-l", guess]), sketch.folder / "lib"
+            command, parent = shlex.join(words if absent else [*words, "-l", guess]), sketch.folder / "lib"
         else:
             command = shlex.join(["arduino-cli", "lib", "install", *(absent or [guess])])
-            shelf = sketch.folder / "libraries"
+            parent = sketch.folder / "libraries"
         lacking = f"The project needs {', '.join(absent)}" if absent else f"The library is probably {guess}"
-        return f"{lacking}. To install: {command}\nOr unpack it in {shelf} or in ~/Arduino/libraries."
+        return f"{lacking}. To install: {command}\nOr unpack it in {parent} or in ~/Arduino/libraries."
 
     def _open(self, folder: Path) -> Library:
         self._inputs.add_files([folder / "library.properties", folder / "library.json"])

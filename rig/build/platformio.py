@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from rig.boards import BOARDS, Board
-from rig.build.cache import digest, files_in, files_under, run_tool, workshop
+from rig.build.cache import digest, files_in, files_under, locked_folder, run_tool
 from rig.build.layout import read_sketch
 from rig.build.platformio_ini import FILE_NAME, PlatformioIni
 from rig.build.sketch import TOOL_FOLDERS, Sketch, bundled
@@ -44,7 +44,7 @@ def _run(sketch: Sketch, *options: str, failure: str) -> Path:
     """Run PlatformIO on a copy of the sketch, since it writes beside the sources. Returns its build folder."""
     if (pio := find_pio()) is None:
         raise CannotRun("building for an ESP32 board needs PlatformIO: pipx install platformio")
-    with workshop("platformio", digest(str(sketch.folder))) as work:
+    with locked_folder("platformio", digest(str(sketch.folder))) as work:
         _copy(sketch, work)
         name = sketch.environment or PlatformioIni(work).environment().name
         built = work / ".pio" / "build" / name

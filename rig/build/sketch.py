@@ -1,6 +1,7 @@
 """What a firmware project is made of, whatever it is built for."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
@@ -29,7 +30,7 @@ class Sketch:
     name: str
     tabs: Sequence[Path]  # the main one first
     sources: Sequence[Path]
-    shelves: Sequence[Path]  # folders of libraries, of which the earlier win
+    library_path: Sequence[Path]  # folders of libraries, of which the earlier win
     libraries: Sequence[Path] = ()  # single ones, which win over those
     wanted: Sequence[str] = ()  # the libraries that it says it needs
     ignored: Sequence[str] = ()  # the libraries that it must not be given
@@ -69,10 +70,10 @@ def tabs_in(folder: Path, named: Path | None = None) -> list[Path]:
 
 
 def with_setup(files: Iterable[Path]) -> list[Path]:
-    return [path for path in files if _SETUP.search(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))]
+    return [path for path in files if _SETUP.search(path.read_bytes().removeprefix(BOM_UTF8))]
 
 
-def library_shelves(folder: Path) -> list[Path]:
+def library_path(folder: Path) -> list[Path]:
     """The user's folders of libraries for the sketch in this folder, of which the earlier win."""
     places = [folder, folder.parent, *(Path.home() / book for book in SKETCHBOOKS)]
     return list(dict.fromkeys(path for place in places if (path := place / "libraries").is_dir()))

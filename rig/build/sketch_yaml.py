@@ -34,9 +34,7 @@ def read_profile(folder: Path, name: str | None = None) -> Profile | None:
 
     with fields.at(path):
         try:
-            top = yaml.load(
-                fields.read_file(path, _MAX_BYTES), yaml.BaseLoader
-            )  # which makes only text, lists and maps
+            top = yaml.load(fields.read_file(path, _MAX_BYTES), yaml.BaseLoader)  # only text, lists and maps
         except (yaml.YAMLError, RecursionError) as error:
             raise BadInput(f"is not valid YAML: {' '.join(str(error).split())}") from None
         top = fields.typed(top or {}, dict, "the file")

@@ -31,14 +31,14 @@ class BusCapture:
     `channels` names the channels of some or all lines, as in {"scl": "D0"}. With `guess_size`, the glass is taken
     to be the one that the capture sets up.
 
-    `notes` then says how it was read, and `doubts` says why its screens may not be what the panel showed.
+    `notes` then says how it was read, and `warnings` says why its screens may not be what the panel showed.
     """
 
     def __init__(
         self, path: Path, spec: PanelSpec, channels: Mapping[str, str] | None = None, *, guess_size: bool = False
     ) -> None:
         self.notes: list[str] = []
-        self.doubts: list[str] = []
+        self.warnings: list[str] = []
         self._path, self._panel = path, make_panel(spec)
         self._guess_size = guess_size
         if spec.bus == "parallel":
@@ -50,7 +50,7 @@ class BusCapture:
         self.notes.append(f"read as I2C to 0x{wiring['address']:02X}" if "scl" in wiring else "read as SPI")
         self.notes[-1] += f" with the channels {lines}"
         if not waves.timed:
-            self.doubts.append(
+            self.warnings.append(
                 "the file gives neither times nor a sample rate, so screens that end in a pause are lost"
             )
 
@@ -59,7 +59,7 @@ class BusCapture:
             screens = (screen for screen in self._screens() if screen.unreadable is None or not screen.unreadable.all())
             first = list(islice(screens, 2))
             if not first:
-                reasons = filter(None, [self._panel.why_dark(), *self.doubts, *self.notes])
+                reasons = filter(None, [self._panel.why_dark(), *self.warnings, *self.notes])
                 raise CannotSee("; ".join(["the waveform holds no whole screen", *reasons]))
             if len(first) == 2 and first[0].unreadable is not None and first[1].unreadable is None:
                 del first[0]  # the end of a screen that began before the waveform did
@@ -95,16 +95,16 @@ class BusCapture:
                 # A short pause ends any screen but a half-done sweep, from firmware that always fills the glass.
                 framer.idle(inf if in_parts else PAUSE)
                 framer.finish()
-            self.doubts += [report for report in panel.unmodelled if report not in self.doubts]
+            self.warnings += [report for report in panel.unmodelled if report not in self.warnings]
             while ended:
                 yield ended.popleft()
 
         if animated:
-            self.doubts.append("the panel is scrolling or blinking by its own clock, which a waveform does not show")
+            self.warnings.append("the panel is scrolling or blinking by its own clock, which a waveform does not show")
         if damaged:
-            self.doubts.append(f"{damaged} of the transfers lost or gained clock edges; sample faster")
+            self.warnings.append(f"{damaged} of the transfers lost or gained clock edges; sample faster")
         if unanswered:
-            self.doubts.append(f"nothing acknowledged {unanswered} of the writes; check the panel's address")
+            self.warnings.append(f"nothing acknowledged {unanswered} of the writes; check the panel's address")
         if framer.unfinished and panel.screen() != framer.screen:
             self.notes.append("the waveform ends in the middle of a screen, which is left out")
 

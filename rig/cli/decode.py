@@ -101,8 +101,8 @@ def command(
         click.echo(f"  note: {rough} read only to the cell: here and there a dark pixel may be of the wrong shade")
     for note in recording.notes:
         click.echo(f"  note: {printable(note)}")
-    for doubt in recording.doubts:
-        click.echo(f"rig: warning: {printable(doubt)}", err=True)
+    for warning in recording.warnings:
+        click.echo(f"rig: warning: {printable(warning)}", err=True)
 
 
 def parse_corners(text: str | None) -> Corners | None:

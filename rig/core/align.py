@@ -65,11 +65,13 @@ class _Aligner:
                 return result
         if self._due and (tick := self._due[0][0]) <= self._last_tick:
             after = f"after the screen of tick {self._shown[0]}" if self._shown else "before the model's first screen"
-            self._doubt(Failure(Kind.UNSEEN, tick, f"the recording ends early, {after}", self._view, self._due[0][1]))
+            self._note_unseen(
+                Failure(Kind.UNSEEN, tick, f"the recording ends early, {after}", self._view, self._due[0][1])
+            )
         elif self._shown and self._shown[0] > self._last_tick:
             result.notes.append(f"the recording goes on past the trace, as the model does, to tick {self._shown[0]}")
         elif not self._shown:
-            self._doubt(Failure(Kind.UNSEEN, 0, "no screen was compared"))
+            self._note_unseen(Failure(Kind.UNSEEN, 0, "no screen was compared"))
         return result
 
     def _take(self, screen: Screen) -> Failure | None:
@@ -101,7 +103,7 @@ class _Aligner:
             elif not torn:
                 return self._wrong(screen)
         message = f"{unreadable} pixels could not be read in {VIEWS[self._view]}"
-        self._doubt(Failure(Kind.UNSEEN, min(tick, self._last_tick), message, self._view, expected, screen))
+        self._note_unseen(Failure(Kind.UNSEEN, min(tick, self._last_tick), message, self._view, expected, screen))
         return None
 
     def _take_unexpected(self, screen: Screen) -> Failure | None:
@@ -118,7 +120,7 @@ class _Aligner:
             message = f"the recording skips {ahead or 'many'} of the model's screens, and goes on at tick {found}"
             if self._view != "glass" and not self._result.failure:  # only a camera can blink
                 return replace(wrong, message=message)
-        self._doubt(Failure(Kind.UNSEEN, tick, message, self._view, missed))
+        self._note_unseen(Failure(Kind.UNSEEN, tick, message, self._view, missed))
         self._pass(ahead + 1)
         return None
 
@@ -155,5 +157,5 @@ class _Aligner:
         if seen and self._shown[0] <= self._last_tick:
             self._result.matched.add(self._shown[0])
 
-    def _doubt(self, failure: Failure) -> None:
+    def _note_unseen(self, failure: Failure) -> None:
         self._result.failure = self._result.failure or failure

@@ -25,6 +25,7 @@ MAX_BYTES = 2 << 30  # unpacked
 
 Row = dict[str, Any]
 
+_GZIP_MAGIC = b"\x1f\x8b"  # RFC 1952
 _ERRORS = {Kind.LOST: DeviceLost, Kind.UNSEEN: CannotSee, Kind.FAULT: DeviceFault}
 
 
@@ -40,7 +41,7 @@ class _Step(NamedTuple):
 def is_capture(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            return path.suffix.lower() == SUFFIX or file.read(2) == b"\x1f\x8b"
+            return path.suffix.lower() == SUFFIX or file.read(2) == _GZIP_MAGIC
     except OSError as error:
         raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
 
@@ -212,9 +213,9 @@ def _patched(views: Mapping[str, Screen], changes: Row) -> dict[str, Screen]:
         else:
             old = views[view]
             width, height, format, data = old.width, old.height, old.format, bytearray(old.data)
-        window = memoryview(data)  # unlike a bytearray, it refuses a patch that runs past the end
+        pixels = memoryview(data)  # unlike a bytearray, it refuses a patch that runs past the end
         for offset, digits in change["patch"]:
-            window[offset : offset + len(digits) // 2] = bytes.fromhex(digits)
+            pixels[offset : offset + len(digits) // 2] = bytes.fromhex(digits)
         unreadable = None
         if "unreadable" in change:
             bits = np.frombuffer(bytes.fromhex(change["unreadable"]), np.uint8)

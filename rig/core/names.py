@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from codecs import BOM_UTF8, BOM_UTF16
 from pathlib import Path
 from typing import Literal
 
@@ -19,7 +20,7 @@ def kind_of(path: Path) -> Literal["trace", "capture"] | None:
     try:
         return "capture" if b"tickrig capture" in zlib.decompressobj(_GZIP).decompress(start, _SNIFF_BYTES) else None
     except zlib.error:
-        text = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").lower()  # UTF-16 too
+        text = start.replace(b"\0", b"").lstrip(BOM_UTF8 + BOM_UTF16 + b" \t\r\n").lower()  # UTF-16 too
     keys = set(re.findall(rb'"(game|ticks|buttons|expect)"\s*:', text)) if text.startswith(b"{") else set()
     return "trace" if keys & {b"ticks", b"buttons"} and (len(keys) > 1 or len(start) == _SNIFF_BYTES) else None
 

@@ -41,7 +41,7 @@ class Format(StrEnum):
 class Screen:
     """A picture in the packing that its source uses. Never changed once made.
 
-    Two screens are equal when they show the same colours and have the same doubts, whatever their formats.
+    Two screens are equal when they show the same colours and have the same unreadable pixels, whatever their formats.
     """
 
     width: int

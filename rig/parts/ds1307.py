@@ -10,6 +10,7 @@ from rig.parts.i2c_part import I2cPart
 
 SECONDS, MINUTES, HOURS, WEEKDAY, DAY, MONTH, YEAR = range(7)
 HALT, TWELVE_HOURS, PM = 0x80, 0x40, 0x20  # bits of SECONDS and of HOURS
+_DIGITS = (0x7F, 0x7F, 0x3F, 0x07, 0x3F, 0x1F, 0xFF)  # the bits of each of those registers that hold its number
 
 TIME = Control(946_684_800, 4_102_444_799, 1_704_112_496)  # 2000 to 2099; it starts on Monday 2024-01-01, at 12:34:56
 
@@ -80,7 +81,7 @@ class Ds1307(I2cPart):
         return byte
 
     def _fields(self) -> bytes:
-        return bytes(byte & bits for byte, bits in zip(self.registers, b"\x7f\x7f\x3f\x07\x3f\x1f\xff", strict=False))
+        return bytes(byte & bits for byte, bits in zip(self.registers, _DIGITS, strict=False))
 
     def _hour(self) -> int:
         hours = self.registers[HOURS]

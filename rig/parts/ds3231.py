@@ -9,8 +9,8 @@ from rig.parts.ds1307 import DAY, HALT, SECONDS, TIME, WEEKDAY, Ds1307
 
 ALARM_1, ALARM_2, CONTROL, STATUS, TEMPERATURE = 0x07, 0x0B, 0x0E, 0x0F, 0x11
 IGNORED, BY_WEEKDAY = 0x80, 0x40  # bits of an alarm's registers
-CONVERT, INTERRUPTS, ALARMS = 0x20, 0x04, 0x03  # bits of CONTROL; ALARMS are also those of STATUS
-STOPPED = 0x80  # of STATUS
+CONVERT, FASTEST_WAVE, INTERRUPTS, ALARMS = 0x20, 0x18, 0x04, 0x03  # bits of CONTROL; ALARMS are also those of STATUS
+STOPPED, ENABLE_32KHZ = 0x80, 0x08  # of STATUS
 
 
 class Ds3231(Ds1307):
@@ -20,7 +20,7 @@ class Ds3231(Ds1307):
     def connect(self, keys: Keys) -> None:
         super().connect(keys)
         self._interrupt = keys.optional_pin("interrupt")
-        self.registers[CONTROL], self.registers[STATUS] = 0x1C, 0x08
+        self.registers[CONTROL], self.registers[STATUS] = FASTEST_WAVE | INTERRUPTS, ENABLE_32KHZ
 
     def apply(self) -> None:
         super().apply()

@@ -46,8 +46,8 @@ def _build_files(config: Config) -> Iterator[Path]:
     yield from (folder / "platformio.ini" for folder in (sketch, *sketch.parents))
     yield from sketch.glob("sketch.y*ml")
     for top in (sketch, *sketch.parents[:2]):
-        for shelf in ("libraries", "lib", ".pio/libdeps/*"):
-            yield from top.glob(f"{shelf}/*/library.*")
+        for parent in ("libraries", "lib", ".pio/libdeps/*"):
+            yield from top.glob(f"{parent}/*/library.*")
 
 
 def _has_build_options(path: Path) -> bool:

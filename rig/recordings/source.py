@@ -34,8 +34,8 @@ class Recording(ABC):
     progress: Counting = None
 
     def __init__(self) -> None:
-        self.notes: list[str] = []  # like `doubts`, complete once every screen has been taken
-        self.doubts: list[str] = []  # why the screens may not be what the panel showed
+        self.notes: list[str] = []  # like `warnings`, complete once every screen has been taken
+        self.warnings: list[str] = []  # why the screens may not be what the panel showed
 
     def __iter__(self) -> Iterator[Screen]:
         for count, screen in enumerate(self._screens(), 1):
@@ -47,10 +47,10 @@ class Recording(ABC):
     def _screens(self) -> Iterator[Screen]: ...
 
     def judge(self, failure: Failure | None) -> tuple[Failure | None, list[str]]:
-        """The failure, if any, and the notes of a verdict on these screens. A doubt is never a pass."""
+        """The failure, if any, and the notes of a verdict on these screens. With a warning, it is never a pass."""
         if failure:
-            return replace(failure, photo=self._photo(failure.actual)), self.notes + self.doubts
-        return Failure(Kind.UNSEEN, 0, "; ".join(self.doubts), self.view) if self.doubts else None, self.notes
+            return replace(failure, photo=self._photo(failure.actual)), self.notes + self.warnings
+        return Failure(Kind.UNSEEN, 0, "; ".join(self.warnings), self.view) if self.warnings else None, self.notes
 
     def _photo(self, screen: Screen | None) -> bytes | None:
         """A JPEG of the last screen taken, or of the first that was not wholly read, if there was a camera."""
@@ -64,7 +64,7 @@ class _Bus(Recording):
         from rig.bus.decoder import BusCapture
 
         self._capture = BusCapture(path, panel, channels, guess_size=guess_size)
-        self.notes, self.doubts = self._capture.notes, self._capture.doubts
+        self.notes, self.warnings = self._capture.notes, self._capture.warnings
 
     def _screens(self) -> Iterator[Screen]:
         return iter(self._capture)

@@ -16,6 +16,7 @@ LEAST_SIDE = 480  # screens are enlarged by a whole factor until their longer si
 
 # A GIF counts time in hundredths of a second. Browsers stretch a delay of less than two to ten.
 _DELAYS = range(2, 1 << 16)
+_TRAILER = b";"
 _KEEP = 1  # the disposal method that leaves a frame under the next
 
 
@@ -66,7 +67,7 @@ def _blocks(frames: Iterable[tuple[Screen, int]]) -> Iterator[bytes]:
                 options["transparency"] = clear
             yield from GifImagePlugin.getdata(patch, (left * scale, top * scale), **options)
         before = rgb
-    yield b";"
+    yield _TRAILER
 
 
 def _patch(before: Pixels | None, rgb: Pixels) -> tuple[Image.Image, tuple[int, int], int]:
@@ -74,9 +75,7 @@ def _patch(before: Pixels | None, rgb: Pixels) -> tuple[Image.Image, tuple[int, 
     height, width, _ = rgb.shape
     changed = np.arange(height * width) if before is None else np.flatnonzero(before != rgb) // 3
     rows, columns = np.divmod(changed if len(changed) else [0], width)
-    colours = Image.fromarray(rgb[rows, columns][None]).quantize(
-        255, Image.Quantize.MEDIANCUT
-    )  # exact for up to 255 colours
+    colours = Image.fromarray(rgb[rows, columns][None]).quantize(255, Image.Quantize.MEDIANCUT)  # exact up to 255
     palette = colours.getpalette() or []
     clear = len(palette) // 3
     left, top = int(columns.min()), int(rows.min())

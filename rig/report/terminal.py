@@ -100,18 +100,18 @@ def side_by_side(expected: Screen, actual: Screen, captions: tuple[str, str], co
         return []
     columns = max((shutil.get_terminal_size().columns - 2) // 3 - 3, 16)
     down, across = np.nonzero(wrong)
-    rows = _window(down.min(), down.max(), _PICTURE_ROWS, expected.height)
-    window = rows, _window(across.min(), across.max(), columns, expected.width)
+    rows = _around(down.min(), down.max(), _PICTURE_ROWS, expected.height)
+    region = rows, _around(across.min(), across.max(), columns, expected.width)
     pictures = {
-        captions[0]: draw(expected.rgb()[window], columns, _PICTURE_ROWS, colour=colour),
-        captions[1]: draw(actual.rgb()[window], columns, _PICTURE_ROWS, colour=colour),
-        "difference": draw_mask(wrong[window], columns, _PICTURE_ROWS),
+        captions[0]: draw(expected.rgb()[region], columns, _PICTURE_ROWS, colour=colour),
+        captions[1]: draw(actual.rgb()[region], columns, _PICTURE_ROWS, colour=colour),
+        "difference": draw_mask(wrong[region], columns, _PICTURE_ROWS),
     }
-    shown = f"  x {window[1].start}..{window[1].stop - 1}, y {rows.start}..{rows.stop - 1}:"
+    shown = f"  x {region[1].start}..{region[1].stop - 1}, y {rows.start}..{rows.stop - 1}:"
     return [shown, *_framed(pictures, colour)]
 
 
-def _window(first: int, last: int, least: int, limit: int) -> slice:
+def _around(first: int, last: int, least: int, limit: int) -> slice:
     size = min(max(last - first + 1 + 2 * _CONTEXT, least), limit)
     start = max(min((first + last + 1 - size) // 2, limit - size), 0)
     return slice(start, start + size)

@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from rig.circuit import Pins, pins_in
 from rig.parts.ladder import STEPS, fraction_for
-from rig.survey.buttons import livelier
+from rig.survey.buttons import more_responsive
 from rig.survey.draft import Draft
 from rig.survey.observation import Observation, observe
 from rig.survey.runner import Runner
@@ -76,7 +76,7 @@ def _add_control(runner: Runner, draft: Draft, pin: int, source: str) -> None:
 
         # Most ladders rest at the top. With no button held, firmware has little to do.
         may_rest_at_zero = own_code[bands[0]] < own_code[bands[-1]]
-        wire(livelier(runner, draft, (_TOP, 0), wire) if may_rest_at_zero else _TOP)
+        wire(more_responsive(runner, draft, (_TOP, 0), wire) if may_rest_at_zero else _TOP)
         draft.remarks.append(f"A ladder of {len(bands) - 1} buttons on {name}, by the readings that are told apart.")
     else:
         draft.add_part(own, {"type": "potentiometer", "pin": name}, f"A potentiometer, or a sensor, on {name}.")

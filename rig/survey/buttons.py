@@ -46,7 +46,7 @@ def add_buttons(runner: Runner, draft: Draft, seen: Observation, taken: Pins, so
             draft.remarks.append(f"Buttons from {names(inputs & pins)} to {how}.")
     if bare := inputs & ~setup.pulled_up & ~setup.pulled_down:
         named = None if inputs & setup.pulled_up else _level_in(source)  # or else the tests may be of those
-        contact = named or livelier(runner, draft, (_TO_SUPPLY, _TO_GROUND), partial(wire, bare))
+        contact = named or more_responsive(runner, draft, (_TO_SUPPLY, _TO_GROUND), partial(wire, bare))
         wire(bare, contact)
         level = "high" if contact is _TO_SUPPLY else "low"
         draft.remarks.append(
@@ -62,7 +62,7 @@ def _level_in(source: str) -> Table | None:
     return (_TO_GROUND if lows.pop() else _TO_SUPPLY) if len(lows) == 1 else None
 
 
-def livelier(runner: Runner, draft: Draft, choices: tuple[T, T], wire: Callable[[T], None]) -> T:
+def more_responsive(runner: Runner, draft: Draft, choices: tuple[T, T], wire: Callable[[T], None]) -> T:
     """The way of wiring the draft in which presses do the most. That is the first, unless trials show otherwise.
 
     With the right one, each press runs code that had not run. With the wrong one, that ran from the start.

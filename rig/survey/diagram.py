@@ -1,9 +1,8 @@
 """Takes the wiring from a Wokwi diagram."""
 
 from rig.survey.draft import Draft
+from rig.wokwi.diagram import FILE_NAME
 from rig.wokwi.tables import Translation
-
-FILE_NAME = "diagram.json"
 
 
 def copy_diagram(draft: Draft, translation: Translation) -> None:

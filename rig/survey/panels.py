@@ -11,6 +11,7 @@ from rig.circuit import Part, Pins, Wires, mask, pins_in
 from rig.circuit.missing import MOST_ADDRESSES
 from rig.panels import PANELS, PanelSpec, make_display
 from rig.panels.recognise import SpiEvent, recognise_i2c, recognise_parallel, recognise_spi
+from rig.parts.ds1307 import Ds1307
 from rig.survey.clocked import i2c_calls, spi_candidates
 from rig.survey.draft import Table
 from rig.survey.recording import Recording, Socket
@@ -19,7 +20,7 @@ from rig.survey.runner import Runner
 _OLEDS = PANELS["ssd1306"].addresses
 _BACKPACKS = (*range(0x20, 0x28), *range(0x38, 0x40))  # a PCF8574's addresses, and a PCF8574A's
 _USUAL_ADDRESSES = (0x3C, 0x27)
-_CLOCK_ADDRESS = 0x68  # answered too, as firmware may go no further without its clock
+_CLOCK_ADDRESS = Ds1307.address  # answered too, as firmware may go no further without its clock
 _LONGEST, _AFTER_THE_START = 12.0, 3.0  # seconds of listening: in all, and once loop() runs or a button is read
 _BUSIEST = 3.0  # seconds of work, as against waiting
 _MOST_SPI_EVENTS = 20_000

@@ -32,17 +32,17 @@ class Socket(Part):
 class Recording(Circuit):
     def __init__(self, wires: Wires, parts: Sequence[Part], *, watching: bool, pull_ups: Pins = 0) -> None:
         """With `watching`, it notes each change of a free pin. Analog inputs with no part are held halfway."""
-        board, ear = wires.board, Socket(wires)
+        board, listener = wires.board, Socket(wires)
         taken = mask(pin for part in parts for pin in part.pins.values())
         taken |= mask(
             pin for part in parts if part.address and part.bus and part.bus != board.i2c for pin in part.bus[1:]
         )
         self.free = mask(pin for pin in range(len(board.pins)) if board.is_digital(pin)) & ~taken
-        ear.watched, ear.pull_ups = self.free if watching else 0, pull_ups
-        super().__init__(wires, [*parts, ear], allow_missing=True)
+        listener.watched, listener.pull_ups = self.free if watching else 0, pull_ups
+        super().__init__(wires, [*parts, listener], allow_missing=True)
         for channel in board.analog.values():
             wires.analog.setdefault(channel, _HALFWAY)
-        self._heard = ear.watched
+        self._heard = listener.watched
         self.events = [Event(0, 0, 0)]
         self.edges: dict[int, list[int]] = defaultdict(list)  # by pin: the events at which it went low, rose, and so on
         self.writes: dict[int, list[bytes]] = defaultdict(list)  # by I2C address

@@ -11,10 +11,11 @@ from rig.build.sketch import is_source
 from rig.core.errors import BadInput, CannotRun, RigError
 from rig.panels import PANELS
 from rig.project.config import parse_config
-from rig.survey import boards, diagram
+from rig.survey import boards
 from rig.survey.analog import add_analog
 from rig.survey.avr_runner import AvrRunner
 from rig.survey.buttons import add_buttons
+from rig.survey.diagram import copy_diagram
 from rig.survey.draft import Draft
 from rig.survey.encoders import join_encoders
 from rig.survey.first_test import Survey, with_first_test
@@ -29,6 +30,7 @@ from rig.survey.runner import Runner
 from rig.survey.source import folder_of, prose_of, source_text
 from rig.survey.toml_text import toml_text
 from rig.wokwi import settings
+from rig.wokwi.diagram import FILE_NAME as DIAGRAM
 from rig.wokwi.tables import Translation, translate
 
 _WATCHED_FOR = (2.2, 0.5, 0.5)  # seconds in each round; the first is long enough for a DHT to be asked
@@ -58,7 +60,7 @@ def _survey_one(folder: Path, firmware: Path, board: Board | None) -> Survey:
     top = {"name": folder.resolve().name.strip().lower() or "game", "firmware": _relative(firmware, folder)}
     if not is_binary(firmware) and (environment := settings.firmware_keys(folder_of(firmware)).get("environment")):
         top["environment"] = environment
-    drawn = next((path for at in (folder_of(firmware), folder) if (path := at / diagram.FILE_NAME).is_file()), None)
+    drawn = next((path for at in (folder_of(firmware), folder) if (path := at / DIAGRAM).is_file()), None)
     translation = translate(drawn) if drawn else None
 
     def on(board: Board, why: str) -> Survey:
@@ -67,7 +69,7 @@ def _survey_one(folder: Path, firmware: Path, board: Board | None) -> Survey:
 
     known = (board, "you chose it") if board else boards.declared_board(firmware, top.get("environment"))
     if translation and not known:
-        known = translation.nets.board, f"{diagram.FILE_NAME} has it"
+        known = translation.nets.board, f"{DIAGRAM} has it"
     if is_binary(firmware) and not known:
         known = boards.board_of_binary(firmware), "the binary was built for its chip"
     if known := known or boards.board_of_source(source, prose_of(folder, firmware)):
@@ -89,7 +91,7 @@ def _look(draft: Draft, source: str, translation: Translation | None) -> Survey:
     config = parse_config(draft.top | {"board": draft.board.name}, draft.folder)
     with closing(AvrRunner(config) if draft.board.family.emulates_chip else HostRunner(config)) as runner:
         if translation:
-            diagram.copy_diagram(draft, translation)
+            copy_diagram(draft, translation)
         if not (draft.panels or draft.board.built_in):
             add_panels(draft, find_panels(runner, draft.board), source)
         if is_an_arduboy(draft):

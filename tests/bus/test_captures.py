@@ -123,7 +123,7 @@ def test_a_lost_clock_pulse_gives_unreadable_pixels_and_a_doubt(file):
     bus.wait(0.01)
     capture = BusCapture(bus.save(file, 2_000_000), PanelSpec())
     assert list(capture)[-1].unreadable.sum() == 8192 - 8
-    assert "clock edges" in capture.doubts[0]
+    assert "clock edges" in capture.warnings[0]
 
 
 def test_writes_that_nothing_acknowledges_are_doubted(file):
@@ -132,7 +132,7 @@ def test_writes_that_nothing_acknowledges_are_doubted(file):
         bus.write(payload, answered=False)
     capture = BusCapture(bus.save(file, 2_000_000), PanelSpec())
     assert [screen.data for screen in capture] == FRAMES[:1]
-    assert "nothing acknowledged" in capture.doubts[0]
+    assert "nothing acknowledged" in capture.warnings[0]
 
 
 def test_an_st7789(file):

@@ -56,7 +56,7 @@ def test_an_export_with_no_times_gives_whole_screens_and_says_so(tmp_path, sessi
     (path := tmp_path / "bare.csv").write_text(export(session, "csv:header=false:label=off"))
     capture = BusCapture(path, PanelSpec())
     assert [screen.data for screen in capture] == SCREENS[:1]
-    assert "neither times" in capture.doubts[0]
+    assert "neither times" in capture.warnings[0]
 
 
 HABITS = {

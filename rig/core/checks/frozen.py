@@ -41,5 +41,5 @@ class NotFrozen(Check):
             summary.notes.append(f"the panel does not show what is in the framebuffer. {_HINT}")
         if since is None or (self._has_followed and summary.tick - since < _PATIENCE):
             return
-        message = f"the panel is frozen: the framebuffer changed on tick {since}, and the panel has not changed since. {_HINT}"
-        summary.fail(Failure(Kind.MISMATCH, summary.tick, message, "bus", views["dump"], views["bus"]))
+        message = f"the panel is frozen: the framebuffer changed on tick {since}, and the panel has not changed since"
+        summary.fail(Failure(Kind.MISMATCH, summary.tick, f"{message}. {_HINT}", "bus", views["dump"], views["bus"]))

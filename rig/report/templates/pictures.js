@@ -43,7 +43,7 @@ function picture(screen) {
 
 const sameSize = (one, other) => one.width === other.width && one.height === other.height;
 
-// Pictures with a doubt in them are never the same.
+// Pictures that were not read exactly are never the same.
 function same(one, other) {
   const exact = ({ unreadable, cell }) => !unreadable && !cell;
   return exact(one) && exact(other) && sameSize(one, other) && one.pixels.every((pixel, i) => pixel === other.pixels[i]);
