@@ -12,6 +12,7 @@ from rig.link.protocol import Kind
 BAUD = 115200
 READ_SECONDS = 0.05
 RETRY_SECONDS = 0.1  # under the time for which a board that plays by itself listens
+BACK_OFF = 0.25  # of the time waited so far: a board that is slow to answer is busy, and each request interrupts it
 MOST_TRAFFIC_SECONDS = 30.0  # for which a board that is sending traffic is given more time
 BANNER = b"RigLink\r\n"
 
@@ -55,7 +56,7 @@ class Channel:
         while waited < seconds + min(extra, MOST_TRAFFIC_SECONDS):
             if waited >= resend_at:
                 self._write(request)
-                resend_at = waited + RETRY_SECONDS
+                resend_at = waited + max(RETRY_SECONDS, 0 if kind == Kind.HELLO else waited * BACK_OFF)
             data, took = self._read()
             waited += took
             for reply in self._splitter.feed(data):

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from rig.core.errors import CannotRun
 from rig.core.screen import Format
 from rig.link import ports
+from rig.link.channel import Channel, Silent
 from rig.link.frames import Frame, Splitter
 from rig.link.messages import Description, Status, unpack_dump
-from rig.link.protocol import MARK, Answer, Token
+from rig.link.protocol import MARK, Answer, Kind, Token
 from rig.link.traffic import I2cWrite, SpiWrite, Traffic
 
 BOARD = Description(4, 2, Format.RGB565, True, {"a": 2}, ("beep",), {})
@@ -60,6 +61,15 @@ def test_any_reply_parses_or_is_refused(body):
     with suppress(CannotRun):
         unpack_dump(body, framebuffer, BOARD)
         assert 0 < len(framebuffer) <= 16
+
+
+@pytest.mark.parametrize(("kind", "tries"), [(Kind.RUN, range(12, 20)), (Kind.HELLO, range(34, 52))])
+def test_requests_are_repeated_ever_more_slowly_but_for_hello(kind, tries):
+    written = []
+    port = SimpleNamespace(timeout=0, in_waiting=0, write=written.append, read=lambda size: b"")
+    with pytest.raises(Silent):
+        Channel(port).ask(kind, seconds=5)
+    assert len(written) in tries
 
 
 def test_another_version_is_named():
