@@ -163,7 +163,8 @@ def _tallies(results: Results) -> Iterator[str]:
     for (game, origin, observed), group in groups.items():
         matched = sum(not run["status"] and id(run) not in unfinished for run in group)
         counts = f"{sum(run['ticks'] for run in group):,} ticks, {sum(run['screens'] for run in group):,} screens"
-        yield f"{game}: {matched} of {len(group)} match ({counts}); on: {origin}; observed: {observed}"
+        word = "match" if any(run["screens"] for run in group) else "pass"
+        yield f"{game}: {matched} of {len(group)} {word} ({counts}); on: {origin}; observed: {observed}"
         if measured := in_words(most_demanding(Measurements(**run["measurements"]) for run in group)):
             yield f"  measured, at worst: {measured}"
 

@@ -27,6 +27,9 @@ _PRELOAD_KEYS = _MARKER_KEYS[3:]
 class DeviceRun:
     """A test has one at a time. `restart` reports it, and begins the next."""
 
+    session: Session
+    _instant: tuple[int, Screen] | None  # a tick, and the panels as the test last saw them on it
+
     def __init__(self, item: pytest.Item) -> None:
         self._item, self._boards, self.goldens = item, Boards.of(item.config), Goldens(item)
         with plain_errors(item):
@@ -119,7 +122,7 @@ class DeviceRun:
         self._reported: tuple[Failure | None, str] | None = None
         self._own_failure: Failure | None = None  # one that the test found, and a replay would not
         self._notes: list[str] = []
-        self._instant: tuple[int, Screen] | None = None  # the panels when the test last looked at them, and the tick
+        self._instant = None
         game = self._project.game
         with plain_errors(self._item):
             if not isinstance(eeprom, bytes | bytearray):

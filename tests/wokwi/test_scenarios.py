@@ -39,7 +39,7 @@ steps:
   - wait-serial: level 64
   - delay: 1ms
   - set-control: { part-id: knob, name: position, value: 1 }
-  - delay: 25ms
+  - delay: 29ms
   - take-screenshot: { part-id: oled, save-to: torn.png }
   - set-control: { part-id: learn, name: pressed, value: 1 }
   - delay: 400us
@@ -49,7 +49,7 @@ SAME_IN_PYTHON = """
 def test_looking(device):
     device.wait_for("level 64")
     device.set("knob", 1)
-    device.wait(0.025)
+    device.wait(0.028)
     assert device.read("oled") != device.screen
     device.hold("learn")
     device.release()
