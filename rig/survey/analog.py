@@ -18,7 +18,8 @@ _READINGS = (*range(0, STEPS, 32), _TOP)
 _SEED_SECONDS = 0.1  # an input that is read for no longer than this, and never again, is a source of noise
 _GAP = 2  # of those readings
 _LADDER_BANDS = range(4, 11)
-_JOYSTICK = re.compile(r"analogRead\s*\(([^()]*(?:joy|stick|vr_?[xy])[^()]*)", re.IGNORECASE)
+_ANALOG_READ = re.compile(r"(?:\b(\w+)\s*=\s*)?analogRead\s*\(([^()]*)")  # where a reading is kept, and its pin
+_JOYSTICK = re.compile(r"joy|stick|vr_?[xy]", re.IGNORECASE)
 # The LCD keypad shield, as DFRobot's schematic has it.
 _SHIELD_PINS = {"rs": "D8", "enable": "D9", "d4": "D4", "d5": "D5", "d6": "D6", "d7": "D7"}
 _SHIELD_KEYS = {"right": 0, "up": 144, "down": 329, "left": 505, "select": 741}
@@ -65,7 +66,8 @@ def _add_control(runner: Runner, draft: Draft, pin: int, source: str) -> None:
     middle = next((band for band in bands if _MIDDLE in band), ())
     has_two_ends = len(bands) == 3 and middle is bands[1] and all(len(band) > 1 for band in bands)
     axes = sum(at_rest == _MIDDLE for at_rest in draft.analog.values())
-    if has_two_ends or axes < len(set(_JOYSTICK.findall(source))):
+    named = {pin for variable, pin in _ANALOG_READ.findall(source) if _JOYSTICK.search(f"{variable} {pin}")}
+    if has_two_ends or axes < len(named):
         _add_keys(draft, name, {f"{own}-low": 0, f"{own}-high": _TOP}, _MIDDLE)
         draft.remarks.append(f"One direction of a joystick on {name}, with a button for each end.")
     elif len(bands) in _LADDER_BANDS and _LADDER_BANDS[0] <= sum(len(band) > 1 for band in bands) >= len(bands) - 1:
@@ -79,7 +81,9 @@ def _add_control(runner: Runner, draft: Draft, pin: int, source: str) -> None:
         wire(more_responsive(runner, draft, (_TOP, 0), wire) if may_rest_at_zero else _TOP)
         draft.remarks.append(f"A ladder of {len(bands) - 1} buttons on {name}, by the readings that are told apart.")
     else:
-        draft.add_part(own, {"type": "potentiometer", "pin": name}, f"A potentiometer, or a sensor, on {name}.")
+        remark = f"A potentiometer, or a sensor, on {name}. It is set halfway, so a sensor's reading may look odd."
+        draft.add_part(own, {"type": "potentiometer", "pin": name, "position": 0.5}, remark)
+        draft.comments[f"parts.{own}.position"] = "from 0 for 0 V, to 1 for the highest reading"
 
 
 def _add_shield(draft: Draft, bands: Sequence[Band]) -> None:

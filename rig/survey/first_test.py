@@ -13,6 +13,7 @@ from rig.project.games import project_of
 from rig.survey.draft import Draft
 from rig.survey.pace import SLICE, Pace
 from rig.survey.rehearsal import Rehearsal
+from rig.survey.script import Script
 from rig.survey.toml_text import toml_text
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
@@ -43,21 +44,23 @@ def with_first_test(draft: Draft, pace: Pace) -> Survey:
     with open_target(project, Bench()) as target:
         try:
             session = Session(project.game, target, Trace(project.game.name, 0))
-            (rehearsal := Rehearsal(session, pace)).play()
-            failure = session.verdict().failure
+            ignored = Rehearsal(script := Script(session), pace).play()
+            verdict = session.verdict()
         except CannotRun as error:
             return Survey(text, remarks, trouble=CannotRun(f"no test was written: {error}"))
+    failure = verdict.failure
     if failure and failure.kind is Kind.LOST and pace.by_loop:  # a pass may never end
         return with_first_test(draft, pace._replace(by_loop=False))
-    if not rehearsal.goldens:
+    if not script.goldens:
         cause = failure.message if failure else "every pixel stayed dark"
         return Survey(text, remarks, trouble=CannotRun(f"no test was written, as there was no picture: {cause}"))
+    remarks += [f"Note: {note}." for note in verdict.notes]
     trouble = None
     if failure:
         trouble = RigError(f"the first test fails: {failure.message}")
         trouble.status = failure.status
-    elif rehearsal.unheeded:
-        remarks.append(f"The screen did not change for {', '.join(rehearsal.unheeded)}, at least not at once.")
-    lines = [*rehearsal.lines, "device.step()"] if session.stopped else rehearsal.lines
+    elif ignored:
+        remarks.append(f"The test leaves out what was not seen to change the screen: {', '.join(ignored)}.")
+    lines = [*script.lines, "device.step()"] if session.stopped else script.lines
     test = _OPENING + "".join(f"    {line}\n" if line else "\n" for line in lines)
-    return Survey(text, remarks, test, next(iter(rehearsal.goldens.values())), trouble)
+    return Survey(text, remarks, test, next(iter(script.goldens.values())), trouble)

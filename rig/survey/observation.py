@@ -15,6 +15,7 @@ from rig.survey.runner import Runner, Setup, Stride
 _LONGEST_START = 15.0
 _LONGEST_DARKNESS = 3.0  # for which firmware that is already running is given to draw something
 _BUSIEST_SPLASH = 1.5  # of work; firmware that does more is taken to be running
+_BUSIEST_DEAF_SPLASH = 8.0  # the same, while it has buttons and has looked at none
 _SLOWEST_PASSES = 5.0
 _PRESS = 0.15
 _AFTERWARDS = 1.0  # in which a game that a press has started gets going
@@ -91,7 +92,10 @@ def _until_ready(runner: Runner, recording: Recording) -> tuple[list[Stride], fl
         if first_picture is None and (not recording.displays or (stride.drew and recording.has_drawn())):
             first_picture = stride.time
         busy += stride.busy
-        is_running = stride.passed or busy > _BUSIEST_SPLASH or (stride.read | stride.converted) & read_before
+        is_running = stride.passed or (stride.read | stride.converted) & read_before
+        if busy > _BUSIEST_SPLASH and not is_running:
+            is_deaf = recording.controls and not recording.controls & (read_before | runner.setup().interrupting)
+            is_running = not is_deaf or busy > _BUSIEST_DEAF_SPLASH
         if len(strides) > 1:
             read_before |= strides[-2].read | strides[-2].converted
         if is_running:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from datetime import datetime
 
 from rig.survey.draft import Draft, Table
 
@@ -26,6 +27,8 @@ def toml_text(draft: Draft) -> str:
 
 def quoted(value: object) -> str:
     """JSON's strings, numbers and lists are also TOML's and Python's."""
+    if isinstance(value, datetime):
+        return value.isoformat()
     return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
 
 

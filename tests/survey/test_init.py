@@ -1,9 +1,11 @@
 """`rig init`, from a project as its author left it to a test that passes and can fail."""
 
 import json
+import re
 import shutil
 import tomllib
 import zipfile
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,7 @@ from rig.panels.recognise import recognise_parallel
 from rig.survey.boards import board_of_source, declared_board
 from rig.survey.firmware import find_firmware
 from rig.survey.survey import survey
+from rig.survey.toml_text import quoted
 
 HERE = Path(__file__).parent
 SKETCH = "void setup() {}\nvoid loop() {}\n"
@@ -190,12 +193,16 @@ def test_an_arduboy_is_known_by_its_wiring(tmp_path):
           for (int at = 0; at < 1024; at++) SPI.transfer(at);
           for (uint8_t pin : (const uint8_t[]){7, 8, A0, A1, A2, A3}) pinMode(pin, INPUT_PULLUP);
         }
-        void loop() { delay(20); }
+        void loop() {
+          if (!digitalRead(7)) SPI.transfer(0xFF);
+          delay(20);
+        }
     """
     make(tmp_path, {"game/game.ino": sketch})
     config, found = surveyed(binary_of(tmp_path / "game", BOARDS["leonardo"]).with_suffix(".hex"))
     assert config["board"] == "arduboy" and "panel" not in config
-    assert 'device.hold("a")' in found.test
+    assert 'device.hold("a")' in found.test and found.test.count("device.hold") == 1
+    assert "seen to change the screen: up, down, left, right, b." in "".join(found.remarks)
 
 
 def test_an_esp32_sketch_is_run_on_the_host(tmp_path):
@@ -204,7 +211,7 @@ def test_an_esp32_sketch_is_run_on_the_host(tmp_path):
     make(tmp_path, {"bar.ino": source, "README.md": "A bar, for the ESP32"})
     config, found = surveyed(tmp_path)
     assert (config["board"], config["panel"]["clock"], config["buttons"]) == ("esp32", "GPIO7", {"gpio27": "GPIO27"})
-    assert not any("did not change" in remark for remark in found.remarks)
+    assert 'device.assert_golden("after-gpio27")' in found.test
 
 
 def test_an_lcd_on_eight_data_lines():
@@ -217,8 +224,64 @@ def test_an_lcd_on_eight_data_lines():
     assert recognise_parallel(levels) == {"type": "hd44780", "bus": "parallel", "enable": enable, "rs": rs, **pins}
 
 
-def test_a_ladder_with_gaps_rests_where_nothing_is_pressed(tmp_path):
+def with_loop(folder, loop):
     source = (HERE / "outside/outside.ino").read_text()
+    make(folder, {"sketch.ino": source[: source.index("void loop")] + loop})
+    return surveyed(folder)
+
+
+def test_a_knob_that_works_only_in_a_menu_and_a_button_that_needs_a_long_press(tmp_path):
+    loop = """
+        void loop() {
+          static bool inMenu, wasHigh = true;
+          static int heldFor;
+          for (uint8_t pin : (const uint8_t[]){9, 10, 12, A2}) pinMode(pin, INPUT_PULLUP);
+          const int before = width;
+          if (!inMenu && !digitalRead(12)) {
+            inMenu = true;
+            width = 40;
+          }
+          const bool isHigh = digitalRead(10);
+          if (inMenu && wasHigh && !isHigh) width += digitalRead(9) ? 2 : -1;
+          wasHigh = isHigh;
+          heldFor = digitalRead(A2) ? 0 : heldFor + 1;
+          if (heldFor == 300) width = 3;
+          if (width != before) drawBar(0xFF);
+          delay(5);
+        }
+    """
+    config, found = with_loop(tmp_path, loop)
+    assert config["parts"] == {"knob": {"type": "encoder", "clk": "D10", "dt": "D9"}}
+    assert re.findall(r'(?:hold|set)\("(\w+)"', found.test) == ["d12", "knob", "a2"]
+    assert re.search(r'hold\("a2"\)\n +device.wait\(2\.', found.test)
+
+
+def test_a_joystick_that_is_read_only_after_a_busy_splash_and_a_press(tmp_path):
+    loop = """
+        void loop() {
+          pinMode(12, INPUT_PULLUP);
+          for (uint8_t frame = 0; frame < 25; frame++) {
+            for (volatile long work = 0; work < 100000; work++) {}
+            send(HIGH, frame);
+          }
+          while (digitalRead(12)) delay(5);
+          for (;;) {
+            const int joyX = analogRead(A3);
+            send(HIGH, joyX / 4);
+            delay(20);
+          }
+        }
+    """
+    config, found = with_loop(tmp_path, loop)
+    assert config["buttons"] == {"d12": "D12", "a3-low": "A3 = 0", "a3-high": "A3 = 1023"}
+    assert re.findall(r'hold\("(.*)"', found.test) == list(config["buttons"])
+
+
+def test_a_diagrams_time_is_written_as_toml():
+    assert tomllib.loads(f"time = {quoted(datetime(2025, 3, 4, 5))}") == {"time": datetime(2025, 3, 4, 5)}
+
+
+def test_a_ladder_with_gaps_rests_where_nothing_is_pressed(tmp_path):
     loop = """
         void loop() {
           int key = analogRead(A1);
@@ -229,7 +292,6 @@ def test_a_ladder_with_gaps_rests_where_nothing_is_pressed(tmp_path):
           delay(5);
         }
     """
-    make(tmp_path, {"keys.ino": source[: source.index("void loop")] + loop})
-    config, _ = surveyed(tmp_path)
+    config, _ = with_loop(tmp_path, loop)
     assert config["analog"]["A1"] == 1023
     assert [int(reading.split()[-1]) // 200 for reading in config["buttons"].values()] == [0, 1, 2, 3]
