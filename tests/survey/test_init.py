@@ -259,12 +259,12 @@ def test_a_knob_that_works_only_in_a_menu_and_a_button_that_needs_a_long_press(t
 def test_a_joystick_that_is_read_only_after_a_busy_splash_and_a_press(tmp_path):
     loop = """
         void loop() {
-          pinMode(12, INPUT_PULLUP);
+          pinMode(9, INPUT_PULLUP);
           for (uint8_t frame = 0; frame < 25; frame++) {
             for (volatile long work = 0; work < 100000; work++) {}
             send(HIGH, frame);
           }
-          while (digitalRead(12)) delay(5);
+          while (digitalRead(9)) delay(5);
           for (;;) {
             const int joyX = analogRead(A3);
             send(HIGH, joyX / 4);
@@ -273,7 +273,7 @@ def test_a_joystick_that_is_read_only_after_a_busy_splash_and_a_press(tmp_path):
         }
     """
     config, found = with_loop(tmp_path, loop)
-    assert config["buttons"] == {"d12": "D12", "a3-low": "A3 = 0", "a3-high": "A3 = 1023"}
+    assert config["buttons"] == {"d9": "D9", "a3-low": "A3 = 0", "a3-high": "A3 = 1023"}
     assert re.findall(r'hold\("(.*)"', found.test) == list(config["buttons"])
 
 
