@@ -137,6 +137,7 @@ def test_a_pass_opens_at_the_picture_that_the_test_looked_at(show):
     at(page, 7)
     assert (pixels(page, "instant") == half_drawn.rgb()).all()
     expect(page.locator(".lane.now .name")).to_have_text(["screen checked"])
+    expect(page.locator(".reading")).to_have_text(["Click a pixel to magnify it"])
     go(page, 8)
     assert not pixels(page, "bus").any()
     page.keyboard.press("j")

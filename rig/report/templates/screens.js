@@ -2,6 +2,7 @@
 
 const LOUPE_PIXEL = 12, LOUPE_ROWS = 5;
 const GAP = 6;  // between figures, as in player.css
+const BEZEL = 2;  // around each, likewise
 const LEAST_WIDTH = 200;  // of a figure; with less room than that, figures go one below another
 const MOST_SCALE = 8;
 const HEIGHT_SHARE = 0.5;  // of the window, that an enlarged screen may take
@@ -62,13 +63,17 @@ class Screens {
     this.figures = figures.map((each) => this.figure(each, this.scale(each.drawn, columns), figures.length === 1));
     $("screens").replaceChildren(...(figures.length ? this.figures.map(({ made }) => made) : [none("Nothing has been drawn.")]));
     const taken = this.figures.slice(0, 3).reduce((sum, { canvas }) => sum + canvas.clientWidth + GAP, -GAP);
-    $("screens").className = taken > $("screens").clientWidth ? "wrapped" : "abreast";
+    $("screens").className = taken > this.room ? "wrapped" : "abreast";
     this.magnify();
+  }
+
+  get room() {
+    return $("screens").clientWidth - 2 * BEZEL;
   }
 
   // The largest at which each pixel is a whole number of the display's own. Only a screen that cannot fit is shrunk.
   scale({ width, height }, columns) {
-    const room = $("screens").clientWidth, least = Math.max(LEAST_WIDTH, width);
+    const { room } = this, least = Math.max(LEAST_WIDTH, width);
     const abreast = clamp(Math.floor((room + GAP) / (least + GAP)), 1, columns);
     const across = ((room + GAP) / abreast - GAP) / width;
     const fit = Math.min(across, clamp(HEIGHT_SHARE * innerHeight / height, 1, MOST_SCALE));
@@ -103,8 +108,11 @@ class Screens {
 
   magnify() {
     for (const { canvas, loupe, words, describe } of this.figures) {
-      const { width, height } = canvas, pixel = this.pixel ?? { x: width >> 1, y: height >> 1 };
-      const x = clamp(pixel.x, 0, width - 1), y = clamp(pixel.y, 0, height - 1);
+      if (!this.pixel) {  // the magnifier keeps its room, so that nothing moves
+        words.textContent = "Click a pixel to magnify it";
+        continue;
+      }
+      const { width, height } = canvas, x = clamp(this.pixel.x, 0, width - 1), y = clamp(this.pixel.y, 0, height - 1);
       const pen = loupe.getContext("2d"), left = (loupe.width - LOUPE_PIXEL) >> 1, top = (loupe.height - LOUPE_PIXEL) >> 1;
       pen.reset();
       pen.imageSmoothingEnabled = false;
