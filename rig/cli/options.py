@@ -12,7 +12,7 @@ import click
 from rig.core import fields
 from rig.core.capture import load_trace
 from rig.core.errors import BadInput
-from rig.core.output import check_output
+from rig.core.output import OUT_FOLDER, check_output
 from rig.core.trace import Settings, Trace
 from rig.project.games import Project, check_belongs, find_project, named_project, project_for_file
 from rig.report.results import PAGE_NAME, is_page
@@ -25,7 +25,7 @@ EXISTING = click.Path(exists=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
 
-out_option = click.option("--out", type=FOLDER, default="rig-out", help="Where failures are saved. Default: rig-out.")
+out_option = click.option("--out", type=FOLDER, default=OUT_FOLDER, help="Where failures are saved. Default: rig-out.")
 force_option = click.option("--force", is_flag=True, help="Let an output replace a trace, a capture or an input.")
 
 
@@ -49,7 +49,7 @@ def _withdraw_reports(_: click.Context, __: click.Parameter, folder: Path) -> Pa
 suite_out_option = click.option(
     "--out",
     type=FOLDER,
-    default="rig-out",
+    default=OUT_FOLDER,
     is_eager=True,
     callback=_withdraw_reports,
     help="Where the report, the JUnit file and failures go. Default: rig-out.",

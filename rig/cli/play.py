@@ -7,7 +7,7 @@ import click
 from rig.cli.options import FILE, Games, bench_options, check_outputs, force_option, game_options
 from rig.cli.streams import stop_requests
 from rig.core.errors import BadInput
-from rig.core.output import check_writable, write_new, write_output
+from rig.core.output import OUT_FOLDER, check_writable, write_new, write_output
 from rig.core.session import Session
 from rig.core.text import printable
 from rig.core.trace import MAX_TICKS, SUFFIX, Trace
@@ -17,7 +17,7 @@ from rig.report.terminal import print_verdict
 from rig.targets.bench import Bench
 from rig.targets.open import open_target
 
-_FOLDER = Path("rig-out")
+_FOLDER = Path(OUT_FOLDER)
 
 
 @click.command()

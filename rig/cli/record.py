@@ -7,7 +7,7 @@ import click
 from rig.cli.options import FILE, Games, bench_options, check_outputs, game_options
 from rig.cli.streams import stop_requests
 from rig.core.capture import SUFFIX
-from rig.core.output import check_writable
+from rig.core.output import OUT_FOLDER, check_writable
 from rig.core.recorder import Recorder
 from rig.core.session import Observer, Session
 from rig.core.trace import MAX_TICKS
@@ -81,5 +81,5 @@ def command(
         verdict = session.verdict()
     if session.aborted:
         verdict = replace(verdict, failure=session.aborted)
-    print_verdict(out.name, verdict, save_evidence(verdict, Path("rig-out"), out.name, project, bench))
+    print_verdict(out.name, verdict, save_evidence(verdict, Path(OUT_FOLDER), out.name, project, bench))
     return verdict.status

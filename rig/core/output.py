@@ -13,6 +13,8 @@ from typing import BinaryIO
 from rig.core.errors import BadInput, CannotWrite
 from rig.core.names import kind_of
 
+OUT_FOLDER = "rig-out"  # where results go by default
+
 # What the rig writes anew on every run. A file with any other ending is taken to be the user's own.
 _REPLACEABLE = (".html", ".htm", ".xml", ".png", ".jpg", ".gif", ".wav")
 
@@ -31,7 +33,7 @@ def check_output(path: Path, *, force: bool = False, inputs: Iterable[Path] = ()
 def check_writable(folder: Path) -> None:
     """Make `folder` if need be, and raise CannotWrite unless files can be put in it."""
     with writing_to(folder):
-        folder.mkdir(parents=True, exist_ok=True)
+        _make_folder(folder)
         tempfile.TemporaryFile(dir=folder).close()
 
 
@@ -50,7 +52,7 @@ def open_output(path: Path, *, force: bool = False) -> Iterator[BinaryIO]:
     partial = final.with_name(f".{secrets.token_hex(6)}.partial")
     with writing_to(path):
         try:
-            final.parent.mkdir(parents=True, exist_ok=True)
+            _make_folder(final.parent)
             with partial.open("x+b") as file:
                 yield file
             check_output(path, force=force)  # another run may have written it in the meantime
@@ -71,7 +73,7 @@ def write_output(path: Path, data: bytes | str, *, force: bool = False) -> None:
 def write_new(folder: Path, name: str, suffix: str, data: bytes | str) -> Path:
     """Write under the first free name of `name`, `name-2`, `name-3` and so on, even if other runs do so at once."""
     with writing_to(folder):
-        folder.mkdir(parents=True, exist_ok=True)
+        _make_folder(folder)
         for number in count(1):
             path = folder / f"{name}{f'-{number}' if number > 1 else ''}{suffix}"
             with suppress(FileExistsError):
@@ -99,6 +101,14 @@ def writing_to(path: Path) -> Iterator[None]:
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno else str(error)
         raise CannotWrite(f"{path} cannot be written: {reason}") from None
+
+
+def _make_folder(folder: Path) -> None:
+    """A new rig-out keeps itself out of git, as pytest's cache does."""
+    new = [path for path in (folder, *folder.parents) if path.name == OUT_FOLDER and not path.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in new:
+        (path / ".gitignore").write_text("*\n")
 
 
 def _worth_keeping(path: Path, inputs: Iterable[Path]) -> str | None:

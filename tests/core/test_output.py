@@ -62,3 +62,10 @@ def test_runs_at_once_each_get_a_name(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         paths = list(pool.map(lambda number: write_new(tmp_path, "a", ".trace.json", str(number)), range(20)))
     assert [path.read_text() for path in paths] == [str(number) for number in range(20)]
+
+
+def test_only_a_new_rig_out_keeps_itself_out_of_git(tmp_path):
+    (tmp_path / "old/rig-out").mkdir(parents=True)
+    for folder in ("rig-out/screens", "old/rig-out", "suite"):
+        write_output(tmp_path / folder / "a.html", "page")
+    assert list(tmp_path.rglob(".gitignore")) == [tmp_path / "rig-out/.gitignore"]
