@@ -2,6 +2,7 @@
 //
 // A block is a C function that does what a few instructions do, to the very registers that simavr uses. It ends by
 // calling the next one. `left` is the number of cycles before the next event, and no block starts unless it fits.
+// Registers and flags lie in one struct, from which the compiler can tell that a store to one leaves the other alone.
 #pragma once
 
 #include <stdbool.h>
@@ -37,10 +38,12 @@ typedef struct {
 typedef struct Core Core;
 
 // `pc` is the block's own address, and `from` that of the last instruction that ran.
-#define PARAMETERS Core *core, Memory *m, Flags *f, int64_t left, uint32_t pc, uint32_t from
+#define PARAMETERS Core *core, int64_t left, uint32_t pc, uint32_t from
+#define LOCALS Memory *m = &core->memory; Flags *f = &core->flags; int a, b, x
 typedef void Code(PARAMETERS);
 
 struct Core {
+  Flags flags;  // a copy of simavr's, while blocks run
   Code *leave;  // to the interpreter
   // These run an instruction's access to an I/O register, and return what is then left. A read's value is in `m`.
   int64_t (*read)(Core *core, int64_t left, uint32_t pc, int cycles, int address);
@@ -54,6 +57,8 @@ struct Core {
   struct Seen *seen;
   uint64_t horizon;  // the cycle at which `left` is 0
   int stack_floor;   // the lowest stack pointer that is no new record
+  Memory memory;
+  uint8_t slack[0x100];  // simavr's interpreter may reach a little past the data space
   Code *code[0x20000];  // for each word of flash; `leave` where no block starts
 };
 

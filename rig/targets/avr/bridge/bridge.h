@@ -117,6 +117,7 @@ bool twi_enabled(const Chip *chip);
 void follow_spi(Chip *chip, int index, bool reselected);
 void finish_spi(Chip *chip);
 bool spi_can_wait(const Chip *chip);
+bool poll_spi(Chip *chip, int address, uint64_t cycle);
 void attach_spi(Chip *chip);
 
 // usi.c
@@ -143,6 +144,13 @@ static inline bool level_of(const Chip *chip, int pin) { return has_pin(chip->sh
 static inline uint64_t millisecond(const Chip *chip) { return chip->spec.hz / 1000; }
 
 static inline bool spi_busy(const Chip *chip) { return chip->spi.due != NOT_DUE; }
+
+// Whether the byte under way ends too soon after this cycle for the wait to be skipped. A skip may add two cycles,
+// which would show in a picture's thousand bytes of fast SPI.
+static inline bool spi_ends_soon(const Chip *chip, uint64_t cycle) {
+  enum { SHORT_WAIT = 32 };
+  return cycle < chip->spi.due && chip->spi.due - cycle < SHORT_WAIT;
+}
 
 static inline void settle_spi(Chip *chip) {
   if (chip->avr->cycle >= chip->spi.due) finish_spi(chip);

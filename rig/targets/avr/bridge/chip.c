@@ -5,7 +5,7 @@
 
 #include "bridge.h"
 
-enum { LPM_REACH = 0x10000, DATA_REACH = 0x10000, SLACK = 0x100, LONGEST_INSTRUCTION = 4 };
+enum { LPM_REACH = 0x10000, SLACK = 0x100, LONGEST_INSTRUCTION = 4 };
 enum { ARGUMENTS_BEFORE_ADDRESS = 3 };  // in simavr's message: the program counter, the stack pointer and the opcode
 
 // simavr tells of these faults only in its log.
@@ -110,7 +110,7 @@ Chip *chip_new(const Spec *spec) {
   free(avr->flash);
   avr->flash = calloc(1, (spec->flash_bytes > LPM_REACH ? spec->flash_bytes : LPM_REACH) + SLACK);
   free(avr->data);
-  avr->data = calloc(1, DATA_REACH + SLACK);
+  avr->data = (uint8_t *)&chip->translation.core.memory;
   attach_peripherals(&chip->peripherals, avr, spec->facts);
   attach_pins(chip);
   attach_twi(chip);
@@ -123,6 +123,7 @@ Chip *chip_new(const Spec *spec) {
 }
 
 void chip_free(Chip *chip) {
+  chip->avr->data = NULL;  // it is not simavr's to free
   avr_terminate(chip->avr);
   free(chip->avr);
   free(chip);

@@ -4,7 +4,6 @@
 
 enum {
   MOST_PATIENCE = 64,  // backward jumps in one turn of a loop that is still found to spin
-  SHORT_WAIT = 32,     // cycles. A skip may add two, which would show in a picture's thousand bytes of fast SPI
   US_PER_MS = 1000,
   MICROS_STEP = 64,  // cycles for which micros() stays the same: timer 0's prescaler, in Arduino's wiring.c
 };
@@ -81,7 +80,7 @@ static bool is_as_before(const Chip *chip) {
 bool is_spinning(Chip *chip) {
   const avr_t *avr = chip->avr;
   Spin *spin = &chip->spin;
-  if (chip->spi.due - avr->cycle < SHORT_WAIT) return false;
+  if (spi_ends_soon(chip, avr->cycle)) return false;
   if (chip->seen.fresh) {
     spin->patience = 1;
   } else if (is_as_before(chip) && !avr->interrupt_state) {

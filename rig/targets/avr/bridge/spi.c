@@ -67,6 +67,13 @@ static uint8_t read_spsr(avr_t *avr, avr_io_addr_t address, void *param) {
   return avr->data[address];
 }
 
+// A read at this cycle. If it is of SPSR, with no byte to finish first, this is all that it does.
+bool poll_spi(Chip *chip, int address, uint64_t cycle) {
+  if (address != chip->spi.base + SPSR || cycle >= chip->spi.due) return false;
+  read_spsr(chip->avr, address, chip);
+  return true;
+}
+
 // Any use of SPDR clears the flags that the firmware has just seen in SPSR.
 static uint8_t read_spdr(avr_t *avr, avr_io_addr_t address, void *param) {
   Chip *chip = param;

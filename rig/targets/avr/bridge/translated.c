@@ -21,28 +21,37 @@ static int64_t set_horizon(Chip *chip) {
 }
 
 // Bring the chip up to the start of the instruction at `pc`.
-static Chip *catch_up(Core *core, int64_t left, uint32_t pc) {
+static Chip *hand_over(Core *core, int64_t left, uint32_t pc) {
   Chip *chip = chip_with(core);
   chip->avr->pc = pc;
   chip->avr->cycle = core->horizon - left;
+  memcpy(chip->avr->sreg, &core->flags, sizeof core->flags);
+  return chip;
+}
+
+// The same, with the SPI too.
+static Chip *catch_up(Core *core, int64_t left, uint32_t pc) {
+  Chip *chip = hand_over(core, left, pc);
   settle_spi(chip);
   return chip;
 }
 
-static void leave(PARAMETERS) {
-  Chip *chip = chip_with(core);
-  chip->avr->pc = pc;
-  chip->avr->cycle = core->horizon - left;
-  chip->shared.came_from = from;
-}
+static void leave(PARAMETERS) { hand_over(core, left, pc)->shared.came_from = from; }
 
-static int64_t read_register(Core *core, int64_t left, uint32_t pc, int cycles, int address) {
+__attribute__((noinline))  // or its set-up would slow the way round it
+static int64_t read_by_handler(Core *core, int64_t left, uint32_t pc, int cycles, int address) {
   Chip *chip = catch_up(core, left, pc);
   avr_t *avr = chip->avr;
   int io = AVR_DATA_TO_IO(address);
   if (avr->io[io].r.c) avr->data[address] = avr->io[io].r.c(avr, address, avr->io[io].r.param);
   avr->cycle += cycles;
   return set_horizon(chip);
+}
+
+// Firmware polls SPSR several times for each byte of a picture.
+static int64_t read_register(Core *core, int64_t left, uint32_t pc, int cycles, int address) {
+  if (poll_spi(chip_with(core), address, core->horizon - left)) return left - cycles;
+  return read_by_handler(core, left, pc, cycles, address);
 }
 
 static int64_t write_register(Core *core, int64_t left, uint32_t pc, int cycles, int address, uint8_t value) {
@@ -55,7 +64,9 @@ static int64_t write_register(Core *core, int64_t left, uint32_t pc, int cycles,
   return set_horizon(chip);
 }
 
-static bool spins(Core *core, int64_t left, uint32_t pc) { return is_spinning(catch_up(core, left, pc)); }
+static bool spins(Core *core, int64_t left, uint32_t pc) {
+  return !spi_ends_soon(chip_with(core), core->horizon - left) && is_spinning(catch_up(core, left, pc));
+}
 
 // A block starts here. Says whether any of it ran.
 bool run_translated(Chip *chip) {
@@ -65,8 +76,8 @@ bool run_translated(Chip *chip) {
   int ram_start = chip->spec.ram_start;
   core->stack_floor = chip->heap.alarm > ram_start ? chip->heap.alarm : ram_start;
   if (stack_pointer(avr) < core->stack_floor || before >= next_event(chip)) return false;
-  core->code[avr->pc / 2](core, (Memory *)avr->data, (Flags *)avr->sreg, set_horizon(chip), avr->pc,
-                          chip->shared.came_from);
+  memcpy(&core->flags, avr->sreg, sizeof core->flags);
+  core->code[avr->pc / 2](core, set_horizon(chip), avr->pc, chip->shared.came_from);
   return avr->cycle != before;
 }
 

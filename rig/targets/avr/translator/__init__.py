@@ -15,11 +15,11 @@ from rig.core.errors import CannotRun
 from rig.targets.avr.library import load_bridge
 from rig.targets.avr.translator.compiler import HEADERS, Compilation
 
-# All in instructions. The interpreter runs some 130 million in a second, and the compiler translates some 1,200.
-_FIRST_LOOK, _BETWEEN_LOOKS = 100_000, 2_000_000
-_EARNED = 8_000_000  # how many of them a part must stand for
+# All in instructions. The interpreter runs some 100 million in a second, and the compiler translates some 1,000.
+_FIRST_LOOK, _BETWEEN_LOOKS = 100_000, 1_000_000
+_FIRST_PART, _LARGEST_PART = 100, 800  # each is twice the last, as the first hundred often do most of the work
+_EARNS_A_PART, _EARNS_EACH = 3_000_000, 10_000  # the runs that a part must stand for, and more for each in it
 _HOT = 500  # runs of one instruction
-_PART = 800  # small, so that a run which ends soon still leaves something for the next
 _NEVER = 1 << 64
 
 
@@ -34,7 +34,7 @@ class Translator:
         self._heat = memoryview(ffi.buffer(shared.heat, 2 * len(flash))).cast("I")
         self._first_marks = bytes(self._marks)
         self._compilation: Compilation | None = None
-        self._earned_at = shared.interpreted + _EARNED
+        self._earned_at = shared.interpreted + _EARNS_A_PART
         self.next_look = shared.interpreted + _FIRST_LOOK
         self.parts = 0
 
@@ -48,8 +48,9 @@ class Translator:
         if not self._load() and compilation and compilation.was_started:
             self.next_look = _NEVER  # it failed, and the interpreter gives the same results
         elif interpreted >= self._earned_at:
+            size = min(_FIRST_PART << self.parts, _LARGEST_PART)
             try:
-                self._compilation = self._start(_HOT, _PART, _EARNED)
+                self._compilation = self._start(_HOT, size, _EARNS_A_PART + size * _EARNS_EACH)
             except (OSError, CannotRun):  # a cache that is full or read-only, or no compiler
                 self.next_look = _NEVER
 

@@ -64,7 +64,7 @@ class BlockWriter(Writer):
         if now.flow in (Flow.NEXT, Flow.SKIP, Flow.BRANCH):
             self._lines.append(self._go_to(now.end, self._spent))
         body = "\n  ".join(self._lines)
-        return f"static void {name}(PARAMETERS) {{\n  int a, b, x;\n  {body}\n}}\n"
+        return f"static void {name}(PARAMETERS) {{\n  LOCALS;\ntop:\n  {body}\n}}\n"
 
     def _flags_wanted(self) -> list[set[str]]:
         """After each instruction. All must be right wherever the function might leave."""
@@ -135,9 +135,7 @@ class BlockWriter(Writer):
         """A peripheral may have brought the next event nearer."""
         if self._to_come and self._is_peripheral():
             now = self._now
-            self._lines.append(
-                f"if (left <= {self._to_come}) return core->leave(core, m, f, left, {now.end}, {now.address});"
-            )
+            self._lines.append(f"if (left <= {self._to_come}) return core->leave(core, left, {now.end}, {now.address});")
 
     def _flow(self) -> None:
         """Edges are counted as bridge/coverage.h does."""
@@ -164,7 +162,7 @@ class BlockWriter(Writer):
             return
         pointer = f"m->pairs[{Z // 2}]" + (" | m->eind << 16" if now.mnemonic.startswith("e") else "")
         add(f"pc = 2 * ({self._pop(self._address_bytes) if now.flow is Flow.RETURN else pointer});")
-        add(f"if (pc >= {self._flash_bytes}) return core->leave(core, m, f, left - {spent}, pc, {now.address});")
+        add(f"if (pc >= {self._flash_bytes}) return core->leave(core, left - {spent}, pc, {now.address});")
         if now.mnemonic != "reti":
             add("core->hits[pc]++;")
         add(self._go_to("pc", spent))

@@ -15,6 +15,7 @@ class Writer:
         self._ram, self._flash_bytes = chip.ram, chip.flash_bytes
         self._address_bytes = 3 if chip.flash_bytes > SHORT_PC_BYTES else 2
         self._lines: list[str] = []
+        self._start = instructions[0].address
         self._now = instructions[0]  # the current instruction
         self._from = "from"  # the address of the one before it
         self._spent = 0  # cycles before it that `left` does not yet show
@@ -23,12 +24,14 @@ class Writer:
 
     def _leave_if(self, condition: str) -> None:
         """Before the current instruction."""
-        call = f"core->leave(core, m, f, left - {self._spent}, {self._now.address}, {self._from})"
+        call = f"core->leave(core, left - {self._spent}, {self._now.address}, {self._from})"
         self._lines.append(f"if (__builtin_expect({condition}, 0)) return {call};")
 
     def _go_to(self, target: int | str, spent: int) -> str:
-        """After the current instruction."""
-        return f"return core->code[{target} / 2](core, m, f, left - {spent}, {target}, {self._now.address});"
+        """After the current instruction. A block that is a whole loop goes round with no call."""
+        if target == self._start:
+            return f"{{ left -= {spent}; from = {self._now.address}; goto top; }}"
+        return f"return core->code[{target} / 2](core, left - {spent}, {target}, {self._now.address});"
 
     def _call(self, function: str, *arguments: object) -> None:
         """The bridge charges the instruction's cycles, and whatever the peripheral adds."""
