@@ -44,7 +44,7 @@ class BusCapture:
         if spec.bus == "parallel":
             raise BadInput(f"{path}: a waveform is read from I2C or SPI, and this panel's bus is parallel")
         with fields.at(path):
-            self._waves = waves = READERS[path.suffix.lower()](path)
+            waves, self._waves = READERS[path.suffix.lower()](path).twice()
             self._wiring = wiring = find_wiring(waves, spec, given_wiring(channels or {}, waves.names))
         lines = ",".join(f"{line}={waves.names[at] or at}" for line, at in wiring.items() if line != "address")
         self.notes.append(f"read as I2C to 0x{wiring['address']:02X}" if "scl" in wiring else "read as SPI")

@@ -1,7 +1,8 @@
 """What every kind of capture file is read as: named channels, and their levels whenever one changes."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -14,6 +15,7 @@ MAX_CHANNELS = 64
 MAX_BYTES = 64 << 30  # of samples or text, once unpacked
 MAX_HEADER = 1 << 20
 BLOCK = 1 << 20  # bytes read at a time
+_KEPT_ROWS = 1 << 19  # some 8 MB at most
 
 Bits = NDArray[np.uint8]
 Levels = NDArray[np.unsignedinteger[Any]]  # channel n is bit n
@@ -42,6 +44,21 @@ class Waves:
     def __post_init__(self) -> None:
         if not 0 < len(self.names) <= MAX_CHANNELS:
             raise BadInput(f"has {len(self.names)} digital channels; a waveform may have 1 to {MAX_CHANNELS}")
+
+    def twice(self) -> tuple["Waves", "Waves"]:
+        """One reading to look at the start with, and then one of the whole, which need not read the start again."""
+        rest, head = iter(self.rows()), list[Chunk]()
+
+        def glance() -> Iterator[Chunk]:
+            count = 0
+            for part in rest:
+                count += len(part.seconds)
+                head.append(part)
+                if count > _KEPT_ROWS:
+                    head.clear()
+                yield part
+
+        return replace(self, rows=glance), replace(self, rows=lambda: chain(head, rest) if head else self.rows())
 
     def chunks(self, least: int = 1) -> Iterator[Chunk]:
         """The rows, in chunks of `least` or more, each starting with the last row of the one before."""

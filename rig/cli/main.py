@@ -1,5 +1,6 @@
 """The `rig` command. A subcommand's module is imported only when it runs, which keeps start-up short."""
 
+import gc
 import os
 import sys
 import traceback
@@ -71,7 +72,9 @@ def rig() -> None:
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts threads that spin, and that nothing here needs
     guard_streams()
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # or Python spends a tenth of a short run on looking for garbage as it ends
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:
