@@ -95,11 +95,13 @@ def command(
 def _play_scenario(path: Path, bench: Bench, as_json: bool, files: ReportFiles, out: Path) -> int:
     from rig.project.scenarios import Scenario
 
+    check_outputs("report")
     timeline = Timeline()
     with files.gathering(path.name) as results:
         scenario = Scenario(path)
         with open_target(scenario.project, bench) as target:
             verdict = scenario.play(target, [timeline], timeline.looked)
+        verdict = replace(verdict, notes=(*verdict.notes, *bench.ignored(verdict)))
         again = shell_command(["rig", "replay", str(path), *bench.options()])
         evidence = save_evidence(verdict, out, path.name, scenario.project, bench, command=again)
         results.outcomes.append(Outcome.of_run(timeline.run(path.name, verdict, again if evidence else "")))
