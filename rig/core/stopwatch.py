@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 
 from rig.core.measurements import Measurements
 from rig.core.target import Timing
@@ -36,5 +37,6 @@ class Stopwatch:
         return None
 
 
+@lru_cache(maxsize=256)  # most ticks of a run are of a few lengths
 def _rounded(ms: float) -> float:
     return float(f"{ms:.3g}")

@@ -34,7 +34,6 @@ class Channel:
         self.take_log, self.replace_log = self._splitter.take_log, self._splitter.replace_log
         self.traffic: dict[int, bytes] = {}  # what came before the last reply, by the number of its frame
         self._id = random.getrandbits(32)  # so that nothing left over from another run is taken for a reply
-        self.round_trips = 0
 
     def count_from(self, last_id: int) -> None:
         """For a board that has just been switched on, and whose every byte must be the same from run to run."""
@@ -88,7 +87,6 @@ class Channel:
         self._port.close()
 
     def _write(self, data: bytes) -> None:
-        self.round_trips += 1
         try:
             self._port.write(data)
         except OSError as error:

@@ -1,13 +1,13 @@
 """The bodies of a board's replies."""
 
 import struct
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
+from zlib_ng import zlib_ng
 
 from rig.core.errors import BadInput, CannotRun
 from rig.core.screen import Format, Screen
@@ -66,7 +66,7 @@ class Description:
     def checksum(self, screen: Screen) -> int | None:
         """What the board would report if its framebuffer held this screen, or None if it cannot hold it."""
         data = self.framebuffer(screen)
-        return None if data is None else zlib.crc32(data)
+        return None if data is None else zlib_ng.crc32(data)
 
     def pixel(self, colour: Colour) -> bytes:
         """The bytes that stand for a colour in the framebuffer."""

@@ -124,6 +124,7 @@ void watchForHangs();
 
 // search.cpp
 void openCoverage();
+extern Coverage *coverage;  // null unless the rig wants it
 void countBlock(void *place);
 void forkProcess(const std::string &rig, uint64_t itsInput, uint64_t itsOutput);
 

@@ -49,6 +49,14 @@ static void lookAtSpin() {
   callsAtLook = calls;
 }
 
+// It is kept out of line, so that most blocks cost only a count.
+__attribute__((noinline)) static void noteBlock(void *place) {
+  if (coverage) countBlock(place);
+  if (blocksLeft) return;
+  blocksLeft = BLOCKS_PER_LOOK;
+  lookAtSpin();
+}
+
 // Whether the processor is at a jump to itself, which is what `for (;;);` becomes. That has no block to count.
 static bool jumpsToItself(const mcontext_t &registers) {
 #if defined(__x86_64__)
@@ -87,8 +95,6 @@ void watchForHangs() {
 
 // The compiler calls this in each basic block of the sketch. Its return address names the block.
 extern "C" void __sanitizer_cov_trace_pc() {
-  host::countBlock(__builtin_return_address(0));
-  if (--host::blocksLeft) return;
-  host::blocksLeft = host::BLOCKS_PER_LOOK;
-  host::lookAtSpin();
+  if (--host::blocksLeft && !host::coverage) return;
+  host::noteBlock(__builtin_return_address(0));
 }

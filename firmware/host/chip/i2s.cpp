@@ -31,7 +31,7 @@ struct i2s_channel_obj_t {
     lastFrame.assign(bytes + size - frame, frame);
     playedBy = std::max(playedBy, now) + size / frame * SECOND / rate;
     if (wired && (given.soundWanted || (heard && given.linked))) {
-      report(Report::Sound, heard, 0, bytes, given.soundWanted ? size : 0);
+      reportJoined(Report::Sound, heard, 0, bytes, given.soundWanted ? size : 0);
     }
   }
 

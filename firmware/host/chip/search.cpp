@@ -10,7 +10,7 @@
 
 namespace host {
 
-static Coverage *coverage;
+Coverage *coverage;
 
 void openCoverage() {
   const char *file = getenv("TICKRIG_COVERAGE");
@@ -20,7 +20,6 @@ void openCoverage() {
 }
 
 void countBlock(void *place) {
-  if (!coverage) return;
   const uintptr_t address = reinterpret_cast<uintptr_t>(place);
   const uint32_t block = address / BLOCK_BYTES % BLOCKS;
   coverage->hits[block]++;

@@ -15,21 +15,21 @@ from rig.targets.avr.crashes import crash, is_unhandled_interrupt, null_write
 from rig.targets.avr.harness import Harness
 from rig.targets.avr.pinout import Pinout
 from rig.targets.avr.program import BLANK, Program
+from rig.targets.wired import WiredBoard
 
 # The seed's pin floats when no trace sets it. A reading of 0 would hide a sketch that reseeds behind RigLink's back.
 _STRAY_READING = 617
 _ORDINARY = (Stop.TICK, Stop.TIME, Stop.LOGGED, Stop.SENT, Stop.REDRAWN, Stop.WATCHDOG)
 
 
-class EmulatedBoard:
+class EmulatedBoard(WiredBoard):
     """It is also the tap of a `TappedBoard`."""
 
     def __init__(self, config: Config, program: Program, *, boot: int = 0) -> None:
+        super().__init__()
         self.config, self.program, self.hz = config, program, config.board.hz
         self.chip, self.pinout = EmulatedChip(config.board), Pinout(config.board)
-        self.serial = bytearray()  # what its serial port has sent; the reader takes from it
         self._shared, self._preload = self.chip.shared, Preload()
-        self._sight = Sight({})
         self._shared.boot = boot
         self._shared.allows_stray_writes = Allowance.STRAY_WRITES in config.limits.allow
         self._shared.allows_null_writes = Allowance.NULL_WRITES in config.limits.allow
@@ -37,7 +37,6 @@ class EmulatedBoard:
 
     @property
     def seconds(self) -> float:
-        """The board's own clock."""
         return float(self._shared.cycle / self.hz)
 
     def preload(self, preload: Preload) -> None:
@@ -79,8 +78,7 @@ class EmulatedBoard:
         self._harness.set_pins()
         self.chip.reset(power_on=power_on)
         self._harness.pass_on()
-        self.crashed = False
-        self.is_still = False  # whether the parts have nothing new to show or to check. Clear it if they were touched
+        self.crashed = self.is_still = False
 
     def restart(self) -> None:
         """Reset the chip alone, as its watchdog does."""
@@ -91,12 +89,7 @@ class EmulatedBoard:
 
     def press(self, held: Held) -> None:
         self._first_boot = self._first_boot and not held
-        self.circuit.advance(self.seconds)
-        self.circuit.press(held)
-
-    def set(self, name: str, value: float) -> None:
-        self.circuit.advance(self.seconds)
-        self.circuit.set(name, value)
+        super().press(held)
 
     def run(self, cycles: int) -> Stop:
         """Run for at most this long. A crash is raised; RESTART is returned only if rig.toml allows it."""
@@ -123,17 +116,6 @@ class EmulatedBoard:
         if address := self._shared.null_write:
             raise null_write(self.program.place(address), backtrace(None, self.program, address))
 
-    def end_tick(self) -> Sight:
-        """What there is to see. Most ticks send nothing to any part, and then cost next to nothing."""
-        circuit, now = self.circuit, self._shared.cycle / self.hz
-        if self.is_still:
-            circuit.advance(now)
-            if not circuit.wires.events:
-                return self._sight
-        self._sight = sight = circuit.end_tick(now)
-        self.is_still = not (sight.events or sight.flicker) and all(part.is_still() for part in circuit.displays)
-        return sight
-
     def sights(self) -> list[Sight]:
         """What there was to see at the end of each of RigLink's ticks since the last call."""
         sights, self._harness.sights = self._harness.sights, []
@@ -143,12 +125,6 @@ class EmulatedBoard:
 
     def eeprom(self) -> bytes:
         return bytes(self.chip.eeprom)
-
-    def read(self, name: str) -> object:
-        return self.circuit.part(name).read()
-
-    def text(self) -> list[str] | None:
-        return self.circuit.text()
 
     def measurements(self) -> Measurements:
         if self._shared.stack_switched:

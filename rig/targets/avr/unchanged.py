@@ -1,11 +1,10 @@
 """Firmware that knows nothing of the rig: its buttons' pins are pressed, and its screen is read off the bus."""
 
-import codecs
+from collections.abc import Iterator
 
 from rig.core.errors import BadInput, CannotRun, DeviceLost, RigError
 from rig.core.measurements import Measurements
-from rig.core.screen import Screen
-from rig.core.target import Origin, Sight, Target, Timing
+from rig.core.target import Origin, Timing
 from rig.core.trace import NONE, Held, Settings
 from rig.project.games import Project
 from rig.targets.avr.backtrace import backtrace
@@ -20,10 +19,10 @@ from rig.targets.unchanged import (
     LONGEST_BOOT,
     LONGEST_PASS,
     USE_SLICES,
+    UnchangedTarget,
     check_unread,
     last_words,
     refuse_settings,
-    refuse_unwired_buttons,
     unread_notes,
 )
 
@@ -31,24 +30,18 @@ from rig.targets.unchanged import (
 IDLE_TICK = 0.01  # of firmware that has no passes to go by, since it has finished or waits for input
 _BOOT_SLICE, _FRAME_GAP = 0.001, 0.0001  # between looks for the first frame, and the silence that ends it
 _STRIDE = 0.25  # between chances for Ctrl-C, and looks for signs of life
-_UNTIMED = (0, 0, 0, 0)  # a number of ticks, their cycles, and the most cycles in one of them: in all, and at work
 
 
-class UnchangedFirmware(Searchable, Target):
-    """docs/ticks.md says what a tick is."""
-
+class UnchangedFirmware(Searchable, UnchangedTarget):
     def __init__(self, board: EmulatedBoard, project: Project, origin: Origin) -> None:
-        self.board, self.origin, self._game = board, origin, project.game
+        super().__init__(board, project.game, origin)
+        self.board = board
         tick_ms = project.config.tick_ms
         self._slice = None if tick_ms is None else max(round(tick_ms * board.hz / 1000), 1)
         self._stride = round(_STRIDE * board.hz)
         self._shared = board.chip.shared
         self._shared.loop_ticks = self._slice is None
         self._liveness, self._presses = Liveness(board), Presses(board)
-        self._sight = Sight({})
-        self._error: RigError | None = None
-        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")  # a character may span two ticks
-        self._timed = _UNTIMED  # the ticks since the last look
         self.preload, self.eeprom, self.read, self.text = board.preload, board.eeprom, board.read, board.text
 
     def reset(self, seed: int, settings: Settings) -> None:
@@ -76,40 +69,6 @@ class UnchangedFirmware(Searchable, Target):
             raise BadInput("more than 64 KB is waiting to reach the serial port; let some ticks pass in between")
         self._liveness.note_input()
 
-    def advance(self, held: Held, ticks: int) -> int:
-        if self._error:
-            raise self._error
-        if held != self._held:
-            self._press(held)
-        board, before, shared = self.board, self._sight, self._shared
-        board.is_still = False  # a test may have touched a part
-        count, total, longest, busiest = self._timed
-        ran, cycle, waited = 0, shared.cycle, shared.waited
-        try:
-            while ran < ticks and self._sight is before and not (ran and board.serial):
-                self._tick(self._slice)
-                length, wait = shared.cycle - cycle, shared.waited - waited
-                ran, cycle, waited, total = ran + 1, cycle + length, waited + wait, total + length
-                if length > longest:
-                    longest = length
-                if length - wait > busiest:
-                    busiest = length - wait
-        except RigError as error:
-            if not ran:
-                raise
-            self._error = error  # it waits for the next call, so that the good ticks before it are counted
-        self._timed = count + ran, total, longest, busiest
-        return ran
-
-    def look(self, expected: Screen | None = None) -> Sight:
-        log, timing = self._decoder.decode(self.board.serial), None
-        self.board.serial.clear()
-        count, total, longest, busiest = self._timed
-        if count:
-            ms = 1000 / self.board.hz
-            timing, self._timed = Timing(count, total * ms, longest * ms, busiest * ms), _UNTIMED
-        return self._sight._replace(log=log, timing=timing)
-
     def check_run(self) -> None:
         self.board.check_run()
         self._liveness.check(ending=True)
@@ -127,18 +86,29 @@ class UnchangedFirmware(Searchable, Target):
         return notes
 
     def _press(self, held: Held) -> None:
-        refuse_unwired_buttons(self.board.circuit, held)
-        self._held = held
+        super()._press(held)
         self._presses.pressed |= held
-        self.board.press(held)
         self._liveness.note_input()
+
+    def _ticks(self, most: int) -> Iterator[tuple[int, int]]:
+        """In cycles."""
+        shared = self._shared
+        cycle, waited = shared.cycle, shared.waited
+        for _ in range(most):
+            self._tick(self._slice)
+            length, wait = shared.cycle - cycle, shared.waited - waited
+            cycle, waited = cycle + length, waited + wait
+            yield length, length - wait
+
+    def _timing(self, count: int, total: int, longest: int, busiest: int) -> Timing:
+        ms = 1000 / self.board.hz
+        return Timing(count, total * ms, longest * ms, busiest * ms)
 
     def _boot(self) -> None:
         """Run tick 0."""
         board, circuit = self.board, self.board.circuit
         self._liveness = Liveness(board)
-        self._error, self._timed = None, _UNTIMED
-        self._decoder.reset()
+        self._forget_ticks()
         self._due = self._shared.cycle
         give_up = board.seconds + LONGEST_BOOT
         # On a board that sends frames from the start, slices are counted from just after the first frame.

@@ -1,5 +1,6 @@
 """A host build wired as a rig.toml says: it runs, feeds the circuit, and names what goes wrong."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -7,7 +8,7 @@ from rig.build.host import HAS_RIGLINK
 from rig.circuit import Circuit
 from rig.core.errors import CannotRun, DeviceFault, DeviceLost
 from rig.core.output import check_output
-from rig.core.trace import Held, Preload
+from rig.core.trace import Preload
 from rig.project.config import Config
 from rig.project.wiring import make_circuit
 from rig.targets.host.chip import Chip
@@ -17,25 +18,31 @@ from rig.targets.host.places import place
 from rig.targets.host.process import Process, SharedMemory
 from rig.targets.host.records import MS, SECOND, SETUP, Order, Report, Reset
 from rig.targets.host.sound import Sound
+from rig.targets.wired import WiredBoard
 
 _EEPROM = b"eeprom"  # its name in flash, as in firmware/host/arduino/EEPROM.cpp
 
 
-class HostBoard:
-    """`now` is its clock, in nanoseconds. `serial` has what it has printed, and the reader takes from that."""
+class HostBoard(WiredBoard):
+    """`now` is its clock, in nanoseconds. `remarks` on its build are among every run's notes."""
 
-    def __init__(self, program: Path, config: Config, wav: Path | None = None) -> None:
+    def __init__(self, program: Path, config: Config, wav: Path | None = None, remarks: Sequence[str] = ()) -> None:
+        super().__init__()
         if wav:
             check_output(wav)
-        self.program, self.config, self._wav = program, config, wav
+        self.program, self.config, self._wav, self._remarks = program, config, wav, remarks
         self.has_riglink = program.with_name(HAS_RIGLINK).exists()
         self.slice = 0 if self.has_riglink or not config.tick_ms else max(round(config.tick_ms * MS), 1)
         self.pass_time = round((config.pass_ms or 0) * MS)  # of each pass of loop(), if that is fixed
-        self.serial, self.now, self.sound = bytearray(), 0, Sound(None, ())
+        self.now, self.sound = 0, Sound(None, ())
         self.chip: Chip | None = None
         self.memories: dict[str, SharedMemory] = {}  # that every boot is given
         self._preload = Preload()
         make_circuit(config)  # so that wrong wiring is refused at once
+
+    @property
+    def seconds(self) -> float:
+        return self.now / SECOND
 
     def preload(self, preload: Preload) -> None:
         if preload.millis:
@@ -49,7 +56,7 @@ class HostBoard:
             self.circuit.set(name, value)
         self.harness, self.sound = Harness(self.circuit), Sound(self._wav, self.config.sounds)
         self._flash = {_EEPROM: self._preload.eeprom} if self._preload.eeprom else {}
-        self._notes: dict[str, None] = {}
+        self._notes = dict.fromkeys(self._remarks)
         self._seed, self.now = seed, 0
         self.serial.clear()
         self.reboot()
@@ -62,14 +69,6 @@ class HostBoard:
         self._power_off()
         self.sound.save()
 
-    def press(self, held: Held) -> None:
-        self.circuit.advance(self.now / SECOND)
-        self.circuit.press(held)
-
-    def set(self, name: str, value: float) -> None:
-        self.circuit.advance(self.now / SECOND)
-        self.circuit.set(name, value)
-
     def receive(self, data: bytes) -> None:
         if self.chip:
             self.chip.order(Order.SERIAL, data=data)
@@ -77,12 +76,6 @@ class HostBoard:
     def eeprom(self) -> bytes:
         """What was last committed, as long as EEPROM.begin() made it."""
         return self._flash.get(_EEPROM, b"")
-
-    def read(self, name: str) -> object:
-        return self.circuit.part(name).read()
-
-    def text(self) -> list[str] | None:
-        return self.circuit.text()
 
     def notes(self) -> list[str]:
         notes = [*self.circuit.notes(), *self._notes, *self.sound.notes()]
@@ -127,12 +120,12 @@ class HostBoard:
         self._power_off()
         circuit, afresh = self.circuit, reason == Reset.POWER_ON or self.has_riglink
         if afresh:
-            circuit.power_on(self.now / SECOND, sliced=bool(self.slice))
+            circuit.power_on(self.seconds, sliced=bool(self.slice))
         else:
-            circuit.pins_changed(self.now / SECOND, circuit.pulls[0], 0)
+            circuit.pins_changed(self.seconds, circuit.pulls[0], 0)
         self.chip = chip = Chip(Process.start(self.program, self.memories))
         self.liveness = Liveness(self.harness, self.serial)
-        self._records = None
+        self.is_still = False
         pins = circuit.watched, circuit.urgent, circuit.controls, self.harness.pull_ups(), circuit.pulls[1]
         timing = self.slice, self.pass_time
         chip.order(Order.SETUP, data=SETUP.pack(*pins, self._seed, *timing, self.has_riglink, bool(self._wav)))
@@ -154,6 +147,7 @@ class HostBoard:
                 self.liveness.in_setup = not a
                 return True
             if kind <= Report.I2C_UNANSWERED:
+                self.is_still = False
                 self.harness.take(kind, time, until, a, b, data)
             elif kind == Report.RESTART:
                 self._restart(a, b, data)

@@ -47,10 +47,10 @@ class HostPort(serial.SerialBase):
 
     def run(self, duration: int, *, until_it_speaks: bool = False) -> None:
         board = self.board
-        deadline = board.now + duration
+        deadline, board.is_still = board.now + duration, False  # a test may have touched a part
         while board.is_behind or (board.now < deadline and not (until_it_speaks and board.serial)):
             if board.run(0, deadline):
-                self._sights.append(board.circuit.end_tick(board.now / SECOND))
+                self._sights.append(board.end_tick())
                 board.sound.end_tick()
 
     def sights(self) -> list[Sight]:

@@ -1,11 +1,10 @@
 """A host build of a sketch that knows nothing of the rig: its pins are pressed, and its screen is read off the bus."""
 
-import codecs
+from collections.abc import Iterator
 
 from rig.circuit.presses import Unread, unread_buttons
-from rig.core.errors import CannotRun, RigError
-from rig.core.screen import Screen
-from rig.core.target import Origin, Sight, Target, Timing
+from rig.core.errors import CannotRun
+from rig.core.target import Origin, Timing
 from rig.core.trace import NONE, Held, Settings
 from rig.project.games import Project
 from rig.targets.host.board import HostBoard
@@ -15,23 +14,18 @@ from rig.targets.unchanged import (
     LONGEST_BOOT,
     LONGEST_PASS,
     USE_SLICES,
+    UnchangedTarget,
     check_unread,
     last_words,
     refuse_settings,
-    refuse_unwired_buttons,
     unread_notes,
 )
 
 
-class UnchangedSketch(Searchable, Target):
-    """docs/ticks.md says what a tick is."""
-
+class UnchangedSketch(Searchable, UnchangedTarget):
     def __init__(self, board: HostBoard, project: Project, origin: Origin) -> None:
-        self.board, self.origin, self._game = board, origin, project.game
-        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")  # a character may span two ticks
-        self._sight, self._held, self._pressed = Sight({}), NONE, NONE
-        self._error: RigError | None = None
-        self._times: list[int] = []  # of each tick since the last look
+        super().__init__(board, project.game, origin)
+        self.board, self._pressed = board, NONE
         self._booted_at = self._tick_start = 0
         self.preload, self.set, self.receive = board.preload, board.set, board.receive
         self.eeprom, self.read, self.text = board.eeprom, board.read, board.text
@@ -46,32 +40,6 @@ class UnchangedSketch(Searchable, Target):
         self._press(held)
         self.board.reboot()
         self._boot()
-
-    def advance(self, held: Held, ticks: int) -> int:
-        if self._error:
-            raise self._error
-        if held != self._held:
-            self._press(held)
-        before = self._sight
-        for ran in range(ticks):
-            try:
-                self._times.append(self._tick(ticks - ran))
-            except RigError as error:
-                if not ran:
-                    raise
-                self._error = error  # it waits for the next call, so that the good ticks before it are counted
-                return ran
-            if self._sight is not before or self.board.serial:
-                break
-        return ran + 1
-
-    def look(self, expected: Screen | None = None) -> Sight:
-        log, timing = self._decoder.decode(self.board.serial), None
-        self.board.serial.clear()
-        if self._times and not self.board.pass_time:
-            timing = Timing(len(self._times), sum(self._times) / MS, max(self._times) / MS, None)
-        self._times = []
-        return self._sight._replace(log=log, timing=timing)
 
     def check_run(self) -> None:
         check_unread(self._unread())
@@ -109,15 +77,21 @@ class UnchangedSketch(Searchable, Target):
         return [*unread_buttons(harness.circuit, self._pressed, used, modes.used & ~modes.outputs, modes.pulled_up)]
 
     def _press(self, held: Held) -> None:
-        refuse_unwired_buttons(self.board.circuit, held)
-        self._held, self._pressed = held, self._pressed | held
-        self.board.press(held)
+        super()._press(held)
+        self._pressed |= held
+
+    def _ticks(self, most: int) -> Iterator[tuple[int, int]]:
+        """In nanoseconds. Code takes no time here."""
+        for ran in range(most):
+            yield self._tick(most - ran), 0
+
+    def _timing(self, count: int, total: int, longest: int, busiest: int) -> Timing | None:
+        return None if self.board.pass_time else Timing(count, total / MS, longest / MS, None)
 
     def _boot(self) -> None:
         """Run tick 0."""
         board, circuit = self.board, self.board.circuit
-        self._error, self._times = None, []
-        self._decoder.reset()
+        self._forget_ticks()
         self._booted_at = self._tick_start = board.now
         self._tick(1)
         events, awaits_picture = self._sight.events, bool(circuit.displays) and board.config.awaits_picture
@@ -149,7 +123,7 @@ class UnchangedSketch(Searchable, Target):
                     board.liveness.trouble() or f"no tick ended in {LONGEST_PASS} s of board time. {USE_SLICES}"
                 )
         self._tick_start = board.now
-        self._sight = board.circuit.end_tick(board.now / SECOND)
+        self._sight = board.end_tick()
         board.circuit.check()
         if not self._sight.views:
             board.harness.check_buses()

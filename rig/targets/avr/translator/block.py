@@ -135,7 +135,9 @@ class BlockWriter(Writer):
         """A peripheral may have brought the next event nearer."""
         if self._to_come and self._is_peripheral():
             now = self._now
-            self._lines.append(f"if (left <= {self._to_come}) return core->leave(core, left, {now.end}, {now.address});")
+            self._lines.append(
+                f"if (left <= {self._to_come}) return core->leave(core, left, {now.end}, {now.address});"
+            )
 
     def _flow(self) -> None:
         """Edges are counted as bridge/coverage.h does."""
