@@ -123,9 +123,9 @@ def play_until(condition, cache, then="None", **environment):
 def test_only_a_long_run_is_translated_and_the_next_starts_with_that(tmp_path):
     assert play_until("chip.shared.cycle > chip.hz / 4", tmp_path)[1] == 0
     assert not list(tmp_path.iterdir())
-    play_until("chip.translator.parts", tmp_path)
+    play_until("chip.translator.parts == 2", tmp_path)
     interpreted, parts = play_until("chip.shared.cycle > 2 * chip.hz", tmp_path)
-    assert parts
+    assert parts >= 2
     assert interpreted < 4_000_000
 
 
