@@ -15,7 +15,7 @@ from rig.build.platformio_ini import FILE_NAME
 from rig.build.sketch import Sketch, is_source
 from rig.core.errors import BadInput, CannotRun
 
-_BUILT_FOLDERS = "sketch-folders"  # in the cache
+_BUILT_FOLDERS = "sketch-folders"  # in the cache. These never expire, as an object may outlive its first sketch
 _IDES_GCC = 7
 _NEWER_SAVES = 0.1  # of a program's size, at most
 # What an older compiler says of C++17, or of the line that uses it.
@@ -70,7 +70,7 @@ def has_built(folder: Path) -> bool:
 def _build(sketch: Sketch, board: Board, core: Core, inputs: Inputs) -> Path:
     from rig.build.builder import link_arguments, linked_files  # a cache hit should not pay for importing it
 
-    cached(_BUILT_FOLDERS, digest(sketch.folder.resolve()), lambda _: None)
+    (cache_folder() / _BUILT_FOLDERS / digest(sketch.folder.resolve())).mkdir(parents=True, exist_ok=True)
     recipe = read_recipe(core, board, inputs)
     libraries = Libraries(sketch, core.library_path, "avr", inputs)
     command = [word for word in recipe.link if word not in sketch.dropped_flags]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from rig.build.expiry import note_use, sweep
 from rig.core.errors import CannotRun, RigError
 
 _QUOTED_LINES = 30
@@ -49,10 +50,15 @@ def digest(*parts: object) -> str:
 
 
 def cached(kind: str, key: str, make: Callable[[Path], object]) -> Path:
-    """The folder that `make` fills. It is made once for each key, appears whole or not at all, and never changes."""
+    """The folder that `make` fills. It is made once for each key, appears whole or not at all, and never changes.
+
+    It is removed when it has not been asked for in a week.
+    """
     folder = cache_folder() / kind / key
+    note_use(folder)
     if not folder.is_dir():
         with locked_folder(kind, f"{key}.partial") as partial:
+            sweep(folder.parent)
             try:
                 if not folder.is_dir():
                     shutil.rmtree(partial)  # a run that was killed may have left something

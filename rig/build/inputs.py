@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rig.build.cache import cache_folder, digest
+from rig.build.expiry import note_use, sweep
 
 # A file's times go in steps, so one that is younger than a step could be changed again and keep them.
 STEP_SECONDS = 0.05
@@ -65,6 +66,7 @@ def remembered(key: str, step: Callable[[Inputs], Path], outer: Inputs | None = 
         result = step(inputs)
         if inputs.settled:
             record.parent.mkdir(parents=True, exist_ok=True)
+            sweep(record.parent)
             partial = record.with_suffix(f".{os.urandom(8).hex()}")
             partial.write_text(json.dumps([inputs.files, inputs.folders, str(result)]))
             partial.replace(record)
@@ -74,12 +76,15 @@ def remembered(key: str, step: Callable[[Inputs], Path], outer: Inputs | None = 
 
 
 def _recall(record: Path) -> tuple[Inputs, Path | None]:
+    note_use(record)
     try:
         files, folders, result = json.loads(record.read_text())
     except (OSError, ValueError):
         return Inputs(), None
-    inputs = Inputs(files, folders)
-    return inputs, Path(result) if Path(result).exists() and inputs.unchanged() else None
+    inputs, path = Inputs(files, folders), Path(result)
+    if path.parent.parent.parent == record.parent.parent:  # it is in an entry of the cache, and not a user's file
+        note_use(path.parent)
+    return inputs, path if path.exists() and inputs.unchanged() else None
 
 
 def _file_mark(path: str) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 
 from rig.boards.chips import Chip
 from rig.build.cache import cache_folder, digest
+from rig.build.expiry import note_use
 from rig.core.errors import CannotRun
 from rig.targets.avr.library import load_bridge
 from rig.targets.avr.translator.compiler import HEADERS, Compilation
@@ -72,6 +73,7 @@ class Translator:
 
     def _load(self) -> bool:
         before = self.parts
+        note_use(self._folder)
         while self._lib.chip_add_blocks(self._handle, bytes(self._folder / f"{self.parts}.so")):
             self.parts += 1
         return self.parts > before

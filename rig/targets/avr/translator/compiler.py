@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from rig.build.cache import find_tool
+from rig.build.expiry import sweep
 
 HEADERS = Path(__file__).parents[1] / "bridge"
 OPTIONS = ("-shared", "-fPIC", "-pipe", "-O1", "-foptimize-sibling-calls", "-fno-strict-aliasing", "-fwrapv")
@@ -32,6 +33,7 @@ class Compilation:
         self._process: subprocess.Popen[bytes] | None = None
         self._folder = library.parent
         library.parent.mkdir(parents=True, exist_ok=True)
+        sweep(library.parent.parent)
         lock = os.open(library.parent, os.O_RDONLY)  # the compiler inherits it
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
