@@ -2,7 +2,6 @@
 
 import click
 import numpy as np
-from PIL import Image
 
 from rig.core.screen import GREY, Mask, Pixels
 
@@ -16,6 +15,8 @@ def draw(rgb: Pixels, columns: int, rows: int, *, colour: bool) -> list[str]:
     height, width, _ = rgb.shape
     step = max(-(-width // columns), -(-height // (2 * rows)))
     if not ((rgb == rgb[..., :1]).all() and np.isin(rgb, (0, GREY, 255)).all()):
+        from PIL import Image  # slow to import, and most runs draw no colours
+
         if colour:
             return _coloured(np.asarray(Image.fromarray(rgb).reduce(step)))
         _, background = max(Image.fromarray(rgb).getcolors(width * height) or [])

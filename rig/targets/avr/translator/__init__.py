@@ -6,8 +6,9 @@ Nothing waits for it, and nothing depends on when it is ready: translated code d
 import hashlib
 import platform
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rig.boards.chips import Chip
 from rig.build.cache import cache_folder, digest
@@ -15,6 +16,9 @@ from rig.build.expiry import note_use
 from rig.core.errors import CannotRun
 from rig.targets.avr.library import load_bridge
 from rig.targets.avr.translator.compiler import HEADERS, Compilation
+
+if TYPE_CHECKING:
+    from rig.targets.avr.translator.source import Source
 
 # All in instructions. The interpreter runs some 100 million in a second, and the compiler translates some 1,000.
 _FIRST_LOOK, _BETWEEN_LOOKS = 100_000, 1_000_000
@@ -49,16 +53,16 @@ class Translator:
         if not self._load() and compilation and compilation.was_started:
             self.next_look = _NEVER  # it failed, and the interpreter gives the same results
         elif interpreted >= self._earned_at:
-            size = min(_FIRST_PART << self.parts, _LARGEST_PART)
             try:
-                self._compilation = self._start(_HOT, size, _EARNS_A_PART + size * _EARNS_EACH)
+                self._compilation = self._start_if_earned()
             except (OSError, CannotRun):  # a cache that is full or read-only, or no compiler
                 self.next_look = _NEVER
 
     def translate_now(self, least_runs: int = 1) -> None:
         """Translate all that has been interpreted this often, and wait for that. It is for tests and benchmarks."""
         self._load()
-        while compilation := self._start(least_runs, len(self._flash), 1):
+        while heat := self._hottest(least_runs, len(self._flash)):
+            compilation = self._start(heat)
             compilation.wait()
             loaded = self._load()
             if compilation.was_started and loaded:
@@ -78,21 +82,30 @@ class Translator:
             self.parts += 1
         return self.parts > before
 
-    def _start(self, least_heat: int, most: int, least_total: int) -> Compilation | None:
-        """Start on a part with the `most` hottest instructions, if together they have run `least_total` times."""
+    @cached_property
+    def _source(self) -> "Source":
         from rig.targets.avr.translator.source import Source  # a warm cache needs none of that
 
-        source, marks, translated = Source(self._chip, self._flash, self._marks), self._marks, self._lib.TRANSLATED
-        hot = [(runs, 2 * word) for word, runs in enumerate(self._heat) if runs >= least_heat]
-        heat: dict[int, int] = {}
-        for runs, address in sorted(hot, reverse=True):
-            if len(heat) < most and not marks[address // 2] & translated and source.can_translate(address):
-                heat[address] = runs
-        total = sum(heat.values())
-        self._earned_at = self._shared.interpreted + least_total - total
-        if total < least_total:
-            return None
-        return Compilation(self._folder / f"{self.parts}.so", lambda: source.write(heat))
+        return Source(self._chip, self._flash, self._marks)
+
+    def _start_if_earned(self) -> Compilation | None:
+        heat = self._hottest(_HOT, min(_FIRST_PART << self.parts, _LARGEST_PART))
+        lacking = _EARNS_A_PART + _EARNS_EACH * len(heat) - sum(heat.values())
+        self._earned_at = self._shared.interpreted + lacking
+        return None if lacking > 0 else self._start(heat)
+
+    def _hottest(self, least_runs: int, most: int) -> dict[int, int]:
+        """The addresses of so many instructions that are still to be translated, and how often each has run."""
+        hot = sorted(((runs, 2 * word) for word, runs in enumerate(self._heat) if runs >= least_runs), reverse=True)
+        wanted = (
+            (address, runs)
+            for runs, address in hot
+            if not self._marks[address // 2] & self._lib.TRANSLATED and self._source.can_translate(address)
+        )
+        return dict(islice(wanted, most))
+
+    def _start(self, heat: dict[int, int]) -> Compilation:
+        return Compilation(self._folder / f"{self.parts}.so", lambda: self._source.write(heat))
 
 
 @cache
