@@ -10,6 +10,11 @@ class Bitmap:
     """A dark picture of the given size. Everything is clipped at its edges, and `bytes(bitmap)` is a mono screen.
 
     Drawing lights pixels; with `lit=False` it darkens them, and with `lit=None` it inverts them.
+
+    >>> picture = Bitmap(128, 64)
+    >>> picture.outline(0, 0, 10, 10)
+    >>> picture[0, 5], picture[5, 5]
+    (True, False)
     """
 
     __slots__ = ("bits", "height", "width")
@@ -29,12 +34,15 @@ class Bitmap:
         return bool(self.bits & _block(self.width, self.height, *xy, 1, 1))
 
     def pixel(self, x: int, y: int, lit: bool | None = True) -> None:
+        """Draw one pixel; (0, 0) is at the top left."""
         self.fill(x, y, 1, 1, lit)
 
     def fill(self, x: int, y: int, width: int, height: int, lit: bool | None = True) -> None:
+        """Draw a solid rectangle with its top left at (x, y)."""
         self._paint(_block(self.width, self.height, x, y, width, height), lit)
 
     def outline(self, x: int, y: int, width: int, height: int, lit: bool | None = True) -> None:
+        """Draw the outermost pixels of that rectangle."""
         inside = _block(self.width, self.height, x + 1, y + 1, width - 2, height - 2)
         self._paint(_block(self.width, self.height, x, y, width, height) ^ inside, lit)
 
@@ -45,7 +53,10 @@ class Bitmap:
     def text(
         self, x: int, y: int, text: str, lit: bool | None = True, scale: int = 1, font: Mapping[str, str] = FONT
     ) -> None:
-        """Write with the top left at (x, y). As in Adafruit GFX, a new line starts at the screen's left edge."""
+        """Write with the top left at (x, y). As in Adafruit GFX, a new line starts at the screen's left edge.
+
+        A character takes 6 by 8 pixels, times `scale`. Raises ValueError for one that `font` lacks.
+        """
         for line in text.split("\n"):
             for index, character in enumerate(line):
                 if character not in font:

@@ -1,4 +1,4 @@
-// A snake that plays exactly as the browser tutorial's does, quirks included. docs/canvas.md lists them.
+// A snake that plays exactly as the browser tutorial's does, quirks included. Its model in reference/canvas notes each.
 "use strict";
 
 const SQUARE = 10;

@@ -16,7 +16,8 @@ from rig.core.trace import Held
 class Part:
     """Something that is wired to the chip. It overrides the methods that concern it, and acts through `wires`.
 
-    Its state must be plain data, so that it can be copied.
+    The rig makes one for each entry of `[parts]` whose `type` is "module:Class". Read that entry's keys in `connect`.
+    Its state must be plain data, so that it can be copied. For a sensor with registers, derive from `I2cPart`.
     """
 
     controls: ClassVar[Controls] = {}  # what a test can set; `values` has them as they are now
@@ -90,6 +91,7 @@ class Part:
         """Raise DeviceFault if the part would not work with its pins set up like this."""
 
     def notes(self) -> list[str]:
+        """What the verdict should tell the user about it."""
         return []
 
 

@@ -8,7 +8,13 @@ from rig.core.errors import BadInput
 
 
 class Control(NamedTuple):
-    """Its range and its value at the start. It takes whole numbers only, if all three are."""
+    """Something on a `Part` that a test can set: from `low` to `high`, and `initial` at the start.
+
+    If all three are ints, it takes only whole numbers. Setting it to anything else raises a RigError of status 2.
+
+    >>> Control(-40.0, 125.0, 20.0).check(21.5)
+    21.5
+    """
 
     low: float
     high: float

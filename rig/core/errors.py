@@ -10,7 +10,11 @@ EXTRAS = {"cv2": "camera", "threadpoolctl": "camera", "playwright": "browser", "
 
 
 class RigError(Exception):
-    """`status` is the exit status that it maps to. `photo` is a JPEG of what a camera saw, if one was looking."""
+    """Everything that the rig raises on purpose. Its message is meant for the user, and names the cause.
+
+    `status` is its exit status: 2 for bad input, 3 if the rig could not run or see, and 1 for a fault in the firmware.
+    `photo` is a JPEG of what a camera saw, if one was looking.
+    """
 
     status = 3
 

@@ -41,6 +41,7 @@ class Format(StrEnum):
 class Screen:
     """A picture in the packing that its source uses. Never changed once made.
 
+    Get one from `device.screen` or a failure, and read it with `lit()` or `rgb()`. docs/models.md has the formats.
     Two screens are equal when they show the same colours and have the same unreadable pixels, whatever their formats.
     """
 

@@ -53,7 +53,11 @@ class Failure:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The result of one run, from `replay` or `Session.verdict`. It passed if `failure` is None."""
+    """The result of one run, from `replay` or `Session.verdict`. It passed if `failure` is None.
+
+    A failure has a `kind`, a `tick` and a `message`, and the `expected` and `actual` screens if they differ.
+    `notes` are things that the user should know, and `measurements` has the time, RAM and flash that were used.
+    """
 
     trace: Trace  # what was played; after a failure, just enough to repeat it
     origin: Origin
@@ -81,6 +85,7 @@ class Verdict:
         return self.failure.tick - 1 if self.failure.tick else None
 
     def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
         failure = self.failure
         return {
             "verdict": str(failure.kind) if failure else "match",  # for every pass, as scripts test for it

@@ -141,6 +141,7 @@ class Device:
 
     @property
     def screen(self) -> Screen:
+        """What the device shows now. The test fails if it has drawn nothing yet."""
         with self._run.driving() as session:
             if (screen := session.seen.screen) is None:
                 raise CannotSee(f"the device has drawn nothing by tick {self.tick}")

@@ -19,7 +19,10 @@ ENTRY_POINTS = "tickrig.games"  # each is a `module:Class`, or a package that ho
 
 @dataclass(frozen=True)
 class Project:
-    """A game, and the hardware that it runs on."""
+    """Some firmware and the hardware that it runs on, as a rig.toml describes them. Get one from `find_project`.
+
+    Give it to `open_target`, and its `game` (the name, buttons and model) to `replay`. `config` has the file's keys.
+    """
 
     game: Game
     config: Config

@@ -20,7 +20,7 @@ __all__ = ["Run", "Timeline", "write_report"]
 def write_report(path: Path, runs: Iterable[Run]) -> None:
     """Write a page for the results of `Timeline.run`, failures first.
 
-    Raises BadInput if `path` is a trace, a capture or some other file that is not to be replaced.
+    Raises a RigError of status 2 if `path` cannot be written, or is a file that is not to be replaced, such as a trace.
     """
     write_output(path, page_html(Results([Outcome.of_run(run) for run in runs])))
 

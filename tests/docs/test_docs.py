@@ -186,3 +186,11 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], target
+
+
+def test_pages_that_the_code_names_exist():
+    folders = [ROOT / name for name in ("rig", "firmware", "reference", "examples", "benchmarks", "mutants")]
+    sources = [path for folder in folders for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc"]
+    named = {page.decode() for path in sources for page in re.findall(rb"\bdocs/[\w-]+\.md", path.read_bytes())}
+    assert "docs/models.md" in named
+    assert not [page for page in named if not (ROOT / page).exists()]

@@ -1,4 +1,4 @@
-"""Says why a host build is stuck, and tells that from a sketch that has finished. docs/host-build.md has the rules."""
+"""Says why a host build is stuck, and tells that from a sketch that has finished."""
 
 from rig.core.errors import CannotRun, DeviceFault, RigError
 from rig.targets.host.harness import Harness

@@ -1,5 +1,9 @@
 // What is inside the chip besides its CPU, ports and serial buses, written from the datasheets. simavr only runs the
 // instructions. Registers, bits, vectors and pins are found by their datasheet names, so no code here knows a chip.
+//
+// Four things are simpler than on a chip. OSCCAL changes nothing. ICRn can be written in any mode, and a stopped timer
+// takes a new compare value at once. Delays of a few cycles are left out: those of a pin's synchroniser, the capture
+// noise canceller and Timer4's registers. A PWM output on a capture pin is captured only while that interrupt is on.
 #pragma once
 
 #include "state.h"
