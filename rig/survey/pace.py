@@ -10,6 +10,7 @@ SLICE = "20 ms"
 _DEBOUNCE = 0.15  # seconds, which is longer than the usual debouncing and shorter than a long press
 _LONGEST_HOLD = 2.5
 _LONGEST_PASS = 0.4  # a pass that takes longer may show several pictures, of which a tick would keep only the last
+_SHORTEST_PASS = 0.018  # of one that draws nothing; clear of delay(20), which must not fall on either side by chance
 
 
 class Pace(NamedTuple):
@@ -26,7 +27,7 @@ def pace_of(seen: Observation) -> Pace:
     looks = [stride.time for stride in strides if stride.read or stride.converted]
     gap = max((after - before for before, after in pairwise(looks)), default=0)
     return Pace(
-        by_loop=passes * _LONGEST_PASS > len(strides) * STRIDE and idle_passes < len(strides) / 2,
+        by_loop=idle_passes * _SHORTEST_PASS < len(strides) * STRIDE < passes * _LONGEST_PASS,
         splash=seen.ready - (seen.ready if seen.first_picture is None else seen.first_picture),
         hold=round(min(_DEBOUNCE + gap, _LONGEST_HOLD), 2),
     )
