@@ -83,6 +83,13 @@ def run(words, folder, status=0):
     done = subprocess.run(cut_short(words, status), cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == status, f"{shlex.join(words)}\n{done.stdout}{done.stderr}"
     assert "Traceback" not in done.stderr, done.stderr
+    return done.stdout + done.stderr
+
+
+def assert_shown(page, printed):
+    """A `text` block on the page has lines that its commands print."""
+    shown = "".join(blocks(page, "text")).splitlines()
+    assert shown and not [line for line in shown if line not in printed], printed
 
 
 @pytest.fixture
@@ -104,8 +111,7 @@ def test_a_first_test(tmp_path):
     first, second = (runnable(in_a_clone(page)) for page in PAGES if page.stem in FIRST_TESTS)
     assert first == second
     shutil.copy(ROOT / "examples/counter/counter.ino", tmp_path)
-    for words, status in first:
-        run(words, tmp_path, status)
+    assert_shown(ROOT / "docs/own-firmware.md", "".join(run(words, tmp_path, status) for words, status in first))
     assert list(tmp_path.glob("goldens/*.png"))
 
 
@@ -113,8 +119,9 @@ def test_a_first_test(tmp_path):
     "page", [page for page in PAGES if runnable(in_a_clone(page)) and page.stem not in FIRST_TESTS], ids=name_of
 )
 def test_commands_in_a_clone(page, clone):
-    for words, status in runnable(in_a_clone(page)):
-        run(words, clone, status)
+    printed = "".join(run(words, clone, status) for words, status in runnable(in_a_clone(page)))
+    if page.stem == "first-steps":
+        assert_shown(page, printed)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if runnable(in_a_project(page))], ids=name_of)

@@ -1,4 +1,4 @@
-// Runs setup() and loop(), and says where ticks end. docs/host-build.md gives the rules.
+// Runs setup() and loop(), and says where ticks end. docs/ticks.md gives the rules.
 #include <set>
 
 #include "task.h"
