@@ -4,6 +4,7 @@ RAM is kept as RGB565, so the lowest bit of red and of blue in 18-bit pixels is 
 """
 
 import re
+import struct
 from abc import abstractmethod
 from typing import Any, ClassVar
 
@@ -31,7 +32,9 @@ from rig.panels.ram import Ram
 
 _POWERED, _IDLE, _NORMAL, _ON = 0x90, 0x40, 0x08, 0x04  # bits of the power mode
 _SCROLLING, _INVERTED = 0x80, 0x20  # of the image mode
+_RANGE = struct.Struct(">HH")  # of columns or rows
 _HEALTHY = 0xC0  # the result of the self test
+_COLUMNS, _ROWS, _WRITE = Op.COLUMNS, Op.ROWS, Op.WRITE  # text needs them for each pixel, and an enum is slow
 
 
 class Mipi(MipiRam):
@@ -94,7 +97,7 @@ class Mipi(MipiRam):
     def command(self, data: bytes) -> None:
         for code in data:
             self._code, self._pending = code, b""
-            if code == Op.WRITE:
+            if code == _WRITE:
                 self._written = 0
             elif code not in self.arguments:
                 self._switch(code)
@@ -108,7 +111,8 @@ class Mipi(MipiRam):
         elif len(data) < self.arguments.get(code, 0):
             self._pending = data
         elif code in self.arguments:
-            self._set(code, data[: self.arguments[code]])
+            obey = self._set_window if code in (_COLUMNS, _ROWS) else self._set
+            obey(code, data[: self.arguments[code]])
             self._code, self._pending = 0, b""
 
     def reply(self) -> bytes:
@@ -146,15 +150,18 @@ class Mipi(MipiRam):
         elif code == Op.PARTIAL:
             self._report("partial mode (command 12)")
 
+    def _set_window(self, code: int, data: bytes) -> None:
+        first, last = _RANGE.unpack(data)
+        if last < first:
+            self._report("window that ends before it starts")
+        elif code == _COLUMNS:
+            self._left, self._width, self._written = first, last + 1 - first, 0
+        else:
+            self._top, self._height, self._written = first, last + 1 - first, 0
+
     def _set(self, code: int, data: bytes) -> None:
         first, second = int.from_bytes(data[:2]), int.from_bytes(data[2:4])
-        if code == Op.COLUMNS and second >= first:
-            self._left, self._width, self._written = first, second + 1 - first, 0
-        elif code == Op.ROWS and second >= first:
-            self._top, self._height, self._written = first, second + 1 - first, 0
-        elif code in (Op.COLUMNS, Op.ROWS):
-            self._report("window that ends before it starts")
-        elif code == Op.MADCTL:
+        if code == Op.MADCTL:
             self._orient(data[0])
         elif code == Op.COLMOD and data[0] & 7 in GROUPS:
             self._depth = Depth(data[0] & 7)

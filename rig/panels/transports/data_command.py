@@ -18,7 +18,11 @@ class DataCommandPin(Resettable):
 
     def spi_write(self, data: bytes) -> None:
         levels = self.wires.levels
-        if not levels & self._cs and self.answers():
-            self.send(DATA if levels & self._dc else COMMAND, data)
-            if not levels & self._dc and data and data[-1] in self.questions:
+        if levels & self._cs or not self.answers():
+            return
+        if levels & self._dc:
+            self.send(DATA, data)
+        else:
+            self.send(COMMAND, data)
+            if data and data[-1] in self.questions:
                 self.wires.reply = self.panel.reply(), self._cs

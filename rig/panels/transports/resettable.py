@@ -15,4 +15,4 @@ class Resettable(PanelPart):
             self.send(Signal.RESET)
 
     def answers(self) -> bool:
-        return not self.wires.is_low(self._reset_pin)
+        return self._reset_pin is None or not self.wires.is_low(self._reset_pin)

@@ -10,6 +10,7 @@ from rig.targets.avr.chip import EmulatedChip
 from rig.targets.avr.pinout import PORTS, Pinout
 
 _ALIGNMENT = 8  # of each record in the log
+_PIN_BYTES = len(PORTS)
 _HEADER = struct.Struct("QQHBB0Q")  # that of bridge/shared.h, which cffi takes much longer to read
 
 
@@ -46,31 +47,31 @@ class Harness:
     def pass_on(self) -> None:
         """Empty the chip's log into the circuit."""
         shared, circuit, lib, hz = self._shared, self._circuit, self._chip.lib, self._chip.hz
+        wires, on_board, spi_write = circuit.wires, self._pinout.of_bytes, lib.SPI_WRITE
         length, at = shared.log_length, 0
-        shared.log_length = 0
+        log, shared.log_length = self._log[:length], 0
         while at < length:
-            first, last, size, kind, whom = _HEADER.unpack_from(self._log, at)
+            first, last, size, kind, whom = _HEADER.unpack_from(log, at)
             time, start = first / hz, at + _HEADER.size
-            circuit.wires.sent_until = last / hz
+            wires.sent_until = last / hz
             end = start + size
-            data, at = self._log[start:end], end + -end % _ALIGNMENT
-            if kind <= lib.I2C_MORE:
+            data, at = log[start:end], end + -end % _ALIGNMENT
+            if kind == spi_write:  # six times for each pixel of a TFT's text
+                circuit.spi_write(time, circuit.buses[whom], on_board(data[:_PIN_BYTES]), data[_PIN_BYTES:])
+            elif kind <= lib.I2C_MORE:
                 circuit.i2c_write(time, whom, data, kind == lib.I2C_MORE)
             elif kind == lib.TICK_ENDED:
                 self.sights.append(circuit.end_tick(time))
-            elif kind == lib.SPI_WRITE:
-                levels = self._pinout.on_board(data[: len(PORTS)])
-                circuit.spi_write(time, circuit.buses[whom], levels, data[len(PORTS) :])
             elif kind == lib.PINS_CHANGED:
-                circuit.pins_changed(time, *map(self._pinout.on_board, (data[: len(PORTS)], data[len(PORTS) :])))
+                circuit.pins_changed(time, on_board(data[:_PIN_BYTES]), on_board(data[_PIN_BYTES:]))
             elif kind == lib.UNANSWERED_PULSE:
-                circuit.missing.pins |= self._pinout.on_board((1 << whom).to_bytes(len(PORTS), "little"))
+                circuit.missing.pins |= on_board((1 << whom).to_bytes(_PIN_BYTES, "little"))
             elif kind in (lib.UNANSWERED_WRITE, lib.UNANSWERED_READ):
                 circuit.i2c_unanswered(time, whom, reading=kind == lib.UNANSWERED_READ)
             else:
                 shared.answer = circuit.i2c_read(time, whom, kind == lib.I2C_FIRST_READ)
-        if circuit.wires.reply:
-            (data, selects), circuit.wires.reply = circuit.wires.reply, None
+        if wires.reply:
+            (data, selects), wires.reply = wires.reply, None
             shared.reply = {
                 "bytes": list(data),
                 "length": len(data),

@@ -17,14 +17,14 @@ def pin_number(name: str) -> int:
 class Pinout:
     def __init__(self, board: Board) -> None:
         self.numbers = {pin: pin_number(name) for pin, name in enumerate(board.pins) if name}
-        self._on_board = lru_cache(1024)(self._look_up)
+        self.of_bytes = lru_cache(1024)(self._look_up)  # as `on_board`, and quicker
 
     def by_port(self, pins: Pins) -> bytes:
         bits = mask(self.numbers.get(pin) for pin in pins_in(pins))
         return bits.to_bytes(len(PORTS), "little")
 
     def on_board(self, by_port: Iterable[int]) -> Pins:
-        return self._on_board(bytes(by_port))
+        return self.of_bytes(bytes(by_port))
 
     def _look_up(self, by_port: bytes) -> Pins:
         bits = int.from_bytes(by_port, "little")
