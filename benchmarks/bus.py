@@ -6,12 +6,13 @@ the one-minute capture and the sparse ones.
 
 import subprocess
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
 
-from benchmarks.figure import RIG, Figure, Timing, timed, timed_command
+from benchmarks.figure import RIG, Figure, Timing, growth, timed, timed_command
 from rig.bus.decoder import BusCapture
-from rig.bus.simulate import OLED_SET_UP, I2cAnalyser
+from rig.bus.simulate import OLED_SET_UP, I2cAnalyser, SpiAnalyser
 from rig.core.game import Game
 from rig.core.model import model_screens
 from rig.core.trace import Trace
@@ -20,6 +21,7 @@ from rig.project.games import find_project
 _RATE = 4_000_000
 _MAX_MB = 300
 _SPARSE_SECONDS = 20
+_ST7789_SET_UP = ["11", "3A55", "21", "29", "2A000000EF", "2B000000EF"]
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
@@ -50,6 +52,8 @@ def measure(scratch: Path) -> Iterator[Figure]:
     for minutes in (1, 10):
         yield _sparse(scratch, minutes)
 
+    yield growth("`rig decode`, {} pixels sent one by one on SPI, in CPU time", 20_000, partial(_pixels, scratch))
+
     for suffix, format in (("vcd", "vcd"), ("csv", "csv:time=true:dedup=true")):
         export = scratch / f"1.{suffix}"
         subprocess.run(["sigrok-cli", "-i", scratch / "1.sr", "-O", format, "-o", export], check=True)
@@ -74,6 +78,24 @@ def _sparse(scratch: Path, minutes: int) -> Figure:
     what = f"`rig decode`, {minutes} min of I2C with a screen every {_SPARSE_SECONDS} s"
     baseline = f"sigrok-cli {theirs.seconds:.1f} s: {ratio:.1f}x"
     return Figure(what, f"{ours.seconds:.2f} s", baseline, "10x", ratio >= 10, ours.peak_mb)
+
+
+def _pixels(scratch: Path, count: int) -> list[object]:
+    """As a library draws text on an ST7789: a window for each pixel."""
+    bus, random = SpiAnalyser(8_000_000), Random(count)
+
+    def send(*commands: bytes) -> None:
+        for command in commands:
+            bus.send(command[:1], dc=0)
+            bus.send(command[1:], dc=1)
+
+    send(*map(bytes.fromhex, _ST7789_SET_UP), b"\x2c" + bytes(240 * 240 * 2))
+    for number in range(count):
+        x, y = random.randrange(240), random.randrange(240)
+        send(bytes([0x2A, 0, x, 0, x]), bytes([0x2B, 0, y, 0, y]), b"\x2c" + random.randbytes(2))
+        if number % 500 == 0:
+            bus.wait(0.02)
+    return [RIG, "decode", bus.save(scratch / "spi.sr", 24_000_000), "--panel", "st7789", "--out", scratch / "screens"]
 
 
 def _command(what: str, *arguments: object) -> Figure:

@@ -44,6 +44,10 @@ def measure(scratch: Path) -> Iterator[Figure]:
     for folder, tests in ((workbench, _ON_THE_WORKBENCH), (thermostat, _ON_THE_THERMOSTAT)):
         for what, size, lines in tests:
             yield growth(f"`pytest`, {what}", size, partial(_test, folder, lines))
+    left_on = partial(_test, thermostat, ["device.wait(SIZE)"])
+    yield growth(
+        "`pytest --rig-coverage`, {} s of the thermostat", 100, lambda size: [*left_on(size), "--rig-coverage"]
+    )
     for rows in ("values", "serial"):
         yield growth(f"`rig replay`, a trace with {{}} rows of `{rows}`", 10_000, partial(_replay, workbench, rows))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-from benchmarks.figure import RIG, Figure, timed, timed_command
+from benchmarks.figure import RIG, Figure, growth, timed, timed_command
 from reference.pixelroot import Snake
 from rig.build.host import build
 from rig.core.session import replay
@@ -25,6 +25,12 @@ from rig.targets.self_tapped import SelfTappedBoard
 
 ROUND_TRIP_SECONDS = 0.002
 USUAL_TICKS = 10_000
+_OUTPUTS = [
+    ("frames", "--out", "frames"),
+    ("frames", "--gif", "game.gif"),
+    ("record", "--out", "game.capture"),
+    ("replay", "--wav", "game.wav"),
+]
 
 
 class Wire:
@@ -80,12 +86,23 @@ def measure(scratch: Path) -> Iterator[Figure]:
             figure = _speed(f"`rig replay` on the {name}", trace, timing.seconds, wanted if trace is long else None)
             yield replace(figure, peak_mb=timing.peak_mb)
 
+    def writing(command: str, option: str, out: str, ticks: int) -> list[object]:
+        long.cut(ticks).save(path := scratch / "cut.trace.json")
+        return [RIG, command, path, option, scratch / out, "--force"]
+
+    for command, option, out in _OUTPUTS:
+        yield growth(f"`rig {command} {option}`, {{}} ticks, in CPU time", 5000, partial(writing, command, option, out))
+
     with open_emulator(project, Bench()) as board:
         assert isinstance(board, LinkedSketch)
         wire = Wire(board.port)
         _verify(project, traces[1], SelfTappedBoard(board.port, project, board.origin))
         board.port.forget_ticks()
         yield _speed("The link, by bytes at 115200 baud and 2 ms a round trip", traces[1], wire.seconds, 5)
+        wire.seconds = 0
+        _verify(project, traces[1], LinkedBoard(board.port, project, board.origin))
+        board.port.forget_ticks()
+        yield _speed("The same link, judging the framebuffer alone", traces[1], wire.seconds, None)
         dump = slowest_dump(traces[1], board)
     raw = 240 * 240 * 2 * 10 / BAUD
     yield Figure(
