@@ -1,5 +1,6 @@
 import subprocess
 import zipfile
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -144,6 +145,16 @@ def test_an_st7789(file):
     assert shown(file, type="st7789", width=240, height=240) == [pixels]
     with pytest.raises(CannotSee, match="--panel st7789"):
         shown(file)
+
+
+@pytest.mark.parametrize(("glanced", "readings"), [(0, 2), (2, 1), (3, 1), (4, 2), (6, 2)])
+def test_a_glance_at_the_start_loses_no_row_and_keeps_few(glanced, readings, monkeypatch):
+    monkeypatch.setattr("rig.bus.waves._KEPT_ROWS", 30)
+    parts, opened = [Chunk(np.arange(10.0) + 10 * at, np.zeros(10, np.uint8)) for at in range(6)], []
+    start, whole = Waves(NAMELESS, lambda: opened.append(1) or parts).twice()
+    assert len([*islice(start.rows(), glanced)]) == glanced
+    assert np.concatenate([part.seconds for part in whole.rows()]).tolist() == [*range(60)]
+    assert len(opened) == readings
 
 
 def test_given_channels_are_obeyed_and_checked(file):
