@@ -16,7 +16,7 @@ from rig.core.text import printable
 COMMANDS = {
     "demo": "Test the bundled games with no hardware.",
     "hil": "Build, flash and test a connected board.",
-    "replay": "Play a trace on a target, and compare it with the model.",
+    "replay": "Play a trace on a target, and judge every tick.",
     "frames": "Write a target's screens as PNG files, or as a GIF.",
     "record": "Save what a target shows as a capture.",
     "verify": "Check captures and bug traces against the models.",
@@ -63,7 +63,7 @@ class Rig(click.Group):
 @click.group(cls=Rig, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="tickrig")
 def rig() -> None:
-    """Did the device show, on every tick, exactly what the model says it should?
+    """Did the device show, on every tick, exactly what it should?
 
     Exit status: 0 match; 1 mismatch or broken rule; 2 bad input; 3 the rig could not run or could not see.
     """

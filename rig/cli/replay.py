@@ -55,10 +55,10 @@ def command(
     out: Path,
     force: bool,
 ) -> int:
-    """Play a trace, or a capture's trace, on a target, and compare every tick with the model.
+    """Play a trace, or a capture's trace, on a target, and judge every tick.
 
-    With no model it is compared with a capture: that file, or the one of the same name beside it. With neither, only
-    what needs no reference is judged: crashes, hangs and wiring.
+    It is compared with the model, or else with a capture: that file, or the one of the same name beside it.
+    With neither, only what needs no reference is judged: crashes, hangs and wiring.
 
     The target may also be a capture, a video or a logic analyser's waveform. TRACE may also be a Wokwi scenario.
     """
