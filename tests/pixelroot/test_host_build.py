@@ -62,7 +62,7 @@ def test_a_reset_starts_its_variables_afresh():
 @pytest.mark.parametrize(
     ("button", "sanitize", "error", "words"),
     [
-        ("crash", False, DeviceLost, "the sketch crashed: Aborted"),
+        ("crash", False, DeviceLost, r"the sketch crashed: Aborted\.\n  in loop\(\) at paint\.ino:\d+$"),
         ("reboot", False, DeviceLost, "the board rebooted"),
         ("spin", False, DeviceFault, r"stuck in .*paint\.ino:\d+.*endless loop"),
         ("hang", False, DeviceLost, "did not answer"),
@@ -80,6 +80,17 @@ def test_a_sketch_that_goes_wrong_is_ended_and_can_be_run_again(monkeypatch, but
         board.reset(1, {})
         assert not is_running(pid)
         assert board.advance(frozenset(["paint"]), 100) == 3
+
+
+def test_a_script_that_the_build_left_out_is_noted(tmp_path, monkeypatch):
+    ini = (
+        "[env:esp32dev]\nplatform = espressif32\nboard = esp32dev\nframework = arduino\nbuild_flags = !python flags.py"
+    )
+    write(tmp_path, {"platformio.ini": ini, "src/main.cpp": ""})
+    program = build(PAINT)
+    monkeypatch.setattr("rig.targets.host.build", lambda *_, **__: program)  # which saves a build
+    with opened(firmware=tmp_path) as board:
+        assert any("!python flags.py" in note for note in board.notes())
 
 
 def test_a_sketch_does_not_outlive_a_killed_rig():

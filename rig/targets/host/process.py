@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from rig.core.errors import CannotRun, DeviceFault, DeviceLost, RigError
+from rig.targets.host.places import backtrace
 from rig.targets.host.records import LOG_BYTES, LOG_HEAD, RECORD, Order
 
 _ENVIRONMENT = {
@@ -23,9 +24,7 @@ _ENVIRONMENT = {
     "TZ": "UTC",
 }
 _SANITIZER = re.compile(r"(?:^.*runtime error: |\w+Sanitizer: ).*?(?= on (?:unknown )?address| at pc|$)", re.M)
-_FRAME = re.compile(r"^ *#\d+ \w+ (in .*)", re.M)
 _SIGNALS = {"ABRT": signal.SIGABRT, "SEGV": signal.SIGSEGV, "BUS": signal.SIGBUS, "FPE": signal.SIGFPE}
-_FRAMES_QUOTED = 6
 _PID = struct.Struct("<i")
 
 
@@ -97,8 +96,7 @@ class Process:
         self._errors.seek(0)
         printed = self._errors.read(1 << 16).decode(errors="replace")
         self._errors.truncate(0)
-        frames = [frame for frame in _FRAME.findall(printed.partition("\n\n")[0]) if " ../" not in frame]
-        place = "".join(f"\n  {frame}" for frame in frames[:_FRAMES_QUOTED])
+        place = backtrace(printed.partition("\n\n")[0])
         if found := _SANITIZER.search(printed):
             if number := _SIGNALS.get(found[0].rpartition(" ")[2]):
                 reason = "".join(re.findall(r"Assertion .* failed\.|terminate called .*", printed))
