@@ -42,8 +42,13 @@ def frames_at(binary: Path, addresses: Iterable[int]) -> dict[int, list[Frame]]:
     return frames
 
 
+def plain_name(function: str) -> str:
+    """As the sketch has it, with no arguments."""
+    name = _DECORATION.sub("", function.replace("(anonymous namespace)::", ""))
+    return _RENAMED.get(name, name)
+
+
 @cache
 def _frame(function: str, file: str, line: str) -> Frame:
-    name = _DECORATION.sub("", function.replace("(anonymous namespace)::", ""))
-    name = _RENAMED.get(name, name)
+    name = plain_name(function)
     return Frame(name, None) if line in ("?", "0") else Frame(name, Path(os.path.normpath(file)), int(line))

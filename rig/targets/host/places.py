@@ -7,9 +7,9 @@ from pathlib import Path
 
 from rig.build.cache import cache_folder, find_tool, run_tool
 from rig.build.sketch import bundled
+from rig.coverage.frames import plain_name
 
 _CALLERS, _FRAMES_QUOTED = 3, 6
-_RENAMED = {"rigLinkSketchSetup": "setup", "rigLinkSketchLoop": "loop"}  # by RigLink.h
 _FRAME = re.compile(r"^ *#\d+ \w+ in (.*?) (/.*:\d+)$", re.M)
 
 
@@ -32,7 +32,7 @@ def _own(frames: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     """Of functions and their lines, those of the sketch and its libraries, with short names."""
     others = (str(bundled("host")), str(bundled("riglink")), str(cache_folder() / "host-layer"), "/usr/", "??")
     return [
-        (f"{_RENAMED.get(name := function.partition('(')[0], name)}()", Path(line.partition(" (")[0]).name)
+        (f"{plain_name(function)}()", Path(line.partition(" (")[0]).name)
         for function, line in frames
         if line.startswith("/") and not line.startswith(others) and "rigLink::" not in function
     ]
