@@ -1,19 +1,35 @@
+import compileall
 import json
 import os
 import shutil
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from io import StringIO
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from rig.cli import main
+
 ROOT = Path(__file__).resolve().parent.parent
 RIG = Path(sys.executable).with_name("rig")
+NEED_A_PROCESS = ("demo", "hil", "hunt", "diff")  # they run pytest, or start workers
+
+# The tests already keep every core busy, so more threads would only spin.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 pytest_plugins = ["pytester"]
+
+
+def pytest_configure(config):
+    """Where Python is told to keep no bytecode, each of the many processes would compile the rig again."""
+    if not hasattr(config, "workerinput"):
+        for package in ("rig", "reference"):
+            compileall.compile_dir(ROOT / package, quiet=1)
 
 
 @pytest.fixture(scope="session")
@@ -24,17 +40,28 @@ def root():
 
 @pytest.fixture
 def rig(tmp_path):
-    """Runs the real `rig` command in the test's own folder, and checks its exit status."""
+    """Runs `rig` in the test's own folder, and checks its exit status."""
 
-    def run(*arguments, status=0, cwd=tmp_path, env=None):
-        command = [RIG, *map(str, arguments)]
-        environment = {**os.environ, **(env or {})}
-        done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=600)
+    def run(*arguments, status=0, cwd=tmp_path):
+        words = [*map(str, arguments)]
+        if words[0] in NEED_A_PROCESS:
+            done = subprocess.run([RIG, *words], cwd=cwd, capture_output=True, text=True, timeout=600)
+        else:
+            done = run_here(words, cwd)
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done
 
     return run
+
+
+def run_here(words, folder):
+    """In this process, which saves starting Python. A project's modules are read anew, as in a process of its own."""
+    for name in [name for name in sys.modules if name.startswith("_rig_folder_")]:
+        del sys.modules[name]
+    with chdir(folder), redirect_stdout(StringIO()) as out, redirect_stderr(StringIO()) as err:
+        status = main.run(words)
+    return subprocess.CompletedProcess(words, status, out.getvalue(), err.getvalue())
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import shutil
 import wave
 from dataclasses import replace
 
@@ -21,6 +22,42 @@ from rig.targets.self_tapped import SelfTappedBoard
 
 RATE = 22050
 HEAD, WHITE = (74, 109, 90), (255, 255, 255)
+
+# One build has all these faults, and a file of that name turns one on.
+FAULTS = {
+    "rule": ("game.cpp", "cell.x < GRID", "cell.x < GRID - FAULT"),
+    "pixel": ("scene.cpp", "glyph.columns[across]", "(glyph.columns[across] ^ (FAULT && *text == 'V' && !across))"),
+    "cue": ("esp32.ino", "cue(EAT)", "cue(FAULT ? CRASH : EAT)"),
+    "driver": ("display.h", "changed_[y / TILE] |=", "if (FAULT) changed_[y / TILE] = 0; changed_[y / TILE] |="),
+    "no pull-up": ("esp32.ino", "INPUT_PULLUP", "FAULT ? INPUT : INPUT_PULLUP"),
+    "silent crash": ("esp32.ino", "sound.play(which);", "if (!(FAULT && which == CRASH)) sound.play(which);"),
+    "no sound": ("esp32.ino", "sound.feed(FRAME_MS);", "if (!FAULT) sound.feed(FRAME_MS);"),
+}
+
+
+@pytest.fixture(scope="module")
+def with_fault(project, tmp_path_factory):
+    """Turns one fault on, and gives the sketch."""
+    switches = tmp_path_factory.mktemp("faults")
+    folder = shutil.copytree(project.config.firmware, tmp_path_factory.mktemp("faulty") / "sketch")
+    for fault, (file, old, new) in FAULTS.items():
+        text = (folder / file).read_text()
+        assert text.count(old) == 1
+        is_on = f'[] {{ static const bool on = !access("{switches / fault}", 0); return on; }}()'
+        (folder / file).write_text("#include <unistd.h>\n" + text.replace(old, new.replace("FAULT", f"({is_on})")))
+
+    def choose(fault):
+        for switch in switches.iterdir():
+            switch.unlink()
+        (switches / fault).touch()
+        return folder
+
+    return choose
+
+
+def test_the_faulty_sketch_is_right_with_no_fault_on(project, suite, with_fault):
+    with open_target(project, Bench(firmware=with_fault("none"))) as board:
+        assert [replay(project.game, suite[name], board).failure for name in ("meal", "wall-right")] == [None, None]
 
 
 def test_the_suite_matches_in_ram_and_on_the_bus(project, suite):
@@ -43,23 +80,22 @@ def test_nothing_is_seen_at_tick_0_but_the_boot_log(board):
 
 
 @pytest.mark.parametrize(
-    ("file", "old", "new", "trace", "tick", "subject"),
+    ("fault", "trace", "tick", "subject"),
     [
-        ("game.cpp", "cell.x < GRID", "cell.x < GRID - 1", "wall-right", 110, "dump"),
-        ("font.h", "{'V', {0x1F", "{'V', {0x1E", "wall-right", 120, "dump"),
-        ("esp32.ino", "cue(EAT)", "cue(CRASH)", "meal", 20, "events"),
-        ("display.h", "changed_[y / TILE] |=", "changed_[y / TILE] =", "wall-right", 1, "bus"),
+        ("rule", "wall-right", 110, "dump"),
+        ("pixel", "wall-right", 120, "dump"),
+        ("cue", "meal", 20, "events"),
+        ("driver", "wall-right", 1, "bus"),
     ],
-    ids=["rule", "pixel", "cue", "driver"],
 )
-def test_a_fault_is_caught_at_its_tick(project, suite, edited, file, old, new, trace, tick, subject):
-    with open_target(project, Bench(firmware=edited(file, old, new))) as board:
+def test_a_fault_is_caught_at_its_tick(project, suite, with_fault, fault, trace, tick, subject):
+    with open_target(project, Bench(firmware=with_fault(fault))) as board:
         failure = replay(project.game, suite[trace], board).failure
     assert (failure.kind, failure.tick, failure.subject) == (Kind.MISMATCH, tick, subject)
 
 
-def test_a_button_without_its_pull_up_is_a_fault(project, suite, edited):
-    with open_target(project, Bench(firmware=edited("esp32.ino", "INPUT_PULLUP", "INPUT"))) as board:
+def test_a_button_without_its_pull_up_is_a_fault(project, suite, with_fault):
+    with open_target(project, Bench(firmware=with_fault("no pull-up"))) as board:
         failure = replay(project.game, suite["meal"], board).failure
     assert failure.kind is Kind.FAULT
     assert "GPIO32, the pin of the button 'up'" in failure.message and "floats" in failure.message
@@ -169,8 +205,8 @@ def test_it_sounds_the_same_through_the_driver_of_arduino_esp32_3(project, suite
         assert np.array_equal(np.frombuffer(file.readframes(-1), "<i2")[::2], sound)
 
 
-def test_a_listed_sound_that_is_not_played_fails(project, suite, edited):
-    sketch = edited("esp32.ino", "sound.play(which);", "if (which != CRASH) sound.play(which);")
+def test_a_listed_sound_that_is_not_played_fails(project, with_fault):
+    sketch = with_fault("silent crash")
     with open_target(project, Bench(firmware=sketch)) as board:
         failure = replay(project.game, Trace("pixelroot", 200), board).failure
     assert failure.kind is Kind.FAULT and "'crash', and I2S was silent" in failure.message
@@ -178,10 +214,8 @@ def test_a_listed_sound_that_is_not_played_fails(project, suite, edited):
         assert replay(project.game, Trace("pixelroot", 200), board).failure is None
 
 
-def test_a_sketch_that_never_plays_fails_with_no_list_of_sounds(project, edited):
-    with open_target(
-        without_sounds(project), Bench(firmware=edited("esp32.ino", "sound.feed(FRAME_MS);", ""))
-    ) as board:
+def test_a_sketch_that_never_plays_fails_with_no_list_of_sounds(project, with_fault):
+    with open_target(without_sounds(project), Bench(firmware=with_fault("no sound"))) as board:
         failure = replay(project.game, Trace("pixelroot", 50), board).failure
     assert failure.kind is Kind.FAULT and "never played anything" in failure.message
 

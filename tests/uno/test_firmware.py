@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 
 import pytest
 from PIL import Image
@@ -12,41 +13,80 @@ from rig import Bench, find_project, load_trace, open_target, replay
 LAST_WAIT = "  delay(10);\n}"
 
 
-def on_tick(code):
-    return f"  static int tick;\n  tick++;\n  {code}\n{LAST_WAIT}"
-
-
 def command(*bytes):
     writes = "".join(f"Wire.write({byte}); " for byte in (0, *bytes))
     return f"{{ Wire.beginTransmission(0x3D); {writes}Wire.endTransmission(); }}"
 
 
-FLICKER = """
-  if (tick == 50) oled.repaint({0, 63, 1, 1}, [] { oled.fill({0, 63, 1, 1}); });
-  if (tick == 51) show({0, 63, 1, 1});"""
+# One build has all these faults, and EEPROM's first byte picks one. Each is an edit, or code for the end of loop().
+EDITS = {
+    "rule": ("uno.ino", "button != (heading ^ 2)", "button != (FAULT ? NORTH : heading ^ 2)"),
+    "timing": ("uno.ino", "++ticksSinceMove >= moveDelay", "++ticksSinceMove >= moveDelay + FAULT"),
+    "driver window": ("Oled.cpp", "0x21, area.x,", "0x21, (uint8_t)(FAULT ? area.x & ~1 : area.x),"),
+}
+ON_A_TICK = {
+    "a wait": "if (tick == 64) delay(1);",
+    "one pixel for one tick": """
+        if (tick == 50) oled.repaint({0, 63, 1, 1}, [] { oled.fill({0, 63, 1, 1}); });
+        if (tick == 51) show({0, 63, 1, 1});""",
+    "panel for one tick": f"if (tick == 50) {command(0xA7)} if (tick == 51) {command(0xA6)}",
+    "reboot": "if (tick == 100) { wdt_enable(WDTO_15MS); for (;;) {} }",
+    "a wait that trips the watchdog": "wdt_enable(WDTO_250MS); if (tick == 100) delay(400);",
+    "a bus that stalls": "if (tick == 50) { TWBR = 255; TWSR = 3; }",
+    "hang": 'while (tick == 100) asm("");',  # a newer gcc drops an empty loop
+}
+NUMBERS = {fault: number for number, fault in enumerate([*EDITS, *ON_A_TICK])}
+
+
+@pytest.fixture(scope="module")
+def faulty_sketch(root, tmp_path_factory):
+    def is_on(fault):
+        return f"(eeprom_read_byte(0) == {NUMBERS[fault]})"
+
+    folder = shutil.copytree(root / "firmware/uno", tmp_path_factory.mktemp("faulty") / "uno")
+    ending = "".join(f"if {is_on(fault)} {{ {code} }}\n" for fault, code in ON_A_TICK.items())
+    edits = [(file, old, new.replace("FAULT", is_on(fault))) for fault, (file, old, new) in EDITS.items()]
+    for file, old, new in [*edits, ("uno.ino", LAST_WAIT, f"static int tick;\ntick++;\n{ending}{LAST_WAIT}")]:
+        source = (folder / file).read_text()
+        assert source.count(old) == 1
+        (folder / file).write_text("#include <avr/eeprom.h>\n" + source.replace(old, new))
+    return folder
+
+
+@pytest.fixture
+def with_fault(faulty_sketch, trace_file):
+    """The arguments of a command that plays the usual trace on firmware with this fault."""
+    return lambda fault, **fields: (trace_file(eeprom=f"{NUMBERS[fault]:02x}", **fields), "--firmware", faulty_sketch)
+
+
+def test_the_faulty_sketch_is_right_until_a_fault_is_picked(rig, trace_file, faulty_sketch):
+    assert "MATCH" in rig("replay", trace_file(), "--firmware", faulty_sketch).stdout
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "file", "tick", "view"),
+    ("fault", "tick", "view"),
     [
-        ("button != (heading ^ 2)", "button != NORTH", "uno.ino", 64, "dump"),
-        ("++ticksSinceMove >= moveDelay", "++ticksSinceMove > moveDelay", "uno.ino", 34, "dump"),
-        (LAST_WAIT, on_tick("if (tick == 64) delay(1);"), "uno.ino", 64, "waits"),
-        (LAST_WAIT, on_tick(FLICKER), "uno.ino", 50, "dump"),
-        (LAST_WAIT, on_tick(f"if (tick == 50) {command(0xA7)} if (tick == 51) {command(0xA6)}"), "uno.ino", 50, "bus"),
-        ("0xA1, 0xC8,", "0xA0, 0xC8,", "Oled.cpp", 0, "bus"),
-        ("0x21, area.x,", "0x21, (uint8_t)(area.x & ~1),", "Oled.cpp", 64, "bus"),
+        ("rule", 64, "dump"),
+        ("timing", 34, "dump"),
+        ("a wait", 64, "waits"),
+        ("one pixel for one tick", 50, "dump"),
+        ("panel for one tick", 50, "bus"),
+        ("driver window", 64, "bus"),
     ],
-    ids=["rule", "timing", "a wait", "one pixel for one tick", "panel for one tick", "driver set-up", "driver window"],
 )
-def test_a_fault_fails_at_the_right_tick(rig, trace_file, edited, old, new, file, tick, view):
-    done = rig("replay", trace_file(), "--firmware", edited(old, new, f"uno/{file}"), "--json", status=1)
-    verdict = json.loads(done.stdout)
+def test_a_fault_fails_at_the_right_tick(rig, with_fault, fault, tick, view):
+    verdict = json.loads(rig("replay", *with_fault(fault), "--json", status=1).stdout)
     assert (verdict["verdict"], verdict["tick"], verdict["subject"]) == ("mismatch", tick, view)
 
 
-def test_a_mismatch_is_explained_drawn_and_repeatable(rig, trace_file, edited, tmp_path):
-    said = rig("replay", trace_file(), "--firmware", edited(LAST_WAIT, on_tick(FLICKER)), status=1).stdout
+def test_a_wrong_set_up_fails_at_power_on(rig, trace_file, edited):
+    firmware = edited("0xA1, 0xC8,", "0xA0, 0xC8,", "uno/Oled.cpp")
+    verdict = json.loads(rig("replay", trace_file(), "--firmware", firmware, "--json", status=1).stdout)
+    assert (verdict["verdict"], verdict["tick"], verdict["subject"]) == ("mismatch", 0, "bus")
+
+
+def test_a_mismatch_is_explained_drawn_and_repeatable(rig, with_fault, tmp_path):
+    said = rig("replay", *with_fault("one pixel for one tick"), status=1).stdout
     assert "tick 50: 1 pixel differs in the firmware's RAM, within x 0..0, y 63..63" in said
     assert "tick 40 up, tick 41 released" in said and "difference" in said and "▄" in said
     with Image.open(next(tmp_path.glob("rig-out/*.png"))) as picture:
@@ -61,14 +101,24 @@ def test_a_mismatch_is_explained_drawn_and_repeatable(rig, trace_file, edited, t
     [
         ("moveDelay = 30", "moveDelay = 29", "built with other settings: its move_delay is 29"),
         ("LEFT_PIN = 4", "LEFT_PIN = 6", "reads 'left' on pin 6"),
-        (LAST_WAIT, on_tick("if (tick == 100) { wdt_enable(WDTO_15MS); for (;;) {} }"), "the board rebooted"),
-        (LAST_WAIT, on_tick("wdt_enable(WDTO_250MS); if (tick == 100) delay(400);"), "the board rebooted"),
-        (LAST_WAIT, on_tick("if (tick == 50) { TWBR = 255; TWSR = 3; }"), "SDA or SCL is held low"),
     ],
-    ids=["other settings", "other pin", "reboot", "a wait that trips the watchdog", "a bus that stalls"],
+    ids=["other settings", "other pin"],
 )
-def test_trouble_that_is_not_a_wrong_screen_exits_3(rig, trace_file, edited, old, new, said):
+def test_firmware_that_does_not_suit_the_trace_exits_3(rig, trace_file, edited, old, new, said):
     done = rig("replay", trace_file(), "--firmware", edited(old, new), status=3)
+    assert said in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        ("reboot", "the board rebooted"),
+        ("a wait that trips the watchdog", "the board rebooted"),
+        ("a bus that stalls", "SDA or SCL is held low"),
+    ],
+)
+def test_trouble_that_is_not_a_wrong_screen_exits_3(rig, with_fault, fault, said):
+    done = rig("replay", *with_fault(fault), status=3)
     assert said in done.stdout + done.stderr
 
 
@@ -80,8 +130,8 @@ def test_the_panel_is_looked_for_at_both_addresses(rig, root, trace_file, tmp_pa
     assert said in done.stdout + done.stderr
 
 
-def test_frames_are_the_devices_own_even_when_wrong(rig, trace_file, edited, tmp_path):
-    rig("frames", trace_file(ticks=70), "--firmware", edited(LAST_WAIT, on_tick(FLICKER)), "--out", "a/b")
+def test_frames_are_the_devices_own_even_when_wrong(rig, with_fault, tmp_path):
+    rig("frames", *with_fault("one pixel for one tick", ticks=70), "--out", "a/b")
     assert sorted(int(path.stem) for path in tmp_path.glob("a/b/*.png")) == [0, 34, 50, 51, 64]
 
 
@@ -97,9 +147,8 @@ def test_stored_captures_and_bug_traces_replay_on_the_firmware(rig, root):
         assert ("known bug" in rig("replay", path).stdout) or path.parent.name != "bugs"
 
 
-def test_the_screens_before_a_hang_are_kept(rig, trace_file, edited, tmp_path):
-    hangs = edited(LAST_WAIT, on_tick('while (tick == 100) asm("");'))  # a newer gcc drops an empty loop
-    assert "is stuck" in rig("frames", trace_file(), "--firmware", hangs, "--gif", "a.gif", status=1).stderr
+def test_the_screens_before_a_hang_are_kept(rig, with_fault, tmp_path):
+    assert "is stuck" in rig("frames", *with_fault("hang"), "--gif", "a.gif", status=1).stderr
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 4
 
