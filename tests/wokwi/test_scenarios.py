@@ -61,7 +61,9 @@ def test_the_page_has_the_half_drawn_picture_that_was_looked_at_and_no_input_is_
         return json.loads(zlib.decompress(base64.b64decode(packed)))
 
     pytester.makefile(".test.yaml", torn=MID_DRAW)
-    result = pytester.runpytest("torn.test.yaml", pytester.makepyfile(SAME_IN_PYTHON), "--rig-config=diagram.json")
+    result = pytester.runpytest_subprocess(
+        "torn.test.yaml", pytester.makepyfile(SAME_IN_PYTHON), "--rig-config=diagram.json"
+    )
     result.assert_outcomes(passed=2)
     result.stdout.fnmatch_lines(["note: --rig-config had no effect: a scenario*", "note: 'learn' was let go before*"])
     page = (pytester.path / "rig-out/report.html").read_text()
@@ -78,7 +80,7 @@ def test_the_page_has_the_half_drawn_picture_that_was_looked_at_and_no_input_is_
 def test_a_scenario_whose_diagram_is_missing_is_not_passed_over(project, pytester):
     (pytester.path / "diagram.json").unlink()
     (pytester.path / "wokwi.toml").touch()
-    result = pytester.runpytest()
+    result = pytester.runpytest_subprocess()
     assert result.ret == 2 and "needs a diagram.json" in result.stdout.str()
 
 
