@@ -16,6 +16,7 @@ from rig.core.errors import BadInput
 
 _HEADER_FOLDERS = ("", "src", "include")
 _NOT_CODE = "-<example*/> -<extras/> -<test*/>"
+_INCLUDE = re.compile(r'^\s*#\s*include\s*[<"](\w+\.h)', re.MULTILINE)
 # The Library Manager's names for common headers, where they are not the header's own with spaces for underscores.
 _NAMES = {
     "Adafruit_GFX": "Adafruit GFX Library",
@@ -123,16 +124,29 @@ class Libraries:
         sketch = self._sketch
         installed = {name for folder in self._folders for name in self._open(folder).names}
         absent = [name for name in sketch.wanted if _bare_name(name) not in installed]
-        stem = Path(header).stem
-        guess = _NAMES.get(stem, stem.replace("_", " "))
+        stems = [Path(name).stem for name in (header, *self._others_missing())]
+        guesses = list(dict.fromkeys(_NAMES.get(stem, stem.replace("_", " ")) for stem in stems))
         if sketch.environment is not None:
             words = ["pio", "pkg", "install", "-d", str(sketch.folder), "-e", sketch.environment]
-            command, parent = shlex.join(words if absent else [*words, "-l", guess]), sketch.folder / "lib"
+            words += [] if absent else [word for guess in guesses for word in ("-l", guess)]
+            command, parent = shlex.join(words), sketch.folder / "lib"
         else:
-            command = shlex.join(["arduino-cli", "lib", "install", *(absent or [guess])])
+            command = shlex.join(["arduino-cli", "lib", "install", *(absent or guesses)])
             parent = sketch.folder / "libraries"
-        lacking = f"The project needs {', '.join(absent)}" if absent else f"The library is probably {guess}"
+        guessed = f"The library is probably {', and it also needs '.join(guesses)}"
+        lacking = f"The project needs {', '.join(absent)}" if absent else guessed
         return f"{lacking}. To install: {command}\nOr unpack it in {parent} or in ~/Arduino/libraries."
+
+    def _others_missing(self) -> list[str]:
+        """The well-known headers that the sketch includes, and that are neither beside it nor in any library."""
+        sketch = self._sketch
+        included = [
+            (file, name)
+            for file in (*sketch.tabs, *sketch.sources)
+            for name in _INCLUDE.findall(file.read_text("utf-8-sig", "replace"))
+            if Path(name).stem in _NAMES or name.startswith("Adafruit_")
+        ]
+        return [name for file, name in included if not (file.with_name(name).exists() or self.providing(name))]
 
     def _open(self, folder: Path) -> Library:
         self._inputs.add_files([folder / "library.properties", folder / "library.json"])

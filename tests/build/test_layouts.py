@@ -222,3 +222,11 @@ def test_a_script_that_shapes_the_firmware_is_not_left_out_in_silence(write, lin
     files = {"notify.py": "print('done')", "version.py": "env.Append(CPPDEFINES=['X'])", "src/main.cpp": EMPTY}
     with pytest.raises(BadInput, match=r"version\.py', and the rig runs no script.*pio run"):
         avr.build(write({"platformio.ini": f"[env:a]\n{line}", **files}))
+
+
+def test_all_the_well_known_libraries_that_are_missing_are_named_at_once(write, monkeypatch):
+    includes = "".join(f"#include <{name}.h>\n" for name in ("Wire", "Adafruit_GFX", "Adafruit_SSD1306", "DHT"))
+    folder = write({"a/a.ino": includes + EMPTY, "a/libraries/Dht/DHT.h": ""})
+    monkeypatch.setenv("HOME", str(folder))
+    with pytest.raises(BadInput, match="install 'Adafruit GFX Library' 'Adafruit SSD1306'\n"):
+        avr.build(folder / "a")
