@@ -14,7 +14,7 @@ from benchmarks.figure import RIG, Figure, timed, timed_command
 from reference.uno import Snake
 from rig import Trace, find_project
 from rig.camera import decode
-from rig.camera.geometry import Array
+from rig.camera.raster import Array
 from rig.camera.simulate import BLUE, Scene
 from rig.core.model import model_screens
 from rig.core.pictures import save_png

@@ -23,7 +23,7 @@ from rig.camera import Calibration, Sighting
 from rig.camera.acquisition import Acquisition
 from rig.camera.colour import palette_of
 from rig.camera.decoding import read_photo
-from rig.camera.geometry import Array
+from rig.camera.raster import Array
 from rig.camera.simulate import Scene
 from rig.core.errors import CannotSee
 from rig.core.screen import Format, Screen, alike

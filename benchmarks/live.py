@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.canvas import steered
 from benchmarks.figure import RIG, Figure, timed, timed_command
-from rig.camera.geometry import Array
+from rig.camera.raster import Array
 from rig.camera.simulate import Scene
 from rig.core.model import model_screens
 from rig.core.screen import Screen

@@ -6,11 +6,13 @@ from itertools import product
 
 import numpy as np
 
+from rig.camera.canvas import TOP_ROWS, Canvas
 from rig.camera.colour import ColourReader, palette_of
-from rig.camera.geometry import TOP_ROWS, Array, Canvas, Geometry
+from rig.camera.geometry import Geometry
 from rig.camera.lattice import snap
 from rig.camera.locator import find, yellow_on_top
 from rig.camera.mono import MonoReader
+from rig.camera.raster import Array
 from rig.camera.reading import Reader, Reading, gaps, turned, with_gaps
 from rig.core.errors import BadInput
 from rig.core.screen import Format, Screen

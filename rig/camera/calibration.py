@@ -12,14 +12,16 @@ from pathlib import Path
 import numpy as np
 
 from rig.camera.acquisition import Acquisition
+from rig.camera.canvas import Canvas
 from rig.camera.colour import ColourReader
 from rig.camera.colour_fit import Spread
 from rig.camera.decoding import refusal
 from rig.camera.footage import jpeg
-from rig.camera.geometry import Array, Canvas, Geometry
+from rig.camera.geometry import Geometry
 from rig.camera.locator import find, mirrored
 from rig.camera.mono import MonoReader
 from rig.camera.optics import Optics
+from rig.camera.raster import Array
 from rig.camera.reading import Reader
 from rig.camera.settle import Sighting
 from rig.camera.threads import one_thread

@@ -11,7 +11,8 @@ import numpy as np
 from rig.camera import reading
 from rig.camera.colour_confidence import ColourConfidence
 from rig.camera.colour_fit import ColourFit, Spread, nearest, separations
-from rig.camera.geometry import Array, Geometry, grow
+from rig.camera.geometry import Geometry
+from rig.camera.raster import Array, grow
 from rig.camera.reading import Reading
 from rig.core.screen import Mask, Screen
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from rig.camera.colour_fit import ColourFit
-from rig.camera.geometry import Array, grow
+from rig.camera.raster import Array, grow
 from rig.camera.reading import NYQUIST_SCALE
 from rig.core.screen import Mask, alike, cell_shares
 

@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from rig.camera import registration
-from rig.camera.geometry import Array, Geometry, blur, enlarge, grow, pool, to_grey
+from rig.camera.geometry import Geometry
+from rig.camera.raster import Array, blur, enlarge, grow, pool, to_grey
 from rig.core.screen import Mask
 
 _SPILL_ERROR = 0.1  # how wrong the light from neighbours may be

@@ -9,8 +9,8 @@ import numpy as np
 
 from rig.camera import reading
 from rig.camera.debris import Debris
-from rig.camera.fit import Fit
-from rig.camera.geometry import Array, grow, pool
+from rig.camera.fit import PLAIN_LEAN, Fit
+from rig.camera.raster import Array, grow, pool
 from rig.core.screen import Mask
 
 # Set by trial on the twelve real photos of docs/camera.md and on simulated ones, unless a line gives another reason.
@@ -27,13 +27,13 @@ _SHORTFALL_SIGMAS = 8  # or this many times what is usual
 _PATCHY = 0.07  # how far a soft picture's gain may stray from that of its row
 _NEAR_GLOW = 0.55  # of full light, one pixel from a clipped one
 _FAR_GLOW = 0.22  # two pixels from it
-_PLAIN_LEAN = 0.3  # up to here a pixel needs no second opinion
 _WRONG_LEAN = 0.6  # past here no second opinion can save it
 _UNDECIDED = 0.12  # how near to a half the second opinion may not be
 _MUDDLE = 0.33  # the root mean square lean of a patch that is not explained at all
 _CROWD = 0.025  # the share of doubtful pixels at which their neighbours are suspect
 _MIN_CONTRAST = 0.1  # between a pixel lit and dark, as a share of full light
-_MIN_SIGMAS = 7  # the same, in units of the noise
+_MIN_SATURATED_CONTRAST = 0.25  # the same, where the optics are only roughly known
+_MIN_SIGMAS = 7  # the least contrast, in units of the noise
 _FULL_CONTRAST = 0.6  # under this, a lean is magnified by how little it takes
 _MIN_SPILL = 10  # pixels
 _MIN_SCALE = 1.15  # camera pixels to a panel pixel; the least that has been read is 1.4
@@ -48,13 +48,13 @@ class Confidence:
         self.fit, self._active = fit, fit.geometry.canvas.active
         lean, contrast = fit.evidence()
         noise = _SIGMAS_PER_MEAN * float(np.abs(fit.seen - fit.grey)[::3, ::3].clip(max=_MAX_NOISE).mean())
-        self.debris = Debris.among(fit.lit | (lean > _PLAIN_LEAN) & self._active, fit, earlier)
+        self.debris = Debris.of(fit, earlier)
         self.lit = fit.lit & ~self.debris.certain
         self._lean = lean * (self._active & ~self.debris.certain)
         self._light = fit.lit | (lean > _GLOWING) & ~self._active
         self._washed_out = pool(fit.levels.gain) < max(_MIN_GAIN / 2, _WASHED_OUT * fit.gain)
         self._unexplained = self._lean * np.minimum(contrast / _FULL_CONTRAST, 1)
-        self._hidden = contrast < _MIN_CONTRAST
+        self._hidden = contrast < (_MIN_SATURATED_CONTRAST if fit.optics.saturated else _MIN_CONTRAST)
         self._noisy = noise * _MIN_SIGMAS > contrast.max()
         self._blur = math.sqrt(fit.optics.across * fit.optics.down)
         self._unsure = (self._close_calls(scores) | self._confounded()) & ~self.debris.certain
@@ -62,7 +62,7 @@ class Confidence:
     @property
     def plain(self) -> bool:
         """Whether every pixel is beyond question."""
-        return bool(self._lean.max() <= _PLAIN_LEAN and not self.unreadable.any())
+        return bool(self._lean.max() <= PLAIN_LEAN and not self.unreadable.any())
 
     @cached_property
     def foreign(self) -> Mask:
@@ -82,6 +82,8 @@ class Confidence:
         beyond = self._light & ~self._active & grow(self._active, 1)
         if beyond.sum() >= 2 * _MIN_SPILL:  # the grid is out of place
             unreadable |= grow(beyond, 2)
+        if (unreadable & self._active).any():  # it cannot pass now, so more doubt costs nothing
+            unreadable |= self.debris.questionable
         return np.asarray(unreadable & self._active)
 
     @cached_property
@@ -96,7 +98,7 @@ class Confidence:
     def heed(self, rivals: list[Mask]) -> None:
         """Where doubts crowd together, doubt also every pixel that leans, or that another explanation disputes."""
         crowded = cv2.blur((self._unsure | self._hidden).astype("f4") * self._active, (15, 15)) > _CROWD
-        disputed = (self._lean > _PLAIN_LEAN) | (np.array(rivals) != self.fit.lit).any(axis=0)
+        disputed = (self._lean > PLAIN_LEAN) | (np.array(rivals) != self.fit.lit).any(axis=0)
         self.unreadable |= grow(crowded, 3) & disputed & ~self.debris.certain
 
     def verdict(self, known: bool) -> tuple[str, bool]:
@@ -129,7 +131,7 @@ class Confidence:
         return reading.COVERED, refused
 
     def _close_calls(self, scores: Array | None) -> Mask:
-        leaning, lit = self._lean > _PLAIN_LEAN, self.fit.lit
+        leaning, lit = self._lean > PLAIN_LEAN, self.fit.lit
         if scores is None:
             return np.asarray(leaning)
         shortfall = np.maximum(1 - scores, 0) * lit
@@ -141,7 +143,7 @@ class Confidence:
 
     def _confounded(self) -> Mask:
         """Where the fitted levels could have made up for a wrong pixel."""
-        lit, leaning = self.fit.lit, self._lean > _PLAIN_LEAN / 2
+        lit, leaning = self.fit.lit, self._lean > PLAIN_LEAN / 2
         # A row with nothing lit has no level of its own, so at a scan band's edge it can lose a line that crosses it.
         confounded = leaning & np.roll(lit, 1, axis=0) & np.roll(lit, -1, axis=0) & ~lit.any(axis=1, keepdims=True)
         if self._blur > _SOFT:  # a wrong pixel then passes all too well for a dimmer or brighter patch

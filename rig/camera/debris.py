@@ -1,7 +1,7 @@
 """Tells dust, scratches and the edge of a protective film from lit pixels.
 
 They only reflect the room, so they are dimmer than the panel's light, lack its colour, and lie anywhere rather than on
-its grid. Each sign is measured against the lit pixels of the same picture, and no sign by itself makes a pixel dark.
+its grid. No sign by itself makes a pixel dark. Where the signs fall short of that, they make it unreadable.
 """
 
 from __future__ import annotations
@@ -11,111 +11,96 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from rig.camera.fit import Fit
-from rig.camera.geometry import Array, blur, grow, opened, pool, to_grey
+from rig.camera.fit import PLAIN_LEAN, Fit
+from rig.camera.raster import Array, count_within, grow, islands, opened, pool
 from rig.camera.reading import CLIPPED, NYQUIST_SCALE
+from rig.camera.signs import DIM, FAINT, OFF_GRID, ON_GRID, SOLID, Signs
 from rig.core.screen import Mask
 
-# Measured on the real photos of docs/camera.md, with marks drawn on them, against their usual lit pixel.
-_DIM = 0.75  # brightness: 99% of lit pixels, burnt ones apart, are above 0.78
-_FAINT = 0.5  # dimmer than a scan band and uneven light together leave a pixel, which is 0.6
-_PALE = 0.3  # colour: 90% of lit pixels are above 0.34
-_WASHED = 0.45  # where it is vivid, all are above this
+# Tints, measured on the real photos of docs/camera.md with marks drawn on them.
+_PALE = 0.3  # 90% of lit pixels are above 0.34
+_WASHED = 0.45  # where the panel's colour is vivid, all are above this
 _COLOURLESS = 0.12  # specks on a blue panel are near 0
 _TRUE_COLOUR = 0.7  # no speck has this much, unless it lies in a lit pixel's glow
-_OFF_GRID = 4.0  # misfit of shape: 99% of lit pixels are under 2 to 5, by photo, and the median speck at 2 to 10
-_NEUTRAL = 0.3  # the saturation allowed to dust under a warm lamp. Burnt, yellow pixels have more
-_VIVID = 0.5  # the saturation of light so coloured that no lit pixel loses it to compression
 
-_SIGMAS = 4  # by which a colour must stand out from the noise, for its absence to count
+# From a search over 112 such pictures and 180 without marks, for the fewest wrong pixels and then needless doubts.
+_ODD = 11  # sigmas, at which a pixel is suspected
+_RATHER_ODD = 6  # and at which it is if a suspected one leads to it, as along an edge or a fibre
+_PALLOR_WEIGHT = 1.2
+_MAX_PALLOR = 9  # under _ODD, since moire alone can take a lit pixel's colour
+_MISSHAPE_WEIGHT = 0.3
+_MAX_MISSHAPE = 8
+
+# Set by trial on the same.
+_FAINTLY_ODD = 3.5  # sigmas: as `_RATHER_ODD`, by the stricter standard
+_HOLE = 6  # lit neighbours, among which an odd dark pixel may be a lit one under a speck
+_STAINED = 3  # amber pixels within `_RIM` of a place
+_RIM = 2  # pixels, over which a stain fades
+_UNDER_STAIN = -0.1  # the lean above which a dark, amber pixel has more light than its neighbours' glow explains
+_MOSTLY = 1 / 3  # of a lit shape
 _SAME = 0.15  # the change of grey within which a speck stands still. A pixel that lights under it adds about 0.5
-_BURNT = 0.1  # of a square of 5 pixels a side: three of a third colour, on the grid, are a burnt patch
-_SOLID = 4  # pixels: nothing as wide as this is a speck or an edge
-_HUE_BLUR = 0.6  # panel pixels: JPEG and video keep colour at half the resolution
-_BACKGROUND_BLUR = 3  # panel pixels: wider than a speck, narrower than glare
-_LEAST_EXPOSURE = 0.8  # of the gain in other frames, that is assumed where only marks may be lit
-_LEAST_SECTION = 0.6  # of the brighter colour's light, that the other gives on a two-colour panel
 
 
 @dataclass(frozen=True, eq=False)
 class Debris:
     certain: Mask  # marks under which the pixel is dark
-    suspected: Mask  # lit pixels that may be only marks
+    suspected: Mask  # pixels that a mark may have made look as they do
+    questionable: Mask  # those that would be, by a stricter standard
     levels: Array  # the mean grey round each pixel, above the dark level; 0 beside a lit one
 
     @classmethod
-    def among(cls, marks: Mask, fit: Fit, earlier: Debris | None = None) -> Debris:
-        """`marks` are the pixels that are lit, or nearly. `earlier` is what another frame of the same video showed."""
-        gains, misfit = _shapes(marks, fit)
-        brightness, levels = _brightness(gains, fit), cv2.blur(pool(fit.view - fit.levels.dark), (3, 3))
-        typical = fit.lit & grow(~marks, 1) & (brightness >= _DIM)  # the pixels to compare with
-        if earlier is not None:
-            typical &= ~grow(earlier.certain | earlier.suspected, 1)
-        dim, off_grid = brightness < _DIM, misfit > _OFF_GRID * (np.median(misfit[typical]) if typical.any() else 1)
-        tint, vivid, neutral = _tints(marks, typical, fit)
-        pale, colourless = tint < _PALE, tint < _COLOURLESS
+    def of(cls, fit: Fit, earlier: Debris | None = None) -> Debris:
+        """`earlier` is what another frame of the same video showed."""
+        lit, active, lean = fit.lit, fit.geometry.canvas.active, fit.evidence()[0]
+        marks = lit | (lean > PLAIN_LEAN) & active
+        known = np.zeros_like(marks) if earlier is None else grow(earlier.certain | earlier.suspected, 1)
+        signs, levels = Signs.of(marks, fit, known), cv2.blur(pool(fit.view - fit.levels.dark), (3, 3))
+        hues, dim, off_grid = signs.hues, signs.brightness < DIM, signs.misshape > OFF_GRID
 
-        burnt = grow(cv2.blur((fit.lit & ~neutral & ~off_grid).astype("f4"), (5, 5)) > _BURNT, 2)
-        burnt |= _with_their_islands(burnt & fit.lit & dim, fit.lit & dim)  # its rim only fades
-        thin = marks & neutral & ~burnt & ~opened(fit.lit, _SOLID)
-        certain = thin & colourless & (dim & off_grid | vivid & (dim | off_grid))
-        certain |= _with_their_islands(certain & fit.lit, fit.lit) & thin & colourless & vivid
-        doubtful = dim & (pale | off_grid) | vivid & neutral & (tint < _WASHED) | (brightness < _FAINT)
+        stain = grow(count_within(marks & hues.amber, _RIM) >= _STAINED, _RIM)
+        stain |= _with_their_islands(stain & lit & dim, lit & dim)
+        thin = marks & hues.neutral & ~stain & ~opened(lit, SOLID)
+        colourless = thin & (hues.tint < _COLOURLESS)
+        certain = colourless & (dim & off_grid | hues.vivid & (dim | off_grid))
+        certain |= _with_their_islands(certain & lit, lit) & colourless & hues.vivid
+
+        washed = hues.vivid & hues.neutral & (hues.tint * np.maximum(signs.brightness, 1) < _WASHED)
+        doubtful = washed | (signs.brightness < FAINT)
         if earlier is not None:
             same = (np.abs(levels - earlier.levels) < _SAME * earlier.levels) & (pool(fit.view) < CLIPPED)
-            standing = thin & same & ~(tint > _PALE)
+            standing = thin & same & ~(hues.tint > _PALE)
             certain |= standing & grow(earlier.certain, 1)  # with little lit, the grid may settle a little apart
             doubtful |= standing & grow(earlier.suspected, 1) & dim
-        glowing = (tint > _TRUE_COLOUR) & (fit.geometry.resolution >= NYQUIST_SCALE)  # or it may be a neighbour's hue
-        suspected = _with_their_islands(fit.lit & doubtful & ~burnt & ~glowing, fit.lit)
-        return cls(certain, suspected & ~certain, levels * ~grow(fit.lit & ~certain & ~suspected, 1))
+        glowing = (hues.tint > _TRUE_COLOUR) & (fit.geometry.resolution >= NYQUIST_SCALE)  # or a neighbour's hue
+        oddness = _oddness(signs) * (marks & fit.clear)
+        under_stain = stain & ~lit & (hues.amber & (lean > _UNDER_STAIN) | (oddness > _ODD))
+        oddness *= ~stain
+
+        beside_panel = (lean > PLAIN_LEAN) & ~active  # an edge runs on past the pixels
+        starts = (lit & doubtful & ~glowing & ~stain | (oddness > _ODD) | certain | beside_panel) & fit.clear
+        suspected = _reached(starts, oddness > _RATHER_ODD) & (lit | (count_within(lit, 1) >= _HOLE))
+        suspected = (_with_their_islands(suspected & lit, lit) | suspected | under_stain) & ~certain
+
+        faintly_odd, kept = oddness > _FAINTLY_ODD, lit & ~certain
+        questionable = grow(_reached(grow(starts, 1), faintly_odd) & faintly_odd | suspected, 1) & grow(kept, 1)
+        questionable |= kept & ((oddness > _RATHER_ODD) | colourless & (signs.misshape > ON_GRID))
+        questionable |= stain & ~lit & hues.amber
+        return cls(certain, suspected, questionable & ~certain, levels * ~grow(kept & ~suspected, 1))
 
 
-def _shapes(marks: Mask, fit: Fit) -> tuple[Array, Array]:
-    """The gain that would make each mark a lit pixel, and how far its shape is from that of pixels on the grid."""
-    seen, drawn = fit.seen, fit.optics.grey(marks)
-    both, drawn_only, seen_only = (pool(each) + 1e-6 for each in (seen * drawn, drawn * drawn, seen * seen))
-    gains = both / drawn_only * pool(fit.levels.gain)  # the fitted gain follows scan bands, but dim marks too
-    near = [cv2.blur(each, (3, 3)) for each in (both, drawn_only, seen_only)]
-    misfit = np.sqrt(np.maximum(1 - near[0] ** 2 / (near[1] * near[2]), 0))  # 0 if the two correlate perfectly
-    return gains, misfit
+def _oddness(signs: Signs) -> Array:
+    """How much of a lit pixel's light is lacking, in sigmas. Shape only adds weight: marks distort their neighbours."""
+    lack = np.hypot(signs.dimness, np.minimum(_PALLOR_WEIGHT * signs.hues.pallor, _MAX_PALLOR))
+    return np.asarray(lack * (1 + _MISSHAPE_WEIGHT * np.clip(signs.misshape - 1, 0, _MAX_MISSHAPE)))
 
 
-def _brightness(gains: Array, fit: Fit) -> Array:
-    """As a share of a lit pixel's."""
-    sections, edges = fit.geometry.canvas.sections, fit.lit & grow(~fit.lit, 1)
-    usual = [np.percentile(gains[part][edges[part]], 60) if edges[part].any() else 0 for part in sections]
-    least = max(_LEAST_SECTION * max(usual), _LEAST_EXPOSURE * fit.usual, 1)
-    return np.vstack([gains[part] / max(own, least) for part, own in zip(sections, usual, strict=True)])
-
-
-def _tints(marks: Mask, typical: Mask, fit: Fit) -> tuple[Array, Mask, Mask]:
-    """How much of the panel's colour each mark has, from 0 to 1; where that colour is vivid; and which marks have no
-    third colour, as burnt pixels do. The tint is not a number where colour tells nothing: on a white panel, in noise.
-    """
-    tint, vivid = np.full(marks.shape, np.nan, "f4"), np.zeros_like(marks)
-    if fit.picture.ndim < 3 or not typical.any():
-        return tint, vivid, ~vivid
-    colours, clear = pool(fit.geometry.view(fit.picture, grey=False)), ~grow(marks, 1)
-    weight = clear.astype("f4")
-    total, share = blur(colours * weight[..., None], _BACKGROUND_BLUR), blur(weight, _BACKGROUND_BLUR)
-    light = blur(colours - total / (share[..., None] + 1e-6), _HUE_BLUR)
-    grey = np.maximum(to_grey(light), 1)
-    hue = light - to_grey(light)[..., None]
-    strength = np.sqrt(np.einsum("ijk,ijk->ij", hue, hue))
-    noise = np.median(strength[clear]) if clear.any() else np.inf
-    for part in fit.geometry.canvas.sections:
-        if typical[part].any():
-            usual = np.median(hue[part][typical[part]] / grey[part][typical[part], None], axis=0)
-            saturation = np.linalg.norm(usual) + 1e-6
-            telling = saturation * grey[part] > _SIGMAS * noise
-            tint[part] = np.where(telling, hue[part] @ usual / saturation**2 / grey[part], np.nan)
-            vivid[part] = saturation > _VIVID and fit.geometry.resolution >= NYQUIST_SCALE
-    return tint, vivid, (strength < _NEUTRAL * grey + _SIGMAS * noise) | (tint > 0)
+def _reached(starts: Mask, paths: Mask) -> Mask:
+    count, labels = islands(starts | paths)
+    return np.asarray((np.bincount(labels[starts], minlength=count) > 0).take(labels))
 
 
 def _with_their_islands(some: Mask, lit: Mask) -> Mask:
-    """These pixels, and all of each lit shape that they make up a third of: here and there, an edge fits the grid."""
-    count, islands = cv2.connectedComponents(lit.view(np.uint8))
-    mostly = 3 * np.bincount(islands[some], minlength=count) >= np.bincount(islands.ravel())
-    return np.asarray(some | lit & mostly.take(np.asarray(islands, np.intp)))
+    """These pixels, and all of each lit shape that they make up much of: here and there, an edge fits the grid."""
+    count, labels = islands(lit)
+    mostly = np.bincount(labels[some], minlength=count) >= _MOSTLY * np.bincount(labels.ravel())
+    return np.asarray(some | lit & mostly.take(labels))

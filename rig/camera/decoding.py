@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from rig.camera.acquisition import Acquisition
 from rig.camera.following import Follower
 from rig.camera.footage import frames, jpeg, load_photo
-from rig.camera.geometry import Array
+from rig.camera.raster import Array
 from rig.camera.reading import Reading, gaps, turned
 from rig.camera.settle import Sighting, settle
 from rig.camera.stills import Shot

@@ -8,7 +8,7 @@ the screen lacks, a lone dot or hole above all.
 import numpy as np
 
 from rig.camera.fit import Fit
-from rig.camera.geometry import Array, around, grow
+from rig.camera.raster import Array, around, grow
 
 _REACH = 2
 _MAX_EXAMPLES = 3000

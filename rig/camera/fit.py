@@ -8,11 +8,23 @@ import cv2
 import numpy as np
 
 from rig.camera import registration
-from rig.camera.geometry import MOTIONS, Array, Geometry, around, enlarge, grow, pool
+from rig.camera.canvas import MOTIONS
+from rig.camera.geometry import Geometry
 from rig.camera.guess import Guess
 from rig.camera.levels import Levels, fit_levels
 from rig.camera.optics import SLACK, Optics
+from rig.camera.raster import TINY, Array, around, count_within, enlarge, grow, pool
 from rig.core.screen import Mask
+
+# Set by trial on the real photos of docs/camera.md and on simulated ones.
+PLAIN_LEAN = 0.3  # up to here a pixel needs no second opinion
+STILL = 0.03  # panel pixels: a geometry that moves less has settled
+ROUNDS = 8
+_USUAL_CUT = 0.72
+_GROSS = 0.4  # of full light: a greater error counts as no more
+_GAIN_SLACK = np.array([0.2])  # how much of a change in gain is plausible in one step
+_LONGEST_STEP = 3  # times what is plausible
+_PASSES = 3
 
 
 @dataclass
@@ -41,6 +53,14 @@ class Fit:
         fit.relevel()
         return fit
 
+    @classmethod
+    def showing(cls, lit: Mask, picture: Array, geometry: Geometry, optics: Optics, usual: float) -> Fit:
+        """Start from these lit pixels."""
+        fit = cls.guess(picture, geometry, _USUAL_CUT, optics, usual)
+        fit.show(lit)
+        fit.relevel()
+        return fit
+
     @property
     def seen(self) -> Array:
         """The view, from 0 for dark to 1 for full light."""
@@ -55,7 +75,7 @@ class Fit:
     def misfit(self) -> float:
         """The root mean square of the grey levels left unexplained. Gross errors are capped."""
         error = np.abs(self.view - self.levels.dark - self.levels.gain * self.grey)
-        return float(np.sqrt((pool(np.minimum(error, 0.4 * self.gain) ** 2) * self.clear).mean()))
+        return float(np.sqrt((pool(np.minimum(error, _GROSS * self.gain) ** 2) * self.clear).mean()))
 
     def show(self, lit: Mask) -> int:
         """Take these as the lit pixels. Returns how many that changes."""
@@ -63,10 +83,17 @@ class Fit:
         self._evidence = None
         return int((lit != before).sum())
 
+    def explain(self) -> None:
+        """Improve everything in turn, until it settles."""
+        self.refocus()
+        for _ in range(ROUNDS):
+            moved = self.refocus()
+            if not self.flip() and moved < STILL:
+                break
+
     def relevel(self) -> None:
         # A lone dot might be dust, so it may not lower the level by which it is judged.
-        near, wider = (cv2.boxFilter(self.lit.view(np.uint8), -1, (side, side), normalize=False) for side in (3, 5))
-        lone = self.lit & ((near == 1) | (wider <= 2))
+        lone = self.lit & ((count_within(self.lit, 1) == 1) | (count_within(self.lit, 2) <= 2))
         telling = self.clear & ~grow(lone, 1)
         self.levels = fit_levels(self.view, self.grey, self.levels, self.geometry.canvas, self.usual, telling)
         self._evidence = None
@@ -75,23 +102,25 @@ class Fit:
         """Improve the geometry, the optics and the levels. Returns how far the geometry moved, in panel pixels."""
         chosen, moving = registration.edges(self.grey, self.geometry.canvas, weights=enlarge(self.clear))
         grey = self.grey.ravel()[chosen]
-        slopes, slack = [moving, grey], [registration.slack(), np.array([0.2])]
+        slopes, slack = [moving, grey], [registration.slack(), _GAIN_SLACK]
         if optics:
             slopes.append(self.optics.slopes(self.lit, chosen))
             slack.append(SLACK)
         step = registration.solve(np.vstack(slopes), self.seen.ravel()[chosen] - grey, np.concatenate(slack))
         if optics:
-            self.optics = self.optics.changed(np.clip(step[MOTIONS + 1 :], -3 * SLACK, 3 * SLACK))
+            self.optics = self.optics.changed(
+                np.clip(step[MOTIONS + 1 :], -_LONGEST_STEP * SLACK, _LONGEST_STEP * SLACK)
+            )
             self.show(self.lit)
         before, self.geometry = self.geometry, self.geometry.moved(step[:MOTIONS])
         self.view = self.geometry.view(self.picture)
         self.relevel()
         return self.geometry.distance(before)
 
-    def flip(self, passes: int = 3) -> int:
+    def flip(self) -> int:
         """Flip the pixels that would explain the view better the other way. Returns how many."""
         flipped = 0
-        for _ in range(passes):
+        for _ in range(_PASSES):
             lean, contrast = self.evidence()
             profit = (2 * lean - 1) * contrast**2 * self.geometry.canvas.active
             flips = (profit > 0) & (profit >= cv2.dilate(profit, np.ones((3, 3), np.uint8)))
@@ -108,7 +137,7 @@ class Fit:
         light = around(optics.light(self.lit), 1)
         sign = 1 - 2 * self.lit.astype("f4").ravel()
         change = optics.respond(light + optics.spot.reshape(-1, 1) * sign) - optics.respond(light)
-        power = (change * (optics.overlap @ change)).sum(axis=0) + 1e-6
+        power = (change * (optics.overlap @ change)).sum(axis=0) + TINY
         pull = (change * around(optics.sharpen(self.seen - self.grey), 1)).sum(axis=0)
         self._evidence = (pull / power).reshape(self.lit.shape), np.sqrt(power).reshape(self.lit.shape)
         return self._evidence

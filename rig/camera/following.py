@@ -7,9 +7,10 @@ from functools import partial
 import numpy as np
 
 from rig.camera.footage import jpeg
-from rig.camera.geometry import FINE, Array, Closeup, Geometry, to_grey
+from rig.camera.geometry import Closeup, Geometry
 from rig.camera.lattice import snap
 from rig.camera.locator import Hint, find
+from rig.camera.raster import FINE, Array, to_grey
 from rig.camera.reading import BANDED, LOST, Reading, gaps, with_gaps
 from rig.camera.settle import Sighting
 from rig.camera.stills import BandedStill, ColourStill, Shot, Still, deeply_banded

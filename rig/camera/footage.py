@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from rig.camera.geometry import Array, Geometry
+from rig.camera.geometry import Geometry
+from rig.camera.raster import Array
 from rig.core.errors import BadInput
 
 MAX_PHOTO_PIXELS = 110_000_000

@@ -1,76 +1,17 @@
-"""Where each panel pixel lies in a picture, and the straightened view of the panel that follows from it.
-
-The *canvas* is the panel's grid of pixels with a dark margin round it and, on a two-colour panel, its dead rows.
-A *view* is a picture resampled onto the canvas, with FINE x FINE samples to a pixel.
-"""
+"""Where each panel pixel lies in a picture, and the *view* that follows: the picture resampled onto the canvas."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from rig.camera.canvas import MARGIN, MOTIONS, RIGID, Canvas, grid, motions, motions_at
+from rig.camera.raster import FINE, Array, to_grey
 from rig.core.screen import Mask
-
-Array = NDArray[Any]
-
-FINE = 2
-MARGIN = 4
-TOP_ROWS = 16  # the yellow rows of a two-colour panel
-DEAD_ROWS = 2  # about this many lie between them and the blue ones
-MOTIONS = 12  # the ways in which a geometry can change: 8 of perspective, 3 of the lens, and the gap
-RIGID = 8
-
-
-@dataclass(frozen=True)
-class Canvas:
-    width: int
-    height: int
-    split: bool = False  # whether it has dead rows
-
-    @property
-    def rows(self) -> int:
-        return self.height + DEAD_ROWS * self.split
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return self.rows + 2 * MARGIN, self.width + 2 * MARGIN
-
-    @property
-    def outline(self) -> Array:
-        """The panel's outer corners in its own units: from its centre, in half widths."""
-        return np.asarray(np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (1, self.rows / self.width))
-
-    @cached_property
-    def active(self) -> Mask:
-        """Which places on the canvas hold a pixel."""
-        return self.place(np.ones((self.height, self.width), bool))
-
-    @property
-    def sections(self) -> list[slice]:
-        """The runs of the canvas's rows that glow in one colour."""
-        middle = MARGIN + TOP_ROWS + DEAD_ROWS // 2
-        return [slice(middle), slice(middle, None)] if self.split else [slice(None)]
-
-    def place(self, pixels: Array) -> Array:
-        """A screen's pixels on an empty canvas."""
-        placed = np.zeros(self.shape + pixels.shape[2:], pixels.dtype)
-        placed[self._rows, MARGIN:-MARGIN] = pixels
-        return placed
-
-    def pick(self, placed: Array) -> Array:
-        """The inverse of `place`."""
-        return placed[self._rows, MARGIN:-MARGIN]
-
-    @property
-    def _rows(self) -> Array:
-        rows = np.arange(self.height)
-        return np.asarray(rows + MARGIN + (rows >= TOP_ROWS) * DEAD_ROWS * self.split)
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,28 +134,6 @@ class Closeup:
         return cv2.remap(self._part, places, None, self._method, borderMode=cv2.BORDER_REPLICATE).astype("f4")
 
 
-@lru_cache(maxsize=8)
-def grid(canvas: Canvas, fine: int) -> Array:
-    """The place of each sample of a view, in the panel's own units."""
-    down, across = (((np.arange(side * fine) + 0.5) / fine * 2 - side) / canvas.width for side in canvas.shape)
-    return np.dstack(np.meshgrid(across, down)).astype("f4")
-
-
-def motions_at(canvas: Canvas, points: Array) -> Array:
-    """MOTIONS x ... x 2: how each motion displaces these points."""
-    x, y = points[..., 0], points[..., 1]
-    zero, one, far = np.zeros_like(x), np.ones_like(x), x * x + y * y
-    top = np.where(y < (2 * TOP_ROWS + DEAD_ROWS - canvas.rows) / canvas.width, one * canvas.split, zero)
-    across = (x, y, one, zero, zero, zero, -x * x, -x * y, far * x, far, zero, zero)
-    down = (zero, zero, zero, x, y, one, -x * y, -y * y, far * y, zero, far, -top)
-    return np.stack([across, down], axis=-1)
-
-
-@lru_cache(maxsize=8)
-def motions(canvas: Canvas, fine: int = FINE) -> Array:
-    return motions_at(canvas, grid(canvas, fine))
-
-
 def _bent(canvas: Canvas, bend: tuple[float, ...], points: Array) -> Array:
     return np.asarray(points + np.tensordot(bend, motions_at(canvas, points)[RIGID:], 1))[None]
 
@@ -227,40 +146,3 @@ def _bent_outline(canvas: Canvas, bend: tuple[float, ...]) -> Array:
 @lru_cache(maxsize=8)
 def _bent_grid(canvas: Canvas, bend: tuple[float, ...], fine: int) -> Array:
     return np.asarray(grid(canvas, fine) + np.tensordot(np.array(bend, "f4"), motions(canvas, fine)[RIGID:], 1))
-
-
-def enlarge(pixels: Array, method: int = cv2.INTER_NEAREST) -> Array:
-    """From one value a pixel to a view's samples."""
-    return cv2.resize(pixels.astype("f4", copy=False), None, fx=FINE, fy=FINE, interpolation=method)
-
-
-def pool(view: Array) -> Array:
-    """From a view's samples to the mean of each pixel."""
-    return cv2.resize(view, None, fx=1 / FINE, fy=1 / FINE, interpolation=cv2.INTER_AREA)
-
-
-def blur(image: Array, sigma: float) -> Array:
-    return cv2.GaussianBlur(image, (0, 0), sigma)
-
-
-def around(view: Array, reach: int) -> Array:
-    """One column for each pixel: its own samples, and `reach` more on every side."""
-    side = FINE + 2 * reach
-    windows = sliding_window_view(
-        cv2.copyMakeBorder(view, reach, reach, reach, reach, cv2.BORDER_REPLICATE), (side, side)
-    )
-    return windows[::FINE, ::FINE].transpose(2, 3, 0, 1).reshape(side * side, -1)
-
-
-def grow(mask: Mask, reach: int) -> Mask:
-    return cv2.dilate(mask.view(np.uint8), np.ones((2 * reach + 1,) * 2, np.uint8)).view(np.bool_)
-
-
-def opened(mask: Mask, side: int) -> Mask:
-    """The parts of a mask in which a square of this side fits."""
-    square = np.ones((side, side), np.uint8)
-    return cv2.dilate(cv2.erode(mask.view(np.uint8), square), square, anchor=((side - 1) // 2,) * 2).view(np.bool_)
-
-
-def to_grey(picture: Array) -> Array:
-    return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) if picture.ndim == 3 else picture

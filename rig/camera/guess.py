@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from rig.camera.geometry import Array, Canvas, enlarge, grow
+from rig.camera.canvas import Canvas
 from rig.camera.levels import Levels, backdrop, towards
+from rig.camera.raster import Array, enlarge, grow
 from rig.core.screen import Mask
 
 # Set by trial on the real photos of docs/camera.md and on simulated ones.

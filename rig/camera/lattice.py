@@ -5,7 +5,9 @@ from itertools import product
 import cv2
 import numpy as np
 
-from rig.camera.geometry import RIGID, Array, Canvas, Geometry, grid, motions_at
+from rig.camera.canvas import RIGID, Canvas, grid, motions_at
+from rig.camera.geometry import Geometry
+from rig.camera.raster import Array
 
 _FINE = 4
 _BLOCK = 4  # panel pixels over which the grid's phase is taken as constant

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from rig.camera.geometry import Array, Canvas, enlarge, grid, pool
+from rig.camera.canvas import Canvas, grid
+from rig.camera.raster import Array, enlarge, pool
 
 # Set by trial on the real photos of docs/camera.md and on simulated ones.
 _OUTLIER = 0.25  # of full light: a greater misfit hardly counts

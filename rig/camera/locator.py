@@ -7,8 +7,10 @@ import cv2
 import numpy as np
 
 from rig.camera import registration
-from rig.camera.geometry import MOTIONS, RIGID, TOP_ROWS, Array, Canvas, Closeup, Geometry, blur, grow, to_grey
+from rig.camera.canvas import MOTIONS, RIGID, TOP_ROWS, Canvas
+from rig.camera.geometry import Closeup, Geometry
 from rig.camera.proposals import by_features, by_outlines
+from rig.camera.raster import Array, blur, grow, to_grey
 from rig.core.screen import Mask, Screen
 
 # Set by trial on the real photos of docs/camera.md and on simulated ones.

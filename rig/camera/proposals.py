@@ -7,7 +7,9 @@ from functools import cache
 import cv2
 import numpy as np
 
-from rig.camera.geometry import Array, Canvas, Geometry, blur
+from rig.camera.canvas import Canvas
+from rig.camera.geometry import Geometry
+from rig.camera.raster import Array, blur
 
 Batch = list[tuple[int, Geometry]]  # each with the index of its hint
 

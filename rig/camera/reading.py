@@ -7,7 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
-from rig.camera.geometry import Array, Geometry
+from rig.camera.geometry import Geometry
+from rig.camera.raster import Array
 from rig.core.screen import Format, Mask, Screen
 
 ADVISED_SCALE = 3  # camera pixels to a panel pixel

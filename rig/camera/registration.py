@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from rig.camera.geometry import FINE, MOTIONS, Array, Canvas, motions
+from rig.camera.canvas import MOTIONS, Canvas, motions
+from rig.camera.raster import FINE, Array
 
 # How much of each motion is plausible in one step, in panel pixels. It holds still what sparse content leaves free.
 _SLACK = np.array([1, 1, 1, 1, 1, 1, 0.5, 0.5, 0.2, 0.2, 0.2, 0.5])

@@ -9,7 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from rig.camera.geometry import Array, blur
+from rig.camera.raster import Array, blur
 from rig.core.screen import Screen
 
 Tint = tuple[float, float, float]  # linear light: blue, green, red

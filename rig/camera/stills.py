@@ -7,8 +7,10 @@ import cv2
 import numpy as np
 
 from rig.camera import registration
-from rig.camera.geometry import FINE, RIGID, Array, Geometry, pool, to_grey
+from rig.camera.canvas import RIGID
+from rig.camera.geometry import Geometry
 from rig.camera.levels import backdrop
+from rig.camera.raster import FINE, Array, pool, to_grey
 from rig.camera.settle import BLINK
 
 # Set by trial on simulated video: no real one has been tried.

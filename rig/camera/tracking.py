@@ -8,7 +8,9 @@ import cv2
 import numpy as np
 
 from rig.camera import registration
-from rig.camera.geometry import RIGID, Array, Canvas, Closeup, Geometry, blur, grid, grow
+from rig.camera.canvas import RIGID, Canvas, grid
+from rig.camera.geometry import Closeup, Geometry
+from rig.camera.raster import Array, blur, grow
 
 _WIDTH = 80  # samples across the surroundings
 _BEYOND = 0.6  # how far they reach past each edge, in half widths of the panel

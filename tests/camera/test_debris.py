@@ -61,3 +61,12 @@ def test_specks_that_stand_still_stay_dark_on_a_screen_with_no_light_to_compare_
     shown = [screens[1], Screen.from_lit(np.zeros((64, 128), bool)), screens[2]]
     film(tmp_path / "a.mp4", SCENE, [(each, 8) for each in shown], spoil=lambda _, frame: soiled(frame, SCENE, SPECKS))
     assert list(decode(tmp_path / "a.mp4", OLED, SCENE.corners)) == shown
+
+
+def test_an_edge_that_follows_the_grid_of_a_white_panel_is_not_lit(tmp_path, screens, rng):
+    scene, shown = PANELS["white"], with_dots(screens[1], (30, 48))
+    edge = [((100.5, 40.5), (140, 40.5)), ((100.5, 40.5), (100.5, 75))]
+    cv2.imwrite(str(tmp_path / "a.png"), soiled(scene.photograph(shown, rng), scene, edge, light=0.4))
+    (seen,) = decode(tmp_path / "a.png", OLED, scene.corners)
+    assert not seen.differences(shown).any()
+    assert seen.lit()[48, 30] and not gaps(seen)[48, 30]

@@ -93,6 +93,15 @@ def test_a_hopeless_photo_is_refused_with_advice_and_a_picture(shoot, screens, c
     assert refusal.value.photo.startswith(b"\xff\xd8")
 
 
+def test_strokes_that_over_exposure_swells_by_a_pixel_are_not_read_as_wider(shoot, rng):
+    lit = np.zeros((64, 128), bool)
+    lit[8:24, 8:120] = np.kron(rng.random((4, 28)) < 0.5, np.pad(np.ones((2, 2)), (0, 2)))
+    scene = replace(SCENE, scale=3.1, exposure=12, bloom=0.01, bands=0, dust=0)
+    (sighting,) = watch(shoot(Screen.from_lit(lit), scene), OLED, scene.corners + 1)
+    assert not sighting.screen.differences(Screen.from_lit(lit)).any()
+    assert "over-exposed" in sighting.advice
+
+
 @pytest.mark.parametrize(("hinted", "advice"), [(True, "no panel"), (False, "--corners")])
 def test_a_panel_that_cannot_be_found_is_refused(shoot, screens, hinted, advice):
     photo = shoot(screens[0], replace(SCENE, exposure=0))

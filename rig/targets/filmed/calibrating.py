@@ -7,7 +7,7 @@ import numpy as np
 from rig.camera import Calibration
 from rig.camera.colour import ColourReader
 from rig.camera.footage import jpeg
-from rig.camera.geometry import Array
+from rig.camera.raster import Array
 from rig.core.errors import CannotSee, DeviceFault
 from rig.core.screen import Screen
 from rig.link.pattern import Colour, Pattern

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from rig.camera.footage import hush
-from rig.camera.geometry import Array
+from rig.camera.raster import Array
 from rig.core.errors import BadInput, CannotRun, CannotSee
 
 SILENCE = 5.0  # seconds without a frame, after which a camera is given up

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from rig.camera import Calibration
-from rig.camera.geometry import Array, grow
+from rig.camera.raster import Array, grow
 from rig.camera.reading import gaps
 from rig.core.causes import likely_cause
 from rig.core.screen import Format, Screen

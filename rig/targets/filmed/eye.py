@@ -5,7 +5,7 @@ from contextlib import suppress
 import cv2
 
 from rig.camera import Calibration, Sighting
-from rig.camera.geometry import Array
+from rig.camera.raster import Array
 from rig.camera.reading import gaps
 from rig.core.compare import compare_screens
 from rig.core.errors import CannotSee, DeviceFault

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from rig.camera.geometry import Array
+from rig.camera.raster import Array
 from rig.camera.simulate import Scene
 from rig.core.screen import Format, Screen
 from rig.panels import PanelSpec
