@@ -21,8 +21,8 @@ from reference.bitmap import Bitmap
 from reference.font import FONT
 from rig.camera import Calibration, Sighting
 from rig.camera.acquisition import Acquisition
-from rig.camera.colour import palette_of
 from rig.camera.decoding import read_photo
+from rig.camera.palette import palette_of
 from rig.camera.raster import Array
 from rig.camera.simulate import Scene
 from rig.core.errors import CannotSee

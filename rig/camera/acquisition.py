@@ -7,13 +7,14 @@ from itertools import product
 import numpy as np
 
 from rig.camera.canvas import TOP_ROWS, Canvas
-from rig.camera.colour import ColourReader, palette_of
+from rig.camera.colour import ColourReader
 from rig.camera.geometry import Geometry
 from rig.camera.lattice import snap
 from rig.camera.locator import find, yellow_on_top
 from rig.camera.mono import MonoReader
+from rig.camera.palette import PLAIN_PALETTE, palette_of
 from rig.camera.raster import Array
-from rig.camera.reading import Reader, Reading, gaps, turned, with_gaps
+from rig.camera.reading import Reader, Reading, turned
 from rig.core.errors import BadInput
 from rig.core.screen import Format, Screen
 from rig.panels import PanelSpec
@@ -21,12 +22,7 @@ from rig.panels import PanelSpec
 # Set by trial on the real photos of docs/camera.md and on simulated ones.
 _STRAYING = 0.2  # what a pixel's distance from the corners adds to a reading's misfit, as a share
 _WRONG_KIND = 1.5  # pixels of straying that it counts as, to take one colour for two or two for one
-_RIVAL = 1.3  # times the best misfit, within which another reading disputes it
-
 _ON_THE_CORNERS = 0.5  # panel pixels
-_MANY_GAPS = 40
-# With no screen to take a palette from: every mix of each primary off, at a half and at full strength.
-_PLAIN_PALETTE = np.array(np.meshgrid(*[(0, 128, 255)] * 3), np.uint8).reshape(3, -1).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +66,7 @@ class Acquisition:
     def new_reader(self) -> Reader:
         if self.mono:
             return MonoReader()
-        return ColourReader(palette_of(self.hints) if self.hints else _PLAIN_PALETTE, self.panel.cell)
+        return ColourReader(palette_of(self.hints) if self.hints else PLAIN_PALETTE, self.panel.cell)
 
     def read(self, picture: Array, *, thorough: bool = True) -> Reading | None:
         """The best reading, or None if there are no corners and no hint is found."""
@@ -91,8 +87,7 @@ class Acquisition:
             if not reading.advice and strayed < _ON_THE_CORNERS:
                 return reading
             ranked.append((reading.misfit * (1 + _STRAYING * np.sqrt(strayed)), reading))
-        best, *rivals = (reading for _, reading in sorted(ranked, key=lambda each: each[0]))
-        return _disputed(best, rivals) if gaps(best.screen).sum() > _MANY_GAPS else best
+        return min(ranked, key=lambda each: each[0])[1]
 
     def _from_corners(self, picture: Array, reader: Reader, corners: Array) -> Iterator[tuple[float, Reading]]:
         """Readings, the likeliest first, each with how far it strays from the corners and from the panel's colours."""
@@ -102,12 +97,3 @@ class Acquisition:
             lit = reading.screen.lit()
             wrong_kind = len(self.canvases) > 1 and canvas.split != yellow_on_top(picture, reading.geometry, lit)
             yield reading.geometry.distance(start, lit) + _WRONG_KIND * wrong_kind, reading
-
-
-def _disputed(best: Reading, rivals: list[Reading]) -> Reading:
-    """Heavy bloom can make a grid that is out by half a pixel fit as well as the true one. Then neither is trusted."""
-    screen = best.screen
-    for rival in rivals:
-        if rival.geometry.canvas == best.geometry.canvas and rival.misfit < _RIVAL * best.misfit:
-            screen = with_gaps(screen, gaps(screen) | screen.differences(rival.screen))
-    return replace(best, screen=screen)

@@ -14,7 +14,7 @@ import numpy as np
 from rig.camera.acquisition import Acquisition
 from rig.camera.canvas import Canvas
 from rig.camera.colour import ColourReader
-from rig.camera.colour_fit import Spread
+from rig.camera.colour_optics import Spread
 from rig.camera.decoding import refusal
 from rig.camera.footage import jpeg
 from rig.camera.geometry import Geometry
@@ -34,7 +34,7 @@ from rig.panels import PanelSpec
 
 _VERSION = 1
 _MAX_BYTES = 1 << 22
-_BUMP = 0.5  # panel pixels
+_BUMP = 0.5  # panel pixels: any further, and a pixel is nearer to its neighbour's place than to its own
 _MOVED = "the camera or the panel has moved since the calibration: fix both in place, and calibrate again"
 
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from rig.camera import reading
-from rig.camera.colour_confidence import ColourConfidence
-from rig.camera.colour_fit import ColourFit, Spread, nearest, separations
+from rig.camera.colour_balance import adjust, balance, expose
+from rig.camera.colour_choices import decide
+from rig.camera.colour_confidence import ColourConfidence, advice_for
+from rig.camera.colour_fit import ColourFit
+from rig.camera.colour_optics import Spread
 from rig.camera.geometry import Geometry
+from rig.camera.palette import nearest, separations
 from rig.camera.raster import Array, grow
 from rig.camera.reading import Reading
 from rig.core.screen import Mask, Screen
@@ -19,28 +22,16 @@ from rig.core.screen import Mask, Screen
 # Set by trial on simulated photos: no real one of a colour panel has been large enough to read.
 _STILL = 0.05  # panel pixels
 _SETTLED = 20  # relabelled pixels
-_BALANCE_ROOM = 0.3  # of the way to the nearest other colour, that one may stray from the white balance
-_REFINING_ROOM = 0.08  # the same, from what was learnt
 _ABSENT = 0.3  # of its contrast, under which a thing in a known screen is not there
-_CLIPPED = 250  # levels
-_OVER_EXPOSED = 0.2  # the share of clipped pixels
-_SOFT = 0.6  # panel pixels of blur
-_FAINT_SIGMAS = 10  # between the closest colours
-_COVERED = 0.05  # the share of unreadable pixels
-
-MAX_COLOURS = 32
+_STEP = 0.7  # of the way between two colours, that blur leaves of a lone pixel's change
+_BRIGHTEST = 99.9  # the percentile that stands for the palette's brightest colour
 # Compression can erase a faint line and leave no sign. So where any pixel is in doubt, no shade is wrong by itself.
 _CELL = 4
 _RESUMED_PASSES = 2
 _TRUE_TO_LIFE = 0.85  # the least correlation of a palette with how it is seen
 _MUDDLED = 0.03  # the share of pixels in gross doubt at which the panel may not even be where it was taken to be
-
-
-def palette_of(screens: Sequence[Screen]) -> Array:
-    """The screens' commonest colours, as N x 3 BGR."""
-    words = np.concatenate([screen.rgb().reshape(-1, 3) @ (1 << 16, 1 << 8, 1) for screen in screens])
-    colours, counts = np.unique(words, return_counts=True)
-    return np.asarray(colours[np.argsort(-counts)[:MAX_COLOURS], None] >> (0, 8, 16) & 255, np.uint8)
+_ROUNDS, _REFINEMENTS = 4, 3  # of reading a picture
+_LESSONS, _REALIGNMENTS, _DEHAZINGS, _BALANCINGS = 3, 6, 3, 2  # of learning from one
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +45,7 @@ class ColourReader:
 
     @property
     def step(self) -> float:
-        return float(0.7 * separations(self.palette.astype("f4") if self.seen is None else self.seen).min())
+        return float(_STEP * separations(self.palette.astype("f4") if self.seen is None else self.seen).min())
 
     @property
     def plausible(self) -> bool:
@@ -75,19 +66,19 @@ class ColourReader:
                 return resumed
         fit = self._start(picture, geometry)
         fit.guess()
-        for _ in range(1 if quick else 4):
+        for _ in range(1 if quick else _ROUNDS):
             if self.seen is None:
-                self._balance(fit)
+                balance(fit, self.palette)
                 fit.refocus()
             else:
-                _expose(fit)
+                expose(fit)
             fit.dehaze()
-            changed = fit.decide()
+            changed = decide(fit)
             if fit.realign() < _STILL and changed < _SETTLED:
                 break
-        fit.decide()
+        decide(fit)
         screen, confidence = self._screen(fit)
-        for _ in range(0 if quick else 3):
+        for _ in range(0 if quick else _REFINEMENTS):
             if screen.unreadable is not None:
                 _refine(fit)
                 screen, confidence = self._screen(fit)
@@ -96,11 +87,11 @@ class ColourReader:
     def _resume(self, fit: ColourFit, last: ColourFit, quick: bool) -> Reading:
         """Most of a video's frame is as it was, so it takes less fitting. Every pixel is still judged afresh."""
         fit.resume(last)
-        fit.decide(_RESUMED_PASSES)
+        decide(fit, _RESUMED_PASSES)
         if not quick:
-            _expose(fit)
+            expose(fit)
             fit.realign(_STILL / 2)
-            fit.decide(_RESUMED_PASSES)
+            decide(fit, _RESUMED_PASSES)
         return self._reading(fit, *self._screen(fit))
 
     def _reading(self, fit: ColourFit, screen: Screen, confidence: ColourConfidence) -> Reading:
@@ -112,17 +103,17 @@ class ColourReader:
         fit = self._start(picture, geometry)
         fit.labels = nearest(geometry.canvas.place(shown.rgb()[..., ::-1]), self.palette)
         _forget_what_is_absent(fit)
-        for _ in range(3):
-            self._balance(fit)
-            for _ in range(6):
+        for _ in range(_LESSONS):
+            balance(fit, self.palette)
+            for _ in range(_REALIGNMENTS):
                 if fit.realign() < _STILL:
                     break
-            for _ in range(3):
+            for _ in range(_DEHAZINGS):
                 fit.dehaze()
             fit.refocus()
-        fit.decide()  # in case the panel shows something a little different
-        for _ in range(2):
-            self._balance(fit)
+        decide(fit)  # in case the panel shows something a little different
+        for _ in range(_BALANCINGS):
+            balance(fit, self.palette)
         return self._taught(fit), fit.geometry
 
     def _screen(self, fit: ColourFit) -> tuple[Screen, ColourConfidence]:
@@ -139,7 +130,7 @@ class ColourReader:
     def _verdict(self, fit: ColourFit, confidence: ColourConfidence, unreadable: Mask) -> tuple[str, bool]:
         """The advice, and whether to refuse the picture."""
         if unreadable.mean() > reading.MAX_UNREADABLE:
-            return _advice(fit, unreadable), True
+            return advice_for(fit, unreadable), True
         if unreadable.any() and confidence.unlike[fit.active].mean() > _MUDDLED:
             return reading.too_small(fit.geometry) if confidence.coarse else reading.UNEXPLAINED, True
         if self.seen is None and len(np.unique(fit.geometry.canvas.pick(fit.labels)[~unreadable])) < 2:
@@ -148,12 +139,12 @@ class ColourReader:
             return reading.UNEXPLAINED, True
         if not unreadable.any():
             return "", False
-        return _advice(fit, unreadable) + ("" if self.cell else reading.TO_THE_CELL), False
+        return advice_for(fit, unreadable) + ("" if self.cell else reading.TO_THE_CELL), False
 
     def _start(self, picture: Array, geometry: Geometry) -> ColourFit:
         colours = self.seen
         if colours is None:
-            brightest = np.percentile(geometry.canvas.pick(geometry.view(picture, 1, grey=False)), 99.9)
+            brightest = np.percentile(geometry.canvas.pick(geometry.view(picture, 1, grey=False)), _BRIGHTEST)
             colours = self.palette * (brightest / max(self.palette.max(), 1))
         return ColourFit(picture, geometry, colours, self.spread)
 
@@ -165,17 +156,6 @@ class ColourReader:
         if self.seen is None:
             return self._taught(fit)
         return replace(self, last=fit, seen=self.seen * (fit.colours * self.seen).sum() / ((self.seen**2).sum() + 1))
-
-    def _balance(self, fit: ColourFit) -> None:
-        """Fit each colour, held near what one white balance makes of them all, so that none can pass for another."""
-        measured, weights = fit.measure()
-        palette = self.palette.astype(float)
-        terms = np.column_stack([palette, np.full(len(palette), 255)])
-        plain = np.eye(4, 3) * (weights * measured * palette).sum() / ((weights * palette**2).sum() + 1)
-        normal = terms.T @ (weights * terms) + np.diag([1000, 1000, 1000, 300])
-        balanced = terms @ (plain + np.linalg.solve(normal, terms.T @ (weights * (measured - terms @ plain))))
-        room = _BALANCE_ROOM * separations(balanced)[:, None]
-        fit.colours = np.clip(balanced + np.clip(weights * (measured - balanced), -room, room), 0, 255).astype("f4")
 
 
 def _forget_what_is_absent(fit: ColourFit) -> None:
@@ -189,30 +169,7 @@ def _forget_what_is_absent(fit: ColourFit) -> None:
 
 def _refine(fit: ColourFit) -> None:
     """The optics and colours were fitted on other pictures, perhaps of coarser detail. Let them give a little."""
-    measured, weights = fit.measure()
-    room = _REFINING_ROOM * separations(fit.colours)[:, None]
-    fit.colours = (fit.colours + np.clip(weights * (measured - fit.colours), -room, room)).astype("f4")
+    adjust(fit)
     fit.refocus()
     fit.dehaze()
-    fit.decide()
-
-
-def _expose(fit: ColourFit) -> None:
-    """Follow a change of exposure, and nothing else."""
-    measured, weights = fit.measure()
-    exposure = (weights * measured * fit.colours).sum() / ((weights * fit.colours**2).sum() + 1)
-    fit.colours = fit.colours * float(exposure)
-
-
-def _advice(fit: ColourFit, unreadable: Mask) -> str:
-    if not fit.geometry.in_frame(fit.picture)[fit.active].all():
-        return reading.CROPPED
-    if (fit.pixels[fit.active].min(axis=1) > _CLIPPED).mean() > _OVER_EXPOSED:
-        return reading.OVER_EXPOSED
-    if fit.geometry.resolution < reading.ADVISED_SCALE:
-        return reading.too_small(fit.geometry)
-    if fit.spread.blur > _SOFT:
-        return reading.BLURRED
-    if separations(fit.colours).min() < _FAINT_SIGMAS * np.sqrt(fit.noise.max()):
-        return reading.FAINT
-    return reading.COVERED if unreadable.mean() > _COVERED else reading.ALIKE
+    decide(fit)

@@ -5,9 +5,11 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from rig.camera import reading
+from rig.camera.colour_choices import choices
 from rig.camera.colour_fit import ColourFit
+from rig.camera.palette import separations
 from rig.camera.raster import Array, grow
-from rig.camera.reading import NYQUIST_SCALE
 from rig.core.screen import Mask, alike, cell_shares
 
 # Set by trial on simulated photos: no real one of a colour panel has been large enough to read.
@@ -21,17 +23,28 @@ _STRANGE = 6  # how many sigmas it may lie from its own
 _DISTINCT = 4  # how many sigmas apart two colours must be
 _CALM = 0.3  # the least that a sigma may turn out to be
 _CLEAR_VOTE = 0.15  # how far from a half a shade's share of its cell must be
+_STRANGE_SHARE = 0.5  # of the way to the nearest other colour, that it may lie from its own if that is more
+_LEAST_APART = 1e-3  # sigmas: keeps a colour's distance from itself from 0
+_UNREST_WINDOW, _CROWD_WINDOW = (9, 9), (5, 5)  # pixels
+_NEAR = 5  # pixels from a doubtful one
+
+# Set by trial on the same. They choose the advice, and nothing else.
+_CLIPPED = 250  # levels
+_OVER_EXPOSED = 0.2  # the share of clipped pixels
+_SOFT = 0.6  # panel pixels of blur
+_FAINT_SIGMAS = 10  # between the closest colours
+_COVERED = 0.05  # the share of unreadable pixels
 
 
 class ColourConfidence:
     def __init__(self, fit: ColourFit, palette: Array) -> None:
         self._fit, self._alike = fit, alike(palette[:, None], palette)
-        self._places, errors, changes = fit.choices()
+        self._places, errors, changes = choices(fit)
         self._labels = fit.labels.ravel()[self._places]
-        self._apart = np.linalg.norm(changes, axis=2) + 1e-3
+        self._apart = np.linalg.norm(changes, axis=2) + _LEAST_APART
         self._lean = (changes * errors).sum(axis=2) / self._apart**2
         self._distance = np.linalg.norm(errors, axis=1)
-        self.coarse = fit.geometry.resolution < NYQUIST_SCALE
+        self.coarse = fit.geometry.resolution < reading.NYQUIST_SCALE
 
     @cached_property
     def pixels(self) -> Mask:
@@ -62,7 +75,7 @@ class ColourConfidence:
         edges = self._fit.edges().astype("f4")
         squares = np.zeros_like(edges)
         squares.flat[self._places] = strays**2
-        total, count = (cv2.boxFilter(each, -1, (9, 9), normalize=False) for each in (edges * squares, edges))
+        total, count = (cv2.boxFilter(each, -1, _UNREST_WINDOW, normalize=False) for each in (edges * squares, edges))
         return np.asarray(
             np.maximum(_UNREST_MARGIN * np.sqrt((abs(total) + 1) / (count + 1)), _CALM).ravel()[self._places]
         )
@@ -74,15 +87,15 @@ class ColourConfidence:
         closest = aparts.argmin(axis=0), np.arange(len(self._places))
         strays = leans[closest] * np.minimum(aparts[closest], 2 * _DISTINCT)  # a plain pixel says little of a close one
         lean, apart = leans.max(axis=0), aparts[closest] / self._unrest(strays)
-        strange = self._distance / np.maximum(_STRANGE, 0.5 * aparts[closest])
+        strange = self._distance / np.maximum(_STRANGE, _STRANGE_SHARE * aparts[closest])
         doubtful, suspect = np.zeros((2, *self._fit.labels.shape), bool)
         doubtful.flat[self._places] = (lean > _LEAN) | (apart < _DISTINCT) | (strange > 1)
         suspect.flat[self._places] = (
             (lean > _SUSPECT * _LEAN) | (apart < _SUSPECT_APART * _DISTINCT) | (strange > _SUSPECT)
         )
         doubtful |= suspect & self._alone()  # it may be dust
-        crowded = cv2.blur(doubtful.astype("f4"), (5, 5)) > _CROWD
-        return np.asarray(doubtful | grow(doubtful, 5) & suspect | grow(crowded, 1) & self._near_rival(rivals))
+        crowded = cv2.blur(doubtful.astype("f4"), _CROWD_WINDOW) > _CROWD
+        return np.asarray(doubtful | grow(doubtful, _NEAR) & suspect | grow(crowded, 1) & self._near_rival(rivals))
 
     def _alone(self) -> Mask:
         sides = np.array(self._neighbours())
@@ -93,3 +106,17 @@ class ColourConfidence:
 
     def _neighbours(self) -> list[Array]:
         return [np.roll(self._fit.labels, step, axis) for step in (1, -1) for axis in (0, 1)]
+
+
+def advice_for(fit: ColourFit, unreadable: Mask) -> str:
+    if not fit.geometry.in_frame(fit.picture)[fit.active].all():
+        return reading.CROPPED
+    if (fit.pixels[fit.active].min(axis=1) > _CLIPPED).mean() > _OVER_EXPOSED:
+        return reading.OVER_EXPOSED
+    if fit.geometry.resolution < reading.ADVISED_SCALE:
+        return reading.too_small(fit.geometry)
+    if fit.spread.blur > _SOFT:
+        return reading.BLURRED
+    if separations(fit.colours).min() < _FAINT_SIGMAS * np.sqrt(fit.noise.max()):
+        return reading.FAINT
+    return reading.COVERED if unreadable.mean() > _COVERED else reading.ALIKE

@@ -10,7 +10,7 @@ import numpy as np
 from rig.camera import reading
 from rig.camera.debris import Debris
 from rig.camera.fit import PLAIN_LEAN, Fit
-from rig.camera.raster import Array, grow, pool
+from rig.camera.raster import Array, grow, islands, pool
 from rig.core.screen import Mask
 
 # Set by trial on the twelve real photos of docs/camera.md and on simulated ones, unless a line gives another reason.
@@ -25,19 +25,25 @@ _SMEARED = 0.25  # the share of unreadable edges at which a soft picture is refu
 _SHORTFALL = 0.25  # of full light, by which a leaning pixel may be dim
 _SHORTFALL_SIGMAS = 8  # or this many times what is usual
 _PATCHY = 0.07  # how far a soft picture's gain may stray from that of its row
+_STRETCH = 41  # pixels of a row, over which that is measured
+_STRIDE = 3  # samples, for speed
+_DARKEST = 10  # the percentile that stands for a dark pixel
+_MAX_SLIP = 2  # pixels
 _NEAR_GLOW = 0.55  # of full light, one pixel from a clipped one
 _FAR_GLOW = 0.22  # two pixels from it
+_SLIGHT_LEAN = PLAIN_LEAN / 2
 _WRONG_LEAN = 0.6  # past here no second opinion can save it
 _UNDECIDED = 0.12  # how near to a half the second opinion may not be
 _MUDDLE = 0.33  # the root mean square lean of a patch that is not explained at all
-_CROWD = 0.025  # the share of doubtful pixels at which their neighbours are suspect
+_PATCH = (5, 5)  # pixels
 _MIN_CONTRAST = 0.1  # between a pixel lit and dark, as a share of full light
 _MIN_SATURATED_CONTRAST = 0.25  # the same, where the optics are only roughly known
 _MIN_SIGMAS = 7  # the least contrast, in units of the noise
 _FULL_CONTRAST = 0.6  # under this, a lean is magnified by how little it takes
-_MIN_SPILL = 10  # pixels
+_MIN_SPILL = 10  # glowing places beside the panel, at which a shift of the grid is tried
 _MIN_SCALE = 1.15  # camera pixels to a panel pixel; the least that has been read is 1.4
 _MIN_GAIN = 20  # grey levels
+_NO_GAIN = 10  # grey levels, under which nothing is taken to be lit
 _SOFT = 0.47  # panel pixels of blur
 _MAX_BLUR = 0.62  # panel pixels
 
@@ -47,12 +53,12 @@ class Confidence:
         """`scores` is the equaliser's opinion. `earlier` is the debris in another frame of the same video."""
         self.fit, self._active = fit, fit.geometry.canvas.active
         lean, contrast = fit.evidence()
-        noise = _SIGMAS_PER_MEAN * float(np.abs(fit.seen - fit.grey)[::3, ::3].clip(max=_MAX_NOISE).mean())
+        noise = _SIGMAS_PER_MEAN * float(np.abs(fit.seen - fit.grey)[::_STRIDE, ::_STRIDE].clip(max=_MAX_NOISE).mean())
         self.debris = Debris.of(fit, earlier)
         self.lit = fit.lit & ~self.debris.certain
         self._lean = lean * (self._active & ~self.debris.certain)
         self._light = fit.lit | (lean > _GLOWING) & ~self._active
-        self._washed_out = pool(fit.levels.gain) < max(_MIN_GAIN / 2, _WASHED_OUT * fit.gain)
+        self._washed_out = pool(fit.levels.gain) < max(_NO_GAIN, _WASHED_OUT * fit.gain)
         self._unexplained = self._lean * np.minimum(contrast / _FULL_CONTRAST, 1)
         self._hidden = contrast < (_MIN_SATURATED_CONTRAST if fit.optics.saturated else _MIN_CONTRAST)
         self._noisy = noise * _MIN_SIGMAS > contrast.max()
@@ -68,7 +74,7 @@ class Confidence:
     def foreign(self) -> Mask:
         """Patches that do not look like pixels, with the insides of the bright shapes that they border."""
         leaning = np.minimum(np.abs(self._unexplained), 1) ** 2
-        muddle = grow(cv2.blur(leaning, (5, 5)) > _MUDDLE**2, 1)
+        muddle = grow(cv2.blur(leaning, _PATCH) > _MUDDLE**2, 1)
         if not muddle.any():
             return muddle
         lit = self.fit.lit
@@ -79,27 +85,20 @@ class Confidence:
     def unreadable(self) -> Mask:
         unreadable = self._unsure | self._hidden | self._washed_out | self.foreign | ~self.fit.clear
         unreadable |= self.debris.suspected
-        beyond = self._light & ~self._active & grow(self._active, 1)
-        if beyond.sum() >= 2 * _MIN_SPILL:  # the grid is out of place
-            unreadable |= grow(beyond, 2)
         if (unreadable & self._active).any():  # it cannot pass now, so more doubt costs nothing
             unreadable |= self.debris.questionable
+            _, parts = islands(~(unreadable & self._active))
+            unreadable |= parts != parts[0, 0]  # a pocket within a reflection may be only its brightest part
         return np.asarray(unreadable & self._active)
 
     @cached_property
-    def slip(self) -> tuple[int, int] | None:
+    def slip(self) -> tuple[int, ...] | None:
         """If pixels glow just outside the panel, the least shift of the grid, across and down, that takes them in."""
         if (self._light & ~self._active).sum() < _MIN_SPILL:
             return None
-        shifts = sorted(product(range(-2, 3), range(-2, 3)), key=lambda shift: math.hypot(*shift))
+        shifts = sorted(product(range(-_MAX_SLIP, _MAX_SLIP + 1), repeat=2), key=lambda shift: math.hypot(*shift))
         inside = (shift for shift in shifts if np.roll(self._active, shift, axis=(1, 0))[self._light].all())
         return next(inside, None)
-
-    def heed(self, rivals: list[Mask]) -> None:
-        """Where doubts crowd together, doubt also every pixel that leans, or that another explanation disputes."""
-        crowded = cv2.blur((self._unsure | self._hidden).astype("f4") * self._active, (15, 15)) > _CROWD
-        disputed = (self._lean > PLAIN_LEAN) | (np.array(rivals) != self.fit.lit).any(axis=0)
-        self.unreadable |= grow(crowded, 3) & disputed & ~self.debris.certain
 
     def verdict(self, known: bool) -> tuple[str, bool]:
         """The advice, and whether to refuse the picture. Only a panel that is `known` to be there may be all dark."""
@@ -107,7 +106,7 @@ class Confidence:
         lit, blur = self.lit, self._blur
         if fit.geometry.resolution < _MIN_SCALE:
             return reading.too_small(fit.geometry), True
-        if not known and (not lit.any() or fit.gain < _MIN_GAIN / 2):
+        if not known and (not lit.any() or fit.gain < _NO_GAIN):
             return reading.ABSENT, True
         if fit.gain < _MIN_GAIN or self._noisy:
             return reading.FAINT, True
@@ -136,19 +135,17 @@ class Confidence:
             return np.asarray(leaning)
         shortfall = np.maximum(1 - scores, 0) * lit
         usual = np.sqrt((shortfall**2).sum() / max(lit.sum(), 1))
-        dim = leaning & (
-            shortfall > max(_SHORTFALL, _SHORTFALL_SIGMAS * usual)
-        )  # so much dimmer than the rest that it may be dust
+        dim = leaning & (shortfall > max(_SHORTFALL, _SHORTFALL_SIGMAS * usual))  # it may be dust
         return np.asarray((self._lean > _WRONG_LEAN) | (abs(scores - 0.5) < _UNDECIDED) | dim)
 
     def _confounded(self) -> Mask:
         """Where the fitted levels could have made up for a wrong pixel."""
-        lit, leaning = self.fit.lit, self._lean > PLAIN_LEAN / 2
+        lit, leaning = self.fit.lit, self._lean > _SLIGHT_LEAN
         # A row with nothing lit has no level of its own, so at a scan band's edge it can lose a line that crosses it.
         confounded = leaning & np.roll(lit, 1, axis=0) & np.roll(lit, -1, axis=0) & ~lit.any(axis=1, keepdims=True)
         if self._blur > _SOFT:  # a wrong pixel then passes all too well for a dimmer or brighter patch
             gain = pool(self.fit.levels.gain)
-            patchy = np.abs(gain / cv2.blur(gain, (41, 1)) - 1) > _PATCHY
+            patchy = np.abs(gain / cv2.blur(gain, (_STRETCH, 1)) - 1) > _PATCHY
             confounded |= (leaning | patchy) & grow(lit, 1)
         return np.asarray(confounded)
 
@@ -158,7 +155,7 @@ class Confidence:
         if not lit.any() or np.median(pixels[lit]) < reading.CLIPPED:
             return False
         near, far = grow(lit, 1), grow(lit, 2)
-        dark = np.percentile(pixels, 10)
+        dark = np.percentile(pixels, _DARKEST)
         glows = [np.median(pixels[ring] - dark) / (255 - dark + 1) for ring in (near & ~lit, far & ~near)]
         return bool(glows[0] > _NEAR_GLOW or glows[1] > _FAR_GLOW)
 

@@ -31,8 +31,11 @@ _NOTHING_TO_GO_BY = (
     "a panel's edges are dark and it has no up, so it cannot be found unaided: "
     "give its corners (--corners) or a picture of a screen that it shows (--like)"
 )
+# Chosen to keep a long search for the panel cheap.
 _LOOK_EVERY = 0.3  # seconds, at the start of a video
 _LOOK_AT_LEAST_EVERY = 2.0
+_LOOK_AFTER = 1 / 8  # of the time that has passed
+_OPENING = 9  # frames after the first, enough for scan bands to show
 
 
 def decode(path: Path, panel: PanelSpec, corners: ArrayLike | None = None, like: Like = None) -> Iterator[Screen]:
@@ -103,8 +106,8 @@ def _first_sight(path: Path, acquisition: Acquisition) -> tuple[list[Shot], Read
         _check(picture, acquisition)
         reading = acquisition.read(picture, thorough=looks.bit_count() <= 1)
         if reading is not None and not reading.refused:
-            return [Shot(*frame, reading.geometry) for frame in ((seconds, picture), *islice(video, 9))], reading
+            return [Shot(*frame, reading.geometry) for frame in ((seconds, picture), *islice(video, _OPENING))], reading
         if failure is None or reading is not None:
             failure = refusal(picture, reading)
-        looks, due = looks + 1, seconds + min(max(_LOOK_EVERY, seconds / 8), _LOOK_AT_LEAST_EVERY)
+        looks, due = looks + 1, seconds + min(max(_LOOK_EVERY, seconds * _LOOK_AFTER), _LOOK_AT_LEAST_EVERY)
     raise failure or CannotSee(NOT_FOUND)

@@ -8,9 +8,8 @@ import numpy as np
 
 from rig.camera.footage import jpeg
 from rig.camera.geometry import Closeup, Geometry
-from rig.camera.lattice import snap
-from rig.camera.locator import Hint, find
-from rig.camera.raster import FINE, Array, to_grey
+from rig.camera.locator import find
+from rig.camera.raster import FINE, Array
 from rig.camera.reading import BANDED, LOST, Reading, gaps, with_gaps
 from rig.camera.settle import Sighting
 from rig.camera.stills import BandedStill, ColourStill, Shot, Still, deeply_banded
@@ -18,15 +17,13 @@ from rig.camera.tracking import Surroundings
 from rig.core.screen import Screen
 
 # Set by trial on simulated video: no real one has been tried.
-_RECOGNISED = 0.75  # the likeness at which the last screen is taken to be found again
 _JOLT = 8  # panel pixels in a frame: such a move is not expected to go on
-_WORSE = 1.4  # times the last misfit, at which the grid may have slipped
-_BETTER = 0.9  # times its misfit, at which a second reading replaces the first
-
 _SETTLED = 0.1  # panel pixels
 _SLIP = 0.4  # a correction of more panel pixels than this might be the screen's content moving, not the camera
-_FAR = 3  # panel pixels
 _MANY = 30  # pixels
+_SOME = 10  # unreadable pixels, past which a fleeting still is not believed at all
+_STEPS = 4  # of aligning a frame
+_FIRST_WAIT, _BACKING_OFF, _LONGEST_WAIT = 0.03, 1.5, 1  # seconds, times and seconds, between searches that fail
 _FEW_FRAMES = 2
 _ALL_ROWS_SEEN = 7  # frames, after which deep scan bands have surely left every row
 
@@ -35,7 +32,6 @@ class Follower:
     def __init__(self, hints: Sequence[Screen], opening: Sequence[Shot], reading: Reading) -> None:
         """`opening` is a frame that has been read, and a few that follow it."""
         self._hints, self._reader, self._known = hints, reading.reader, reading.screen
-        self._misfit = reading.misfit
         self._kind: type[Still] = ColourStill if self._reader.coloured else Still
         if self._kind is Still and deeply_banded([self._view(shot) for shot in opening], self._reader.step):
             self._kind = BandedStill
@@ -87,11 +83,6 @@ class Follower:
             if shot.geometry.distance(guess.geometry) > _SLIP or (placed and changed > _MANY):
                 shot, view = guess, self._view(guess)
                 changed = self._still.changes(view, seconds)
-            if placed and changed > _MANY and placed.distance(self._anchor.geometry) > _FAR:
-                # So far from the anchor, the surroundings have shifted against the panel, which is nearer or further.
-                likeness, refined = Hint(self._known, placed.canvas).settle(to_grey(picture), placed)
-                if likeness > _RECOGNISED and refined.distance(placed) > _SLIP:
-                    shot, view, changed = self._settle(replace(guess, geometry=refined))
         smooth = _SETTLED < shot.geometry.distance(last) < _JOLT and not self._lost
         self._drift = shot.geometry.homography @ np.linalg.inv(last.homography) if smooth else np.eye(3)
         return shot, view, changed
@@ -99,7 +90,7 @@ class Follower:
     def _settle(self, guess: Shot) -> tuple[Shot, Array, int]:
         """Align a frame with the still by the screen's own content."""
         geometry, closeup = guess.geometry, Closeup(guess.picture, guess.geometry, grey=not self._reader.coloured)
-        for _ in range(4):
+        for _ in range(_STEPS):
             view, before = closeup.view(geometry), geometry
             geometry = geometry.moved(self._still.correction(view))
             if geometry.distance(before) < _SETTLED:
@@ -115,7 +106,7 @@ class Follower:
         if by_content is None and guess.seconds >= self._search_at:
             found = find(guess.picture, [self._known, *self._hints], [guess.geometry.canvas], thorough=False)
             by_content = found[0] if found else None
-            self._patience = 0 if found else min(1.5 * self._patience + 0.03, 1)
+            self._patience = 0 if found else min(_BACKING_OFF * self._patience + _FIRST_WAIT, _LONGEST_WAIT)
             self._search_at = guess.seconds + self._patience
         return self._still.last.geometry if by_content and self._scrolled(by_content) else by_content
 
@@ -132,17 +123,9 @@ class Follower:
         still, geometry = self._still, following.geometry
         few = still.count <= _FEW_FRAMES
         within = replace(Geometry.of_view(geometry.canvas), detail=geometry.scale / FINE)
-        picture = still.picture()
-        reading = self._reader.read(picture, within, quick=few or self._was_lost)
-        if (
-            not few
-            and not self._was_lost
-            and (reading.misfit > _WORSE * self._misfit or gaps(reading.screen).sum() > _MANY)
-        ):
-            again = self._reader.read(picture, snap(picture, within))  # in case the grid has slipped
-            reading = again if again.misfit < _BETTER * reading.misfit and not again.advice else reading
+        reading = self._reader.read(still.picture(), within, quick=few or self._was_lost)
         unread, said = gaps(reading.screen), reading.advice
-        if reading.refused or (few and unread.sum() > _MANY / 3) or (self._was_lost and unread.any()):
+        if reading.refused or (few and unread.sum() > _SOME) or (self._was_lost and unread.any()):
             unread, said = np.ones_like(unread), said if reading.refused or not self._was_lost else LOST
         elif self._kind is BandedStill and still.count < _ALL_ROWS_SEEN:
             unread = unread | ~reading.screen.lit().any(axis=1, keepdims=True) | (still.count <= _FEW_FRAMES + 1)
@@ -150,9 +133,10 @@ class Follower:
         elif (not few and unread.sum() <= _MANY) or (not said and reading.geometry.distance(within) < _SLIP / 2):
             self._known = reading.screen
             if not few:
-                self._reader, self._misfit = reading.reader, reading.misfit
+                self._reader = reading.reader
+            found = reading.geometry if reading.screen.lit().any() else within  # or else dust has placed the grid
             self._anchor, following = (
-                replace(shot, geometry=shot.geometry.corrected(reading.geometry)) for shot in (still.last, following)
+                replace(shot, geometry=shot.geometry.corrected(found)) for shot in (still.last, following)
             )
             self._surroundings = None
         photo = partial(jpeg, still.last.picture, still.last.geometry)

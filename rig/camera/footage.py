@@ -15,10 +15,13 @@ from rig.core.errors import BadInput
 
 MAX_PHOTO_PIXELS = 110_000_000
 MAX_FRAME_PIXELS = 8192 * 4320
+_MAX_SIDE = 32_000  # OpenCV remaps no picture with a side past 32,767
 _VIDEO_SUFFIXES = (".mp4", ".mov", ".avi", ".mkv", ".webm")
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"mif2", b"msf1", b"avif")
 _USUAL_FRAME = 1 / 30  # seconds
 _EVIDENCE_SIDE = 1600
+_EVIDENCE_QUALITY = 90
+_OUTLINE = 1.06  # times the panel's size, so that the line hides none of it
 _STRIP = 256  # rows of a photo that are converted at a time
 # What each value of EXIF's Orientation asks for (CIPA DC-008, 4.6.4): to transpose, and then OpenCV's code for a flip.
 _TRANSPOSED = (5, 6, 7, 8)
@@ -82,9 +85,9 @@ def jpeg(picture: Array, geometry: Geometry | None = None) -> bytes:
     size = [max(1, round(side * shrink)) for side in picture.shape[1::-1]]
     small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
     if geometry is not None:
-        outline = geometry.project(geometry.canvas.outline * 1.06) * shrink
+        outline = geometry.project(geometry.canvas.outline * _OUTLINE) * shrink
         cv2.polylines(small, [outline.round().astype(np.int32)], True, (255, 0, 255), 1, cv2.LINE_AA)
-    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
+    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, _EVIDENCE_QUALITY])[1].tobytes()
 
 
 def _bgr(image: Image.Image) -> Array:
@@ -111,7 +114,7 @@ def _refuse_heif(path: Path) -> None:
 
 
 def _limit(path: Path, size: tuple[int, int], pixels: int) -> None:
-    if size[0] * size[1] > pixels or max(size) > 32000:
+    if size[0] * size[1] > pixels or max(size) > _MAX_SIDE:
         raise BadInput(
-            f"{path}: {size[0]}x{size[1]} is past the limit of {pixels // 10**6} megapixels and 32,000 a side"
+            f"{path}: {size[0]}x{size[1]} is past the limit of {pixels // 10**6} megapixels and {_MAX_SIDE:,} a side"
         )

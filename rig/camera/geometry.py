@@ -13,6 +13,18 @@ from rig.camera.canvas import MARGIN, MOTIONS, RIGID, Canvas, grid, motions, mot
 from rig.camera.raster import FINE, Array, to_grey
 from rig.core.screen import Mask
 
+# Far outside what can be read, so that they only stop a search that has gone astray.
+_MIN_PITCH, _MAX_PITCH = 0.3, 250  # the picture's pixels to a panel pixel
+_MAX_SLANT = 3.5  # the longest pitch over the shortest
+
+# Set by trial on simulated photos. A spacing is the picture's pixels between two samples of a view.
+_HALVED_ABOVE, _BLURRED_ABOVE, _WIDELY_ABOVE = 4, 1.5, 3  # spacings: a wider one would alias
+_BLUR = 0.4  # of the spacing
+_NARROW_TAPS, _WIDE_TAPS = (3, 3), (5, 5)
+_LINEAR_ABOVE = 1.25  # the spacing above which cubic interpolation adds nothing
+_BORDER = 4  # the picture's pixels, that interpolation reaches
+_MAX_POINTS = 100  # at which a distance is measured
+
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
@@ -57,7 +69,8 @@ class Geometry:
         following = np.roll(sides, -1, axis=0)
         pitches = np.hypot(*sides.T) / ((self.canvas.width, self.canvas.rows) * 2)
         turns = sides[:, 0] * following[:, 1] - sides[:, 1] * following[:, 0]
-        return bool((turns > 0).all() and pitches.min() > 0.3 and pitches.max() < min(3.5 * pitches.min(), 250))
+        shortest, longest = pitches.min(), pitches.max()
+        return bool((turns > 0).all() and shortest > _MIN_PITCH and longest < min(_MAX_SLANT * shortest, _MAX_PITCH))
 
     def project(self, points: Array) -> Array:
         """Where N x 2 points in the panel's own units lie in the picture."""
@@ -67,7 +80,7 @@ class Geometry:
         """The mean distance from another geometry in panel pixels: at the corners, or `among` some of a screen's."""
         if among is None:
             return float(np.hypot(*(self.corners - other.corners).T).sum()) / 4 / self.scale
-        places = np.argwhere(among)[:: among.sum() // 100 + 1, ::-1]
+        places = np.argwhere(among)[:: among.sum() // _MAX_POINTS + 1, ::-1]
         if not len(places):
             return 0
         points = ((places + 0.5) / among.shape[::-1] * 2 - 1) * self.canvas.outline[2]
@@ -114,19 +127,20 @@ class Closeup:
     """The part of a picture round a panel, made ready for views from geometries that differ a little."""
 
     def __init__(self, picture: Array, near: Geometry, fine: int = FINE, *, grey: bool = True) -> None:
-        size, slack = np.array(picture.shape[1::-1]), 2 * MARGIN * near.scale + 4
+        size, slack = np.array(picture.shape[1::-1]), 2 * MARGIN * near.scale + _BORDER
         left, top = np.clip(near.corners.min(axis=0) - slack, 0, size - 1).astype(int)
         right, bottom = np.clip(near.corners.max(axis=0) + slack, (left + 1, top + 1), size).astype(int)
         part = to_grey(picture[top:bottom, left:right]) if grey else picture[top:bottom, left:right]
         spacing = near.scale / fine
         halved = np.eye(3)
-        while spacing > 4 and min(part.shape[:2]) > 1:
+        while spacing > _HALVED_ABOVE and min(part.shape[:2]) > 1:
             part, spacing, halved = cv2.pyrDown(part), spacing / 2, halved @ np.diag([0.5, 0.5, 1])
-        if spacing > 1.5:
-            part = cv2.GaussianBlur(part, (3 if spacing < 3 else 5,) * 2, 0.4 * np.sqrt(spacing**2 - 1.5))
+        if spacing > _BLURRED_ABOVE:
+            taps = _NARROW_TAPS if spacing < _WIDELY_ABOVE else _WIDE_TAPS
+            part = cv2.GaussianBlur(part, taps, _BLUR * np.sqrt(spacing**2 - _BLURRED_ABOVE))
         self._part, self._fine = part, fine
         self._inwards = halved @ np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]])
-        self._method = cv2.INTER_LINEAR if spacing > 1.25 else cv2.INTER_CUBIC
+        self._method = cv2.INTER_LINEAR if spacing > _LINEAR_ABOVE else cv2.INTER_CUBIC
 
     def view(self, geometry: Geometry) -> Array:
         points = _bent_grid(geometry.canvas, geometry.bend, self._fine)

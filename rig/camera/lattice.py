@@ -7,13 +7,17 @@ import numpy as np
 
 from rig.camera.canvas import RIGID, Canvas, grid, motions_at
 from rig.camera.geometry import Geometry
-from rig.camera.raster import Array
+from rig.camera.raster import TINY, Array
 
-_FINE = 4
+# Set by trial on the real photos of docs/camera.md and on simulated ones.
+_FINE = 4  # samples to a pixel: the fewest that show the phase of an edge
 _BLOCK = 4  # panel pixels over which the grid's phase is taken as constant
 # What is tried, in panel pixels: each pair of errors of perspective, and each stretch or shear along each axis.
 _PERSPECTIVES = np.array(list(product(np.arange(-2.5, 2.6, 0.25), np.arange(-2.5, 2.6, 0.5))))
 _TILTS = np.arange(-2.5, 2.6, 0.125)
+_PERSPECTIVE_WEIGHT = 1 / 4  # of an error of perspective against one of stretch or shear
+_RELUCTANCE = 0.03  # the agreement that is given up for each pixel of error, squared
+_MOST_SHRINKING = 0.25  # pixels, by which a lit shape may look smaller than it is
 _TURN = 2j * np.pi
 
 
@@ -37,20 +41,21 @@ class _Axis:
         wave = np.expand_dims(np.exp(_TURN * (np.arange(view.shape[1 - axis]) + 0.5) / _FINE).astype("c8"), axis)
         edges = [(np.maximum(sign * slope, 0) ** 2 * wave)[..., None].view("f4") for sign in (1, -1)]
         phases = np.array([_blocks(edge, canvas).view("c8")[..., 0] for edge in edges])
-        phases /= np.sqrt(np.abs(phases) + 1e-6)
+        phases /= np.sqrt(np.abs(phases) + TINY)
         self._x, self._y = x, y
         self._curves = np.tensordot(_PERSPECTIVES.astype("f4"), curves, 1)
         self._curves -= _at_corners(self._curves)[:, None, None]
         across, down = (np.exp(-_TURN * np.outer(line, _TILTS)).astype("c8") for line in (x[0], y[:, 0]))
         self._sums = down.T @ (phases[:, None] * np.exp(np.complex64(-_TURN) * self._curves)) @ across
-        size = (_PERSPECTIVES**2).sum(axis=1)[:, None, None] / 4 + _TILTS[:, None] ** 2 + _TILTS**2
-        self.agreement = np.abs(self._sums).sum(axis=0) / (np.abs(phases).sum() + 1e-6) / (1 + 0.03 * size)
+        size = (_PERSPECTIVES**2).sum(axis=1)[:, None, None] * _PERSPECTIVE_WEIGHT + _TILTS[:, None] ** 2 + _TILTS**2
+        self.agreement = np.abs(self._sums).sum(axis=0) / (np.abs(phases).sum() + TINY) / (1 + _RELUCTANCE * size)
 
     def errors(self, perspective: int) -> Array:
         """How far each block's edges lie from the grid."""
         row, column = divmod(int(self.agreement[perspective].argmax()), len(_TILTS))
         rising, falling = np.angle(self._sums[:, perspective, row, column]) / (2 * np.pi)
-        bloom = (falling - rising + 0.25) % 1 - 0.25  # light only spreads, so it parts the two kinds of edge one way
+        # Light only spreads, so it parts the two kinds of edge one way.
+        bloom = (falling - rising + _MOST_SHRINKING) % 1 - _MOST_SHRINKING
         offset = rising + bloom / 2
         plane = _TILTS[row] * self._y + _TILTS[column] * self._x
         return np.asarray(self._curves[perspective] + plane + offset - np.round(offset))

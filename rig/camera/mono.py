@@ -86,12 +86,10 @@ class MonoReader:
                 fits[-1].explain()
                 if (confidence := Confidence(fits[-1], earlier=self.debris)).plain:
                     return confidence
-        rivals, fit = [fit.lit for fit in fits], min(fits, key=lambda fit: fit.misfit)
+        fit = min(fits, key=lambda fit: fit.misfit)
         for _ in range(_OPINIONS):
             scores = equaliser.scores(fit)
             if not fit.show((scores > 0.5) & geometry.canvas.active):
                 break
             fit.refocus()
-        confidence = Confidence(fit, scores, self.debris)
-        confidence.heed(rivals)
-        return confidence
+        return Confidence(fit, scores, self.debris)

@@ -11,10 +11,10 @@ from rig.camera.geometry import Geometry
 from rig.camera.raster import Array
 from rig.core.screen import Format, Mask, Screen
 
-ADVISED_SCALE = 3  # camera pixels to a panel pixel
+ADVISED_SCALE = 3  # camera pixels to a panel pixel: from here, nearly all simulated photos of an OLED are exact
 NYQUIST_SCALE = 2  # with fewer, the camera cannot resolve every edge
-CLIPPED = 245  # the grey above which more light may not show
-MAX_UNREADABLE = 1 / 3  # of the panel, past which a picture is refused
+CLIPPED = 245  # the grey above which more light may not show: JPEG leaves clipped areas a little under 255
+MAX_UNREADABLE = 1 / 3  # of the panel, past which a picture is refused: a choice, and no pixel depends on it
 
 ABSENT = "no lit panel is in view: power it, uncover it, and point the camera at it"
 CROPPED = "part of the panel is outside the picture: move the camera back, or centre it"

@@ -6,9 +6,15 @@ import numpy as np
 from rig.camera.canvas import MOTIONS, Canvas, motions
 from rig.camera.raster import FINE, Array
 
+# Set by trial on the real photos of docs/camera.md and on simulated ones.
 # How much of each motion is plausible in one step, in panel pixels. It holds still what sparse content leaves free.
 _SLACK = np.array([1, 1, 1, 1, 1, 1, 0.5, 0.5, 0.2, 0.2, 0.2, 0.5])
 _MAX_EDGES = 5000
+_EDGE = 0.01  # of the steepest slope squared
+_SPREAD = 1.5  # times the mean residual
+_LEAST_SPREAD = 1e-3
+_OUTLIER = 2  # spreads
+_CLUMP = 2 * FINE  # samples: errors come in clumps this wide, so a sample counts for less than one
 
 
 def edges(predicted: Array, canvas: Canvas, count: int = MOTIONS, weights: Array | None = None) -> tuple[Array, Array]:
@@ -19,7 +25,7 @@ def edges(predicted: Array, canvas: Canvas, count: int = MOTIONS, weights: Array
     if weights is not None:
         across, down = across * weights.ravel(), down * weights.ravel()
     strength = across * across + down * down
-    chosen = np.flatnonzero(strength > 0.01 * strength.max())
+    chosen = np.flatnonzero(strength > _EDGE * strength.max())
     chosen = chosen[:: len(chosen) // _MAX_EDGES + 1]
     fields = motions(canvas, fine)[:count].reshape(count, -1, 2).take(chosen, axis=1)
     return chosen, -(fields[..., 0] * across[chosen] + fields[..., 1] * down[chosen])
@@ -27,9 +33,9 @@ def edges(predicted: Array, canvas: Canvas, count: int = MOTIONS, weights: Array
 
 def solve(slopes: Array, residual: Array, slack: Array) -> Array:
     """The step that best explains a residual, ignoring outliers. Each unknown is held to about its `slack`."""
-    spread = 1.5 * float(np.abs(residual).mean()) + 1e-3 if len(residual) else 1.0
-    weighted = slopes / (1 + (residual / (2 * spread)) ** 2)
-    stiffness = (FINE * 2 * spread / slack) ** 2  # errors come in clumps, so a sample counts for less than one
+    spread = _SPREAD * float(np.abs(residual).mean()) + _LEAST_SPREAD if len(residual) else 1.0
+    weighted = slopes / (1 + (residual / (_OUTLIER * spread)) ** 2)
+    stiffness = (_CLUMP * spread / slack) ** 2
     normal = weighted @ slopes.T + np.diag(stiffness)
     return np.asarray(np.linalg.solve(normal, weighted @ residual))
 

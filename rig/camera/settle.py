@@ -10,9 +10,10 @@ import numpy as np
 from rig.camera.reading import gaps, turned, with_gaps
 from rig.core.screen import Format, Mask, Screen
 
-BLINK = 0.2  # seconds for which a pixel may go unread without that being reported
+BLINK = 0.2  # seconds for which a pixel may go unread without that being reported: the time of 6 usual frames
 WRITING = 0.12  # seconds that a write may take: an SSD1306 needs 0.1 on a slow I2C bus
-_PAGE = 8
+_PAGE = 8  # rows in each byte of a mono panel
+_BLENDED = 2  # frames that one exposure can straddle
 _CUT_SHORT = "the video ends while the screen is changing: film for a moment longer"
 
 
@@ -91,7 +92,7 @@ def _half_written(old: Screen, middle: Sighting, new: Screen) -> bool:
         return middle.screen.unreadable is not None
     if (written & unwritten & ~old.differences(new)).any():
         return False  # it shows something of its own
-    if middle.frames <= 2 and (middle.screen.unreadable is not None or (written & unwritten).any()):
+    if middle.frames <= _BLENDED and (middle.screen.unreadable is not None or (written & unwritten).any()):
         return True  # the exposure blended the two
     rows, columns = np.mgrid[: new.height, : new.width]
     if middle.frames > 1:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import cv2
 import numpy as np
 
 from rig.camera.raster import Array, blur
-from rig.core.screen import Screen
+from rig.core.screen import Format, Screen
 
 Tint = tuple[float, float, float]  # linear light: blue, green, red
 
@@ -88,24 +88,28 @@ class Scene:
 
     def photograph(self, screen: Screen, rng: np.random.Generator, before: Screen | None = None) -> Array:
         """A BGR photo. Given the screen `before`, it is caught while one is being written over the other."""
-        light = (screen.rgb()[..., ::-1] / np.float32(255)) ** np.float32(2.2)
+        light = _light(screen)
         if before is not None:
-            old = (before.rgb()[..., ::-1] / np.float32(255)) ** np.float32(2.2)
-            page = np.arange(screen.height) // 8 * 8 / screen.height
+            old, page = _light(before), np.arange(screen.height) // 8 * 8 / screen.height
             written = np.clip(rng.uniform(0.3, 1.7) - page, 0, 1).astype("f4")[:, None, None]
             light = old + (light - old) * written
         banded = (np.arange(screen.height) / screen.height + rng.random()) % 1 < 0.3
         light[banded] *= 1 - self.bands
-        glow = cv2.remap(self._glow(light), *self._places, cv2.INTER_LINEAR)
-        linear = blur(cv2.add(cv2.multiply(glow, self._falloff), self._ambient), self.focus)
-        grey = cv2.pow(np.clip(linear, 0, 1), 1 / 2.2)
-        grey = cv2.addWeighted(grey, 255 * (1 + self.sharpening), blur(grey, 1.5), -255 * self.sharpening, 0)
-        grey += rng.standard_normal(grey.shape[:2], "f4")[..., None] * np.float32(self.noise)
-        photo = np.clip(grey + 0.5, 0, 255).astype(np.uint8)
+        steady = before is None and not self.bands
+        grey = _steady(self, screen.format, bytes(screen.data)) if steady else self._expose(light)
+        noise = rng.standard_normal(grey.shape[:2], "f4")[..., None] * np.float32(self.noise)
+        photo = np.clip(grey + noise + 0.5, 0, 255).astype(np.uint8)
         if self.quality:
             compressed = cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, self.quality])[1]
             photo = cv2.imdecode(compressed, cv2.IMREAD_COLOR)
         return np.asarray(photo)
+
+    def _expose(self, light: Array) -> Array:
+        """The photo's levels, before noise."""
+        glow = cv2.remap(self._glow(light), *self._places, cv2.INTER_LINEAR)
+        linear = blur(cv2.add(cv2.multiply(glow, self._falloff), self._ambient), self.focus)
+        grey = cv2.pow(np.clip(linear, 0, 1), 1 / 2.2)
+        return cv2.addWeighted(grey, 255 * (1 + self.sharpening), blur(grey, 1.5), -255 * self.sharpening, 0)
 
     def _glow(self, light: Array) -> Array:
         """The light that leaves the glass, at `_GRAIN` samples to a pixel."""
@@ -161,6 +165,16 @@ class Scene:
         """What the camera sees with the panel off."""
         desk, origin = _desk(self.size, self.dust, self.glare, self.seed)
         return cv2.remap(desk, (self._plane + origin) * 2, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+
+
+def _light(screen: Screen) -> Array:
+    return np.asarray((screen.rgb()[..., ::-1] / np.float32(255)) ** np.float32(2.2))
+
+
+@lru_cache(maxsize=1)
+def _steady(scene: Scene, packing: Format, data: bytes) -> Array:
+    """A camera takes many frames of one screen, and without scan bands only their noise differs."""
+    return scene._expose(_light(Screen(*scene.size, packing, data)))
 
 
 def _desk(size: tuple[int, int], dust: int, glare: float, seed: int) -> tuple[Array, int]:

@@ -23,6 +23,14 @@ _FAINTER = 0.8  # of a row's light in the other view
 _CHANGE = 0.45  # of the least step that a pixel makes
 _STUDIED_AT = (3, 16, 128)  # frames
 _DEEP = 0.55  # a scan band that leaves less of a row's grey than this can hide its pixels
+_GLOW, _DIM, _LIT = 0.1, 0.2, 0.3  # of a step: light that is only noise, that is only spilt, and that is a pixel's
+_SAME_PIXEL = 4  # the ratio of two greys, within which a band may explain it
+_BAND_PRIOR = 0.05  # steps squared: holds a dark row's band at none
+_LEAST_CONTRAST = 50  # grey levels
+_STRIDE = 5  # pixels, for speed
+_BAND_ROWS = 7  # over which a band is looked for
+_DIP = 0.45  # of their light, that those rows fall to
+_DIP_ROWS, _DIP_FRAMES = 4, 3  # how many such rows, in how many frames, show deep bands
 
 
 @dataclass(frozen=True)
@@ -61,12 +69,13 @@ class Still:
     def changes(self, view: Array, seconds: float) -> int:
         """How many pixels of a view differ from this one's, whatever the exposure and any shallow scan bands."""
         now, before, step = pool(view) - self._dark, pool(self.mean) - self._dark, self._step
-        kept = before * ((before > 0.3 * step) & (now > 0.25 * before) & (now < 4 * before))
-        band = ((kept * now).sum(axis=1) + 0.05 * step**2) / ((kept * before).sum(axis=1) + 0.05 * step**2)
+        kept = before * ((before > _LIT * step) & (now > before / _SAME_PIXEL) & (now < _SAME_PIXEL * before))
+        prior = _BAND_PRIOR * step**2
+        band = ((kept * now).sum(axis=1) + prior) / ((kept * before).sum(axis=1) + prior)
         return int(self._beyond_noise(now - before * band[:, None]).sum())
 
     def _beyond_noise(self, difference: Array, allowance: Array | float = 0) -> Array:
-        excess = np.abs(difference - np.median(difference[::5, ::5])) - allowance
+        excess = np.abs(difference - np.median(difference[::_STRIDE, ::_STRIDE])) - allowance
         return np.asarray(self._active & (excess > _CHANGE * self._step))
 
     def _blend(self, view: Array) -> None:
@@ -74,7 +83,7 @@ class Still:
 
     def _study(self) -> None:
         canvas, grey = self.last.geometry.canvas, to_grey(self.mean)
-        self._contrast = max(float(np.ptp(grey)), 50)
+        self._contrast = max(float(np.ptp(grey)), _LEAST_CONTRAST)
         self._edges, self._slopes = registration.edges(grey / self._contrast, canvas, RIGID)
         self._on_edges = grey.ravel()[self._edges]
         self._dark = backdrop(pool(grey), canvas)
@@ -127,16 +136,16 @@ class BandedStill(Still):
     def _compare(self, view: Array) -> tuple[Array, Array, Array, Array]:
         """The light of a view's pixels and of this one's, and which rows of the view are fainter and brighter."""
         now, before = ((pool(each) - self._dark) * self._active for each in (view, self.mean))
-        new, old = (np.linalg.norm(np.maximum(each - 0.2 * self._step, 0), axis=1) for each in (now, before))
-        return now, before, new < _FAINTER * old - 0.1 * self._step, old < _FAINTER * new - 0.1 * self._step
+        new, old = (np.linalg.norm(np.maximum(each - _DIM * self._step, 0), axis=1) for each in (now, before))
+        return now, before, new < _FAINTER * old - _GLOW * self._step, old < _FAINTER * new - _GLOW * self._step
 
 
 def deeply_banded(views: Sequence[Array], step: float) -> bool:
     """Whether, in these successive views, runs of rows keep going nearly dark and coming back."""
-    if len(views) < 5:
+    if len(views) <= 4:  # each is compared with the two before it and the two after
         return False
-    glow = [np.maximum(pixels - np.median(pixels) - 0.1 * step, 0).sum(axis=1) for pixels in map(pool, views)]
-    runs = cv2.blur(np.array(glow), (7, 1))
+    glow = [np.maximum(pixels - np.median(pixels) - _GLOW * step, 0).sum(axis=1) for pixels in map(pool, views)]
+    runs = cv2.blur(np.array(glow), (_BAND_ROWS, 1))
     around = np.minimum(np.maximum(runs[:-4], runs[1:-3]), np.maximum(runs[3:-1], runs[4:]))
-    dips = (runs[2:-2] < (_DEEP - 0.1) * around) & (around > step)
-    return bool((dips.sum(axis=1) >= 4).sum() >= 3)
+    dips = (runs[2:-2] < _DIP * around) & (around > step)
+    return bool((dips.sum(axis=1) >= _DIP_ROWS).sum() >= _DIP_FRAMES)

@@ -12,11 +12,18 @@ from rig.camera.canvas import RIGID, Canvas, grid
 from rig.camera.geometry import Closeup, Geometry
 from rig.camera.raster import Array, blur, grow
 
+# Set by trial on simulated video: no real one has been tried.
 _WIDTH = 80  # samples across the surroundings
 _BEYOND = 0.6  # how far they reach past each edge, in half widths of the panel
 _GLOW = 0.1  # how far the panel's own light does
 _MIN_TEXTURE = 1.0  # grey levels
-_MIN_LIKENESS = 0.7
+_MIN_LIKENESS = 0.7  # a correlation
+_CONTRAST = 50  # grey levels, that stand for full light
+_DETAIL = (0.8, 3)  # samples: the sizes between which detail is kept
+_STEPS = 6
+_STILL = 0.1  # samples
+_FLAT = 1e-3  # keeps the spread of a blank picture from 0
+_NO_WEIGHT = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,15 +57,15 @@ class Surroundings:
 
 
 def _settle(closeup: Closeup, wide: Geometry, wanted: Array, mask: Array) -> tuple[Geometry, float]:
-    chosen, slopes = registration.edges(wanted / 50, wide.canvas, RIGID, weights=~grow(~mask, 1))
-    for _ in range(6):
+    chosen, slopes = registration.edges(wanted / _CONTRAST, wide.canvas, RIGID, weights=~grow(~mask, 1))
+    for _ in range(_STEPS):
         seen = _detail(closeup.view(wide), mask)
-        seen *= wanted.std() / (seen.std() + 1e-3)
-        step = registration.solve(slopes, (seen - wanted).ravel()[chosen] / 50, registration.slack(RIGID))
+        seen *= wanted.std() / (seen.std() + _FLAT)
+        step = registration.solve(slopes, (seen - wanted).ravel()[chosen] / _CONTRAST, registration.slack(RIGID))
         wide = wide.moved(step)
-        if np.abs(step).max() < 0.1:
+        if np.abs(step).max() < _STILL:
             break
-    return wide, float((seen * wanted).mean() / (wanted.var() + 1e-3))
+    return wide, float((seen * wanted).mean() / (wanted.var() + _FLAT))
 
 
 def _wide(geometry: Geometry) -> Geometry:
@@ -68,5 +75,5 @@ def _wide(geometry: Geometry) -> Geometry:
 
 def _detail(greys: Array, mask: Array) -> Array:
     weight = mask.astype("f4")
-    fine, coarse = (blur(greys * weight, sigma) / (blur(weight, sigma) + 1e-4) for sigma in (0.8, 3))
+    fine, coarse = (blur(greys * weight, sigma) / (blur(weight, sigma) + _NO_WEIGHT) for sigma in _DETAIL)
     return np.asarray((fine - coarse) * weight)

@@ -58,6 +58,17 @@ def test_the_hint_never_fills_in_what_cannot_be_seen(shoot, screens):
     assert "covers" in sighting.advice
 
 
+def test_what_lies_under_a_dull_cover_is_not_dark(shoot, screens):
+    photo = shoot(screens[0], edit=lambda photo: cv2.line(photo, (380, 0), (400, 180), (80, 85, 90), 60))
+    (seen,) = decode(photo, OLED, SCENE.corners)
+    assert (seen.unreadable & screens[0].lit()).any()
+    assert not seen.differences(screens[0]).any()
+
+
+def test_corners_that_are_a_whole_pixel_out_do_not_shift_the_screen(shoot, screens):
+    assert list(decode(shoot(screens[0]), OLED, SCENE.corners + np.array([0, 3.3]))) == [screens[0]]
+
+
 def test_rough_corners_snap_to_the_grid(shoot, screens):
     rough = SCENE.corners + np.array([(2, -3), (-2, 3), (2, -2), (-3, 2)])
     assert list(decode(shoot(screens[0]), OLED, rough)) == [screens[0]]

@@ -7,7 +7,7 @@ from itertools import islice
 
 from PIL import Image
 
-from rig.camera.colour import MAX_COLOURS
+from rig.camera.palette import MAX_COLOURS
 from rig.core.capture import load_trace
 from rig.core.errors import CannotSee
 from rig.core.model import ModelTarget
