@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 # All in instructions. The interpreter runs some 100 million in a second, and the compiler translates some 1,000.
 _FIRST_LOOK, _BETWEEN_LOOKS = 100_000, 1_000_000
-_FIRST_PART, _LARGEST_PART = 100, 800  # each is twice the last, as the first hundred often do most of the work
+# The hottest hundred often do most of the work. No part is large, so that a run which ends soon still leaves one.
+_FIRST_PART, _LARGEST_PART = 100, 400
 _EARNS_A_PART, _EARNS_EACH = 3_000_000, 10_000  # the runs that a part must stand for, and more for each in it
 _HOT = 500  # runs of one instruction
 _NEVER = 1 << 64
@@ -89,7 +90,7 @@ class Translator:
         return Source(self._chip, self._flash, self._marks)
 
     def _start_if_earned(self) -> Compilation | None:
-        heat = self._hottest(_HOT, min(_FIRST_PART << self.parts, _LARGEST_PART))
+        heat = self._hottest(_HOT, min(_FIRST_PART * (self.parts + 1), _LARGEST_PART))
         lacking = _EARNS_A_PART + _EARNS_EACH * len(heat) - sum(heat.values())
         self._earned_at = self._shared.interpreted + lacking
         return None if lacking > 0 else self._start(heat)
