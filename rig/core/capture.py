@@ -26,6 +26,7 @@ MAX_BYTES = 2 << 30  # unpacked
 Row = dict[str, Any]
 
 _GZIP_MAGIC = b"\x1f\x8b"  # RFC 1952
+_CLOCK = range(1 << 32)
 _ERRORS = {Kind.LOST: DeviceLost, Kind.UNSEEN: CannotSee, Kind.FAULT: DeviceFault}
 
 
@@ -70,6 +71,7 @@ class Capture(Target):
             self.recorded_on = Origin(str(header["on"]), str(header["device"]))  # type: ignore[arg-type]
         self.origin = Origin("file", f"{path.name}, recorded on: {self.recorded_on}")
         self.finished = True
+        self.is_steady = False  # whether the rows so far say that the panel has not flickered
         self._values, self._serial = dict(self.start.values), dict(self.start.serial)
         self._steps = self.steps()
         self._step: _Step | None = None
@@ -169,7 +171,9 @@ class Capture(Target):
                 views = _patched(sight.views, row["views"]) if "views" in row else sight.views
                 photo = bytes.fromhex(row["photo"]) if "photo" in row else None
                 events, dark = tuple(map(str, row.get("events", ()))), str(row.get("dark", sight.dark or "")) or None
-                sight = Sight(views, events, str(row.get("log", "")), photo, dark=dark)
+                self.is_steady = bool(row.get("steady", self.is_steady))
+                waited = fields.whole(row["waited"], _CLOCK, "a row's wait") if "waited" in row else None
+                sight = Sight(views, events, str(row.get("log", "")), photo, waited, dark=dark)
                 yield _Step(held, tick - max(last, 0), sight)
                 last = tick
             raise BadInput("is damaged: it has no end")

@@ -57,10 +57,10 @@ class Recorder:
         self._file: BinaryIO | None = None
         self._deflate = zlib.compressobj(9, wbits=31)
         self._written, self._last_row = _Written(), -1
-        self._held, self._seen = NONE, Sight({})
+        self._held, self._seen, self._is_steady = NONE, Sight({}), False
 
     def __call__(self, moment: Moment) -> None:
-        rows: dict[int, Row] = {0: {}} if moment.tick == 0 else {}
+        rows: dict[int, Row] = {}
         if moment.held != self._held:
             rows[self.tick + 1] = {"held": sorted(moment.held)}
         seen = moment.seen
@@ -70,6 +70,10 @@ class Recorder:
             news["dark"] = seen.dark or ""
         if seen.views != self._seen.views:
             news["views"] = view_changes(self._seen, seen)
+            if seen.clock_ms:
+                news["waited"] = seen.clock_ms
+        if moment.tick == 0 or (self._is_steady and seen.flicker):
+            news["steady"] = self._is_steady = not seen.flicker
         if news:
             rows.setdefault(moment.tick, {}).update(news)
         self._held, self._seen = moment.held, seen

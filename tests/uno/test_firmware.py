@@ -3,12 +3,16 @@
 import json
 import shlex
 import shutil
+from dataclasses import replace
 
 import pytest
 from PIL import Image
 
 from benchmarks.wire import plug_in
 from rig import Bench, find_project, load_trace, open_target, replay
+from rig.core.recorder import Recorder
+from rig.core.verify import replay_file
+from rig.project.games import project_of
 
 LAST_WAIT = "  delay(10);\n}"
 
@@ -23,6 +27,7 @@ EDITS = {
     "rule": ("uno.ino", "button != (heading ^ 2)", "button != (FAULT ? NORTH : heading ^ 2)"),
     "timing": ("uno.ino", "++ticksSinceMove >= moveDelay", "++ticksSinceMove >= moveDelay + FAULT"),
     "driver window": ("Oled.cpp", "0x21, area.x,", "0x21, (uint8_t)(FAULT ? area.x & ~1 : area.x),"),
+    "flicker": ("Oled.cpp", "  scene();", "  if (FAULT) flush(area);\n  scene();"),
 }
 ON_A_TICK = {
     "a wait": "if (tick == 64) delay(1);",
@@ -57,6 +62,22 @@ def faulty_sketch(root, tmp_path_factory):
 def with_fault(faulty_sketch, trace_file):
     """The arguments of a command that plays the usual trace on firmware with this fault."""
     return lambda fault, **fields: (trace_file(eeprom=f"{NUMBERS[fault]:02x}", **fields), "--firmware", faulty_sketch)
+
+
+@pytest.mark.parametrize(("fault", "subject"), [("a wait", "waits"), ("flicker", "flicker")])
+def test_a_capture_catches_what_leaves_each_screen_as_it_was(with_fault, faulty_sketch, tmp_path, fault, subject):
+    trace, good, bad = load_trace(with_fault(fault)[0]), tmp_path / "good.capture", tmp_path / "bad.capture"
+    project = project_of(replace(find_project("uno").config, model=None))
+
+    def failure(firmware, path):
+        with open_target(project, Bench(firmware=firmware)) as target:
+            return replay_file(project.game, path, load_trace(path), target).failure
+
+    for firmware, path in ((None, good), (faulty_sketch, bad)):
+        with open_target(project, Bench(firmware=firmware)) as target, Recorder(path, trace, target.origin) as recorder:
+            replay(project.game, trace, target, observers=[recorder])
+        assert not failure(firmware, path)
+    assert failure(faulty_sketch, good).subject == subject
 
 
 def test_the_faulty_sketch_is_right_until_a_fault_is_picked(rig, trace_file, faulty_sketch):
