@@ -22,7 +22,7 @@ from rig.targets.bench import Bench
 from rig.targets.open import open_target
 
 GAME = "uno"
-GAMES = 400  # of the search. A count, unlike a time, gives the same suite on every machine
+GAMES = 2000  # which two cores search in about 50 s. A count, unlike a time, gives the same suite on every machine
 LEAST_CAUGHT, LEAST_LINES = 0.8, 0.95
 
 _AMPLE = 3600  # seconds

@@ -59,7 +59,7 @@ def command(
             with time_bar(hunt.seconds) as show:
                 exploration.search(lambda: show(hunt.elapsed, progress_words(hunt)))
         except KeyboardInterrupt:
-            if hunt.discoveries:
+            if exploration.candidates.by_node:
                 click.echo("Interrupted. Writing the tests for what was found; press Ctrl-C again to stop.", err=True)
                 _finish(exploration, Path(scratch), out)
             raise
@@ -99,14 +99,13 @@ def _finish(exploration: Exploration, scratch: Path, out: Path) -> None:
         click.echo()
     _say(f"Explored {hunt.project.game.name} for {hunt.elapsed:.1f} s with seed {hunt.seed}: {hunt.ticks:,} ticks")
     _say(f"  on: {hunt.origin}")
-    _say(
-        f"  suite: {len(exploration.tours)} tests in {hunt.project.config.suite}, {len(exploration.added)} of them new"
-    )
+    tests = f"{len(exploration.tours)} test{'s' * (len(exploration.tours) != 1)}"
+    _say(f"  suite: {tests} in {hunt.project.config.suite}, {len(exploration.added)} of them new")
     _say(f"  screens: it shows {cover.shown.bit_count()} of the {len(cover.kinds.examples)} kinds that were found")
     if cover.found:
         _say(
             f"  code: it takes {(cover.reached & cover.found).bit_count():,} of the {cover.found.bit_count():,} "
-            "edges that were found"
+            "branches that were found in your own code"
         )
     if exploration.lines:
         _say(f"  source: {exploration.lines.summary}")

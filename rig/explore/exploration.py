@@ -3,8 +3,9 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import chain, count, islice
 from pathlib import Path
+from random import Random
 
 from rig.core.capabilities import Covered, Restorable, optional
 from rig.core.capture import SUFFIX as CAPTURE
@@ -13,16 +14,21 @@ from rig.core.output import write_new
 from rig.core.session import replay
 from rig.core.trace import NONE, SUFFIX, Trace
 from rig.coverage import Coverage, LineMap, NoLines, line_map
+from rig.explore.candidates import Candidates
 from rig.explore.cover import Cover
 from rig.explore.tour import Tour, take_tour
 from rig.hunt.failures import findings
 from rig.hunt.hunt import Hunt
+from rig.search.presses import roaming
 from rig.search.station import Station
+from rig.search.tree import Node, Tree
+from rig.search.walker import Walker
 
 SEARCH_SHARE = 0.85  # of the time; the rest is for recording
 
 _NAME = "explored"
 _LEAST_SECONDS_TO_RECORD = 30
+_FREE_PLAY = 200  # moves
 _TAIL_SECONDS = 1.0  # after a test's last move, in which what it did may come to be shown
 
 
@@ -36,22 +42,23 @@ class Exploration:
     added: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     lines: Coverage | None = None
+    candidates: Candidates = field(default_factory=Candidates)
     cover: Cover = field(init=False)
 
     def search(self, progress: Callable[[], None] = lambda: None) -> None:
-        self.hunt.explores = True
+        self.hunt.explorer = self.candidates.add
         self.hunt.run(progress)
 
     def write_suite(self, scratch: Path) -> Cover:
         covered: Covered | None = optional(self.station.target, Covered)
         sources = self._line_map(covered)
         own = sum(1 << edge for edge in covered.edges_at(sources.written)) if covered and sources else -1
-        self.cover = cover = Cover(self.hunt.discoveries, own)
+        self.cover = cover = Cover(self.candidates, own, self.hunt.ticks)
         for tour in self.tours.values():
             cover.count(tour)
         recordings = (scratch / f"new-{number}" for number in count())
         deadline = time.monotonic() + max(self.hunt.seconds / 2, _LEAST_SECONDS_TO_RECORD)
-        while trace := cover.next():
+        for trace in self._traces(cover):
             if time.monotonic() > deadline:
                 self.notes.append("time ran out before all that was found had a test; run it again to add the rest")
                 break
@@ -65,6 +72,24 @@ class Exploration:
             self.lines = Coverage()
             self.lines.add(sources.reached(covered.addresses_of(edges)))
         return cover
+
+    def _traces(self, cover: Cover) -> Iterator[Trace]:
+        """The long ones end in free play: at first from power-on with other seeds, and then from chosen states."""
+        game, random, tree = self.station.game, Random(self.hunt.seed), Tree()
+        walker = Walker(self.station, self.hunt.base)
+
+        def trace_to(node: Node) -> Trace:
+            walker.go_to(node, lambda: True)
+            self.station.recover(walker.session)
+            return walker.session.trace()
+
+        yield from map(trace_to, cover.short_tests())
+        seeds = dict.fromkeys([game.seeds[-1], random.choice(game.seeds)])
+        for start in chain(map(tree.root, seeds), cover.long_tests()):
+            if cover.room() < _FREE_PLAY:
+                return
+            trace = trace_to(tree.below(start, islice(roaming(game.buttons, random, even=True), _FREE_PLAY)))
+            yield trace.cut(min(trace.ticks, cover.room()))
 
     def _line_map(self, covered: Covered | None) -> LineMap | None:
         project, bench = self.hunt.project, self.hunt.bench

@@ -1,6 +1,7 @@
 """A failure that was found, and what it means for two runs to fail in the same way."""
 
 import re
+import textwrap
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from rig.search.station import MODEL
 _SETTING_COST = 1000  # a trace with no settings replays on any build, which is worth a much longer one
 _SMALL = 1 / 200  # of the screen: a few misplaced pixels, rather than a wrong screen
 _LONGEST_NAME = 60
+_FILLER = re.compile(r"\S*/|\b(at )?N\b|^the firmware( is)?")  # folders, and where the numbers were
 _LAST_WORDS = re.compile(r"[.;] [Ii]t last printed .*")
 
 
@@ -49,10 +51,9 @@ class Finding:
     @property
     def name(self) -> str:
         kind, subject, manner = self.signature
-        words = re.findall(
-            r"\w+", f"{self.trace.game} {subject if kind is Kind.RULE else f'{kind} {subject}'} {manner}"
-        )
-        return "-".join(words).lower()[:_LONGEST_NAME].rstrip("-")
+        what = subject if kind is Kind.RULE else f"{kind} {subject}"
+        words = re.findall(r"\w+", f"{self.trace.game} {what} {_FILLER.sub(' ', manner)}".lower())
+        return textwrap.wrap(" ".join(words), _LONGEST_NAME)[0].replace(" ", "-")
 
     def described(self, origin: str) -> Trace:
         """The trace to keep, with what it shows and where it came from."""

@@ -30,7 +30,7 @@ _LEAST_SHRINK_SHARE = 0.2  # of the time, which a late find may add
 
 @dataclass
 class Hunt:
-    """What `rig hunt` does, as docs/hunting.md shows. The fields up to `explores` are its options.
+    """What `rig hunt` does, as docs/hunting.md shows. The fields up to `explorer` are its options.
 
     Call `run`, which saves each failure in `out`, and raises a RigError of status 3 if it could judge nothing.
     Then read `status` and `paths`. The fields from `origin` on hold what has been seen, even if it is interrupted.
@@ -46,14 +46,13 @@ class Hunt:
     most_games: int | None = None
     first: bool = False  # stop searching at the first find
     most_seconds_to_shrink: float = math.inf
-    explores: bool = False  # leave a model's players out, and keep `discoveries`
+    explorer: Callable[[Discovery], None] | None = None  # is told of each new state, and a model's players stay out
 
     origin: Origin | None = None
     games: int = 0
     ticks: int = 0
     screens: int = 0
     edges: set[int] = field(default_factory=set)  # of the firmware's code, that the search reached
-    discoveries: list[Discovery] = field(default_factory=list)
     tick_ms: float | None = None  # of a typical tick
     observed: dict[str, None] = field(default_factory=dict)
     pressed: set[str] = field(default_factory=set)
@@ -68,12 +67,13 @@ class Hunt:
     _unjudged: str | None = None  # why no game so far has passed
 
     def run(self, progress: Callable[[], None] = lambda: None) -> None:
+        """Search, and shrink what was found. `progress` is called now and then."""
         game, bench = self.project.game, self.bench
         model = game.new_model(self.base.seed, self.base.settings) if game.model or bench.on == "model" else None
         if bench.on == "model" and not hooks_of(model).rules:
             raise CannotRun(f"the model of {game.name!r} declares no rules, so on it alone there is nothing to judge")
-        if model is None and not self.explores:
-            self.notes["the game has no model, so no screen was compared: this hunt looks only for crashes"] = None
+        if model is None and not self.explorer:
+            self.notes["the game has no model, so no screen was compared: this hunt looks for crashes and hangs"] = None
         self.situations = dict.fromkeys(hooks_of(model).situations, False)
         jobs = jobs_for(bench, self.jobs)
         if jobs < (self.jobs or 1):
@@ -97,9 +97,11 @@ class Hunt:
 
     @property
     def status(self) -> int:
+        """The exit status of `rig hunt`: 0 if nothing was found."""
         return worst(finding.status for finding in self.findings.values())
 
     def situations_that(self, reached: bool) -> list[str]:
+        """The names of the model's situations that were reached, or of those that were not."""
         return [name for name in self.situations if self.situations[name] == reached]
 
     def add(self, finding: Finding) -> None:
@@ -116,10 +118,10 @@ class Hunt:
         def going() -> bool:
             return self.elapsed < self.seconds * (1 if not self.findings else 0 if self.first else _SEARCH_SHARE)
 
-        plan = Plan(self.project, self.bench, self.base, self.seed)
-        task = partial(hunt_games, self.most_games, jobs, self.explores)
+        plan = Plan(self.project, self.bench, self.base, self.seed, reports_discoveries=bool(self.explorer))
+        task = partial(hunt_games, self.most_games, jobs)
         # A model's players take long turns, for which workers that share their states would have to wait.
-        shared = self.explores or not self.project.game.model
+        shared = bool(self.explorer) or not self.project.game.model
         with closing(run_search(plan, task, jobs, going, shared=shared)) as messages:
             for message in messages:
                 self._started = min(self._started, time.monotonic())
@@ -149,7 +151,9 @@ class Hunt:
         self.ticks += run.ticks
         self.screens += run.screens
         self.edges |= run.edges
-        self.discoveries += run.discoveries
+        for found in run.discoveries:
+            assert self.explorer
+            self.explorer(found)
         self.tick_ms = self.tick_ms or verdict.measurements.tick_ms
         self.pressed.update(run.pressed, *(held for _, held in verdict.trace.buttons))
         self.observed.update(dict.fromkeys(verdict.observed))

@@ -13,7 +13,6 @@ from rig.hunt.players import RANDOM, Rota, fits, roll_call
 from rig.hunt.runner import Run, Runner
 from rig.search.engine import Search
 from rig.search.inputs import any_seed
-from rig.search.plan import Novelty
 from rig.search.workers import Going
 from rig.targets.bench import Bench
 
@@ -23,14 +22,13 @@ _TRIES_TO_VARY = 10
 _SHORT_GAME = 300  # in work
 _FEW_TICKS = 100
 _SEARCH_WORK_IN_A_GAME, _SEARCH_WORK_PER_WORK = 40_000, 400
-_WORTH_A_TEST = {Novelty.CODE, Novelty.COUNT, Novelty.SCREEN}  # of which there are only so many
 _MUCH_SMALLER = 4  # times
 
 
-def hunt_games(most_games: int | None, lanes: int, explores: bool, search: Search, going: Going) -> Iterator[Run | str]:
+def hunt_games(most_games: int | None, lanes: int, search: Search, going: Going) -> Iterator[Run | str]:
     """Each game, and notes for the user. The first note is empty, and says that the target is open."""
     yield ""
-    searcher = _Searcher(search, going, explores=explores)
+    searcher = _Searcher(search, going)
     for _ in islice(count(), most_games and len(range(search.lane, most_games, lanes))):
         if not going():
             return
@@ -40,8 +38,8 @@ def hunt_games(most_games: int | None, lanes: int, explores: bool, search: Searc
 
 
 class _Searcher:
-    def __init__(self, search: Search, going: Going, *, explores: bool) -> None:
-        self._explores = explores
+    def __init__(self, search: Search, going: Going) -> None:
+        self._explores = search.plan.reports_discoveries
         plan, game = search.plan, search.station.game
         self._runner = Runner(plan.project, plan.bench, station=search.station)
         self._search, self._runs, self._going = search, search.runs(going), going
@@ -58,7 +56,7 @@ class _Searcher:
 
     def next(self) -> Run | str:
         trace: Trace | None = None
-        if not self._work:
+        if not (self._work or self._explores):
             trace = self._start().with_spans(roll_call(self._runner.game.buttons))
         elif self._runner.bench.on != "model" and not self._explores:
             trace = self._scout()
@@ -112,7 +110,7 @@ class _Searcher:
         ticks, screens = sum(run.ticks for run in runs), sum(run.screens for run in runs)
         pressed = NONE.union(*{held for run in runs for _, held in run.verdict.trace.buttons})
         edges = frozenset(edge for run in runs for edge in run.edges)
-        kept = [one for run in runs for one in run.discoveries if self._explores and one.novelties & _WORTH_A_TEST]
+        kept = [one for run in runs for one in run.discoveries]
         return Run(runs[-1].verdict, found, frozenset(), work, ticks, screens, pressed, edges, kept)
 
     def _confirm(self, finding: Finding) -> list[Finding]:

@@ -18,7 +18,7 @@ MOST_DEPTH = 3000  # moves; a longer way is too slow to confirm and to shrink
 
 _TRIES_FOR_A_SETBACK = 5  # as a state on the way to a failure may be past saving
 _SHALLOW = 64  # moves
-_MEMORY = 5_000_000  # work, after which a gain counts for half
+_MEMORY = 5_000_000  # work
 _FRESHEST, _STALEST = 0.2, 4.0
 _LEAST_BOOST, _MOST_BOOST = 0.5, 2.0
 
@@ -26,8 +26,9 @@ _LEAST_BOOST, _MOST_BOOST = 0.5, 2.0
 class Shares(Generic[T]):
     """Divides work among choices. Each has its share, and up to a few times that while it gains more than the rest."""
 
-    def __init__(self, shares: Mapping[T, float]) -> None:
-        self._shares = shares
+    def __init__(self, shares: Mapping[T, float], memory: int = _MEMORY) -> None:
+        """After `memory` more work, a gain counts for half."""
+        self._shares, self._memory = shares, memory
         self._used, self._work, self._gains = (dict.fromkeys(shares, 0.0) for _ in range(3))
 
     def next(self, choices: Iterable[T]) -> T:
@@ -36,7 +37,7 @@ class Shares(Generic[T]):
             self._used[other] = max(self._used[other], self._used[choice])
         return choice
 
-    def charge(self, choice: T, work: int, gain: float | None, rank: float) -> None:
+    def charge(self, choice: T, work: int, gain: float | None, rank: float = 1) -> None:
         """Work on a stale state costs more, so that the work goes to where there are fresh ones.
 
         With no `gain`, the choice is not judged by its gains.
@@ -46,7 +47,7 @@ class Shares(Generic[T]):
     def _share(self, choice: T, work: int, gain: float | None) -> float:
         if gain is None:
             return self._shares[choice]
-        fade = 0.5 ** (work / _MEMORY)
+        fade = 0.5 ** (work / self._memory)
         for other in self._shares:
             self._work[other] *= fade
             self._gains[other] *= fade

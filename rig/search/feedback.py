@@ -24,11 +24,13 @@ _FAMILIAR = 0.15  # times the promise, in a state that is like a known one
 _FEW_ROUNDS, _PROGRESS = 32, 6  # times the promise, for a short loop that got a round or two further
 _NEAR = 64  # in edges' numbers, which follow the order of the code
 _LOOKS_FOR_FRAMEBUFFER = 2000
+_LEARNING_RATE = 0.01
 
 
 class Feedback:
     def __init__(self, goals: Collection[int]) -> None:
         self.new_edges: list[int] = []  # the reader takes from it
+        self.familiarity = 0.0  # the share of recent moves that led to a known state: high in menus, and low in play
         self._goals = np.array(sorted(goals), np.int64)
         self._taken = np.zeros(0, np.bool_)
         self._waits, self._idlings = 0, np.zeros(0, np.int32)  # in how many waits each edge was taken
@@ -101,6 +103,7 @@ class Feedback:
             state = zlib.crc32(self._variables.state(seen.after))
         else:
             state = zlib.crc32(seen.state.encode(errors="replace"), zlib.crc32(seen.screen.data) if seen.screen else 0)
+        self.familiarity += _LEARNING_RATE * ((state in self._states) - self.familiarity)
         if state in self._states:
             return 0
         if len(self._states) == _MOST_STATES:

@@ -8,6 +8,7 @@ from rig.core.trace import Trace
 from rig.core.verdict import Verdict
 from rig.project.games import Project
 from rig.search.station import Station
+from rig.search.tree import Path
 from rig.targets.bench import Bench
 
 
@@ -20,6 +21,7 @@ class Plan:
     reference: Bench | None = None  # another build, to compare with in place of the model
     goals: frozenset[int] = frozenset()  # addresses in the firmware of `bench`, to steer towards
     station: type[Station] = Station  # what opens the targets, and starts each run
+    reports_discoveries: bool = False
 
 
 class Novelty(StrEnum):
@@ -35,10 +37,11 @@ class Novelty(StrEnum):
 
 @dataclass(frozen=True)
 class Discovery:
-    trace: Trace  # from power-on to the state that was kept
+    path: Path  # from power-on to the state that was kept
+    ticks: int
     screen: Screen | None
     novelties: frozenset[Novelty]
-    reached: int  # a bit for each edge that the whole trace takes
+    reached: int  # a bit for each edge that the whole path takes
 
 
 @dataclass(frozen=True)

@@ -1,32 +1,32 @@
 """The ways to carry on from a state. Each says where to start, and gives moves for as long as they are wanted."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from enum import Enum, auto
+from functools import partial
 from itertools import chain, islice, repeat
 from random import Random
 from typing import NamedTuple
 
 from rig.core.capabilities import HasMemory, Rebootable, SerialInput, Settable, optional
 from rig.core.game import hooks_of
-from rig.core.trace import NONE, Held, Trace
+from rig.core.trace import NONE, Trace
 from rig.search.inputs import Typist, about, any_seed, any_value
 from rig.search.plan import Novelty
+from rig.search.presses import TAPS, presser, roaming
 from rig.search.station import Station
 from rig.search.tree import Move, Node, Tree
 
-# How long a tap is held and then let go, in seconds: for one tick, for a game's frame, and for a debounced button.
-TAPS = ((0.0, 0.0), (0.04, 0.04), (0.1, 0.25))
-
 _FURTHEST_BACK = 16  # moves
-_LONGEST_RUN, _FIRST_ROAM = 300, 80  # moves
+_LONGEST_RUN, _FIRST_ROAM = 300, 60  # moves
 _SECONDS_A_BYTE, _STREAM_TIMEOUT = 10 / 9600, 1.1  # at the slowest usual rate; and Arduino's wait for more
-_FIRST_WAITS = (Move(seconds=0.05), Move(seconds=0.3), Move(seconds=0.7))  # which show what changes by itself
+_FIRST_WAITS = tuple(Move(seconds=seconds) for seconds in (0.05, 0.3, 3))  # which show what changes by itself
 
 
 class Shape(Enum):
     CHAIN = auto()  # one move after another
     FAN = auto()  # each move from the same state
     REVISION = auto()  # a chain that was made before, but for its first move
+    LEG = auto()  # a chain that may be carried on from its end
 
 
 class Outing(NamedTuple):
@@ -34,13 +34,14 @@ class Outing(NamedTuple):
     moves: Iterator[Move]
     length: int  # how many of them to make, unless they lead to something new
     shape: Shape = Shape.CHAIN
+    guarded: int | None = None  # a byte of the variables. It ends if that falls
 
 
 Tactic = Callable[[Node, int], Outing]  # it is also given how often it has been tried on that state
 
-_USUAL = {Novelty.CODE: 4, Novelty.VALUE: 2, Novelty.COUNT: 1.5, Novelty.SCREEN: 1.5, Novelty.STATE: 1, Novelty.GOAL: 5}
+_USUAL = {Novelty.CODE: 3, Novelty.VALUE: 2, Novelty.COUNT: 1, Novelty.SCREEN: 2, Novelty.STATE: 0.7, Novelty.GOAL: 5}
 _FOR_SURVEYING = {Novelty.STATE: 1}
-_FOR_ROAMING = {Novelty.CODE: 4, Novelty.SCREEN: 2, Novelty.VALUE: 1, Novelty.GOAL: 3}
+_FOR_ROAMING = {Novelty.CODE: 3, Novelty.SCREEN: 3, Novelty.VALUE: 2, Novelty.GOAL: 3}
 _FOR_REVISING = {Novelty.COUNT: 5, Novelty.CODE: 3, Novelty.STATE: 0.2, Novelty.GOAL: 3}
 
 
@@ -49,7 +50,9 @@ class Tactics:
 
     def __init__(self, station: Station, start: Trace, tree: Tree, random: Random) -> None:
         game, self._tree, self._random = station.game, tree, random
-        self._seeds, self._buttons = game.seeds, [frozenset([name]) for name in game.buttons]
+        self._seeds, self._singles = game.seeds, [frozenset([name]) for name in game.buttons]
+        self.buttons, self._presser = game.buttons, partial(presser, game.buttons, random)
+        self._unheld = [*self._singles]  # during any boot
         hooks = hooks_of(game.new_model(start.seed, start.settings)) if game.model else None
 
         def can(kind: Callable[..., object], hook: object) -> bool:
@@ -60,16 +63,16 @@ class Tactics:
         self._controls = list(game.controls.items()) if can(Settable, hooks and hooks.set) else []
         types = can(SerialInput, hooks and hooks.receive) and station.project.config.board.has_serial
         shares: dict[Tactic, float] = {
-            self.survey: 5 * bool(self._buttons),
-            self.tap: 3 * bool(self._buttons),
-            self.play: 3,
-            self.roam: 5,
-            self.revise: 2.5,
+            self.survey: 3 * bool(self._singles),
+            self.tap: 2.5 * bool(self._singles),
+            self.play: 2,
+            self.roam: 4,
+            self.revise: 1.5,
             self.turn: 3 * bool(self._controls),
-            self.type: types * (0.7 if self._buttons else 4),
+            self.type: types * (0.5 if self._singles else 4),
             self.linger: 1,
-            self.reboot: 0.4 * can(Rebootable, hooks and hooks.reboot),
-            self.reseed: 0.5 * (len(self._seeds) > 1),
+            self.reboot: 0.6 * can(Rebootable, hooks and hooks.reboot),
+            self.reseed: 0.2 * (len(self._seeds) > 1),
         }
         self.shares = {tactic: share for tactic, share in shares.items() if share}
 
@@ -84,13 +87,17 @@ class Tactics:
 
     def begin(self, seed: int) -> Outing:
         """Wait, press every button in turn, and then roam."""
-        moves = [*_FIRST_WAITS, *(Move(button, *size) for size in TAPS[1:] for button in self._buttons)]
-        return Outing(self._tree.root(seed), chain(moves, self._roaming(even=True)), len(moves) + _FIRST_ROAM)
+        moves = [*_FIRST_WAITS, *(Move(button, *size) for size in TAPS[1:] for button in self._singles)]
+        return Outing(
+            self._tree.root(seed),
+            chain(moves, roaming(self.buttons, self._random, even=True)),
+            len(moves) + _FIRST_ROAM,
+        )
 
     def survey(self, node: Node, tries: int) -> Outing:
         """One tap of each button, and so in time of each button in each state of a menu."""
         size = self._random.choice(TAPS) if tries else self._tap_size(node)
-        return Outing(node, (Move(button, *size) for button in self._buttons), len(self._buttons), Shape.FAN)
+        return Outing(node, (Move(button, *size) for button in self._singles), len(self._singles), Shape.FAN)
 
     def tap(self, node: Node, tries: int) -> Outing:
         """A state's first try is a survey, and later ones go further."""
@@ -112,7 +119,7 @@ class Tactics:
         def moves() -> Iterator[Move]:
             while True:
                 seconds = about(pace / 5, pace, random)
-                if random.random() < 0.15 or not self._buttons:
+                if random.random() < 0.15 or not self._singles:
                     yield Move(seconds=seconds)
                 elif random.random() < taps:
                     yield Move(press(), *size)
@@ -124,7 +131,7 @@ class Tactics:
     def roam(self, node: Node, tries: int) -> Outing:
         """Press on for a long while, which gets through title screens and stretches where nothing is new."""
         length = round(about(_LONGEST_RUN / 15, _LONGEST_RUN / 3, self._random))
-        return Outing(node, self._roaming(even=self._random.random() < 0.5), length)
+        return Outing(node, roaming(self.buttons, self._random, even=self._random.random() < 0.5), length)
 
     def revise(self, node: Node, tries: int) -> Outing:
         """Change one earlier move and repeat those after it, as for a code that is checked only once it is whole."""
@@ -143,7 +150,7 @@ class Tactics:
         if old.value or old.serial:
             moves[0] = self._turn() if old.value else self._line()
         else:
-            others = [button for button in self._buttons if button != moves[0].held]
+            others = [button for button in self._singles if button != moves[0].held]
             moves[0] = (
                 moves[0]._replace(held=random.choice(others))
                 if others
@@ -161,14 +168,17 @@ class Tactics:
         """Wait for a time-out, or hold on for a long press. The longer the state has been known, the longer."""
         random = self._random
         seconds = about(1, min(4 + 8 * tries, 90), random)
-        if self._buttons and random.random() < 0.5:
+        if self._singles and random.random() < 0.5:
             return Outing(node, iter([Move(self._presser(chords=0.3)(), min(seconds, 11), TAPS[-1][1])]), 1)
         return Outing(node, repeat(Move(seconds=seconds / 3)), 3)
 
     def reboot(self, node: Node, tries: int) -> Outing:
-        held = self._presser(chords=0.1)() if self._random.random() < 0.2 else NONE
-        _, moves, length, _ = self.play(node, tries)
-        return Outing(node, chain([Move(held, 0.3, 0.3, reboot=True)], moves), 1 + length)
+        """Often with a button held, as for a factory reset: at first each in turn."""
+        if self._unheld:
+            return Outing(node, iter([Move(self._unheld.pop(), 0.5, 0.3, reboot=True)]), 1)
+        held = self._presser(chords=0.6)() if self._random.random() < 0.4 else NONE
+        play = self.play(node, tries)
+        return Outing(node, chain([Move(held, 0.3, 0.3, reboot=True)], play.moves), 1 + play.length)
 
     def reseed(self, node: Node, tries: int) -> Outing:
         """Make the first of the same moves with another seed."""
@@ -178,21 +188,14 @@ class Tactics:
 
     def _among_taps(self, node: Node, tries: int, make: Callable[[], Move]) -> Outing:
         random, press, size = self._random, self._presser(chords=0), self._tap_size(node)
-        taps = random.choice([0, 0.5]) * bool(self._buttons)
+        taps = random.choice([0, 0.5]) * bool(self._singles)
         rest = (Move(press(), *size) if random.random() < taps else make() for _ in repeat(None))
         return Outing(node, chain([make()], rest), self._length(tries) + bool(taps))
-
-    def _roaming(self, *, even: bool) -> Iterator[Move]:
-        random, favourite = self._random, self._presser(chords=0.25)
-        while True:
-            press = self._presser(chords=0.25) if even else favourite
-            held, seconds = press(), about(0.04, 0.4, random)
-            yield Move(held, seconds, TAPS[1][1])
 
     def _as_taps(self, move: Move, size: tuple[float, float]) -> list[Move]:
         if move.value or move.serial or move.reboot:
             return [move]
-        return [Move(button, *size) for button in self._buttons if button <= move.held]
+        return [Move(button, *size) for button in self._singles if button <= move.held]
 
     def _turn(self) -> Move:
         name, control = self._random.choice(self._controls)
@@ -202,18 +205,6 @@ class Tactics:
         line = self.typist.line(self._random)
         wait = _STREAM_TIMEOUT if self._random.random() < 0.1 else 0.03
         return Move(seconds=len(line) * _SECONDS_A_BYTE + wait, serial=line)
-
-    def _presser(self, chords: float) -> Callable[[], Held]:
-        """It has its favourite buttons, as an even mix would undo its own presses and get nowhere."""
-        random = self._random
-        buttons: Sequence[Held] = self._buttons or [NONE]
-        weights = [random.random() ** 2 for _ in buttons]
-
-        def press() -> Held:
-            count = random.choice([2, 2, 3]) if random.random() < chords else 1
-            return NONE.union(*random.choices(buttons, weights, k=count))
-
-        return press
 
     def _tap_size(self, node: Node) -> tuple[float, float]:
         """That of the last tap on the way here, since it seems to have worked."""

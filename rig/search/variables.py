@@ -9,7 +9,8 @@ LEAST_PROMISE = 0.05
 
 _FEW_VALUES = 16  # that a mode, a cursor or a place in a code takes
 _PROGRESS = 8  # times the promise, for a byte that has counted up by one
-_RESTLESS = 0.1  # of the waits: a byte that changes in more of them than this changes by itself
+_RESTLESS = 0.25  # of the waiting: a byte that changes in more of it than this changes by itself
+_LONG_WAIT = 5  # seconds
 _NEIGHBOURHOOD = 16  # bytes to either side
 _SAMPLE, _LEAST_VARIETY = 16, 4  # bytes of a screen that are looked for in RAM, and how many must differ
 
@@ -18,8 +19,8 @@ class Variables:
     def __init__(self, size: int) -> None:
         self._seen = np.zeros((size, 256), np.bool_)
         self._variety = np.zeros(size, np.int32)  # how many values each byte has taken
-        self._drifts = np.zeros(size, np.float32)  # in how many waits it has changed
-        self._waits = 0
+        self._drifts = np.zeros(size, np.float32)  # the seconds of the waits in which it has changed
+        self._waits = 0.0
         self._follows_buttons = np.zeros(size, np.bool_)
         self._is_state = np.ones(size, np.bool_)  # as it is outside the framebuffer
         self._knows_framebuffer = False
@@ -28,11 +29,15 @@ class Variables:
         """Learn from a move, and say how promising the best of the values that it gave for the first time is."""
         old, new = np.frombuffer(before, np.uint8), np.frombuffer(after, np.uint8)
         changed = np.flatnonzero((old != new) & self._is_state)
+        if move.is_wait:
+            seconds = min(move.seconds, _LONG_WAIT)
+            self._waits += seconds
+            self._drifts[changed[new[changed] != 0]] += seconds  # to be cleared by a time-out is not to drift
+        below = changed - 1
+        is_carry = (new[changed] == old[changed] + 1) & (new[below] < old[below]) & (self._variety[below] > _FEW_VALUES)
+        changed = changed[~is_carry]  # the high bytes of a clock change seldom, and would pass for state
         if move.held or move.value:
             self._follows_buttons[changed] = True
-        if move.is_wait:
-            self._waits += 1
-            self._drifts[changed[new[changed] != 0]] += 1  # to be cleared by a time-out is not to drift
         novel = changed[~self._seen[changed, new[changed]]]
         if not len(novel):
             return 0

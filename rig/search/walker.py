@@ -23,6 +23,7 @@ from rig.search.workers import Going
 MOST_SNAPSHOT_BYTES = 192 << 20  # in each worker
 
 _MOVES_BETWEEN_SNAPSHOTS = 16  # on a way that is replayed
+_FEW_TICKS = 4  # that tell how long a tick now is
 _MOST_TICKS_AT_A_TIME = 256  # a target does not come back while its screen stays the same
 # What things cost, in about microseconds.
 _WORK_OF_A_MOVE, _WORK_OF_A_TICK, _EDGES_PER_WORK, _WORK_OF_A_FAILURE = 500, 30, 30, 50_000
@@ -145,12 +146,13 @@ class Walker:
     def _hold(self, held: Held, seconds: float, going: Going) -> None:
         """A press may make ticks far longer, so they are run a few at a time, with an eye on the clock."""
         session = self.session
-        first, began, ticks = session.tick, session.seconds, 1
+        first, began = session.tick, session.seconds
+        ticks = 1 if held or not began else max(round(min(seconds * first / began, _FEW_TICKS)), 1)
         while ticks > 0 and not session.stopped and (session.tick == first or going()):
             session.hold(held, ticks)
             done, took = session.tick - first, session.seconds - began
             wanted = math.ceil((seconds - took) * done / took - 0.01) if took else 0
-            ticks = min(wanted, 3 * done, _MOST_TICKS_AT_A_TIME)
+            ticks = min(wanted, _MOST_TICKS_AT_A_TIME if done >= _FEW_TICKS else _FEW_TICKS)
 
     def _observe(self, move: Move, ticks: int, before: bytes) -> Observation:
         session = self.session

@@ -74,8 +74,7 @@ def cut_short(words, status):
     if words[:2] not in (["rig", "hunt"], ["rig", "explore"], ["rig", "diff"]):
         return words
     program = [sys.executable, "-c", HASTY_RIG] if words[1] == "hunt" else ["rig"]
-    games = "5" if words[1] == "explore" else "1"  # the first only presses each button, which gives no test
-    return [*program, *words[1:], "--jobs", "1", *(["--first"] if status else ["--games", games])]
+    return [*program, *words[1:], "--jobs", "1", *(["--first"] if status else ["--games", "1"])]
 
 
 def run(words, folder, status=0):

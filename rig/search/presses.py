@@ -1,0 +1,35 @@
+"""Makes up presses of buttons."""
+
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+
+from rig.core.trace import NONE, Held
+from rig.search.inputs import about
+from rig.search.tree import Move
+
+# How long a tap is held and then let go, in seconds: for one tick, for a game's frame, and for a debounced button.
+TAPS = ((0.0, 0.0), (0.04, 0.04), (0.1, 0.25))
+
+_FLEETING = 0.12  # of the presses while roaming last for one tick, and are then given time to show
+
+
+def presser(buttons: Sequence[str], random: Random, chords: float) -> Callable[[], Held]:
+    """It has its favourite buttons, as an even mix would undo its own presses and get nowhere."""
+    weights = [random.random() ** 2 for _ in buttons]
+
+    def press() -> Held:
+        count = random.choice([2, 2, 3]) if random.random() < chords else 1
+        return frozenset(random.choices(buttons, weights, k=count)) if buttons else NONE
+
+    return press
+
+
+def roaming(buttons: Sequence[str], random: Random, *, even: bool, pace: float = 0.4) -> Iterator[Move]:
+    """Endless presses of up to `pace` seconds: of every button alike if `even`, and else mostly of some."""
+    favourite = presser(buttons, random, chords=0.25)
+    while True:
+        press = presser(buttons, random, chords=0.25) if even else favourite
+        if random.random() < _FLEETING:
+            yield Move(press(), 0, about(pace / 10, 2 * pace, random))
+        else:
+            yield Move(press(), about(pace / 10, pace, random), TAPS[1][1])

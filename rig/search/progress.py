@@ -1,0 +1,45 @@
+"""Finds the bytes that measure progress, such as a level. They count up now and then, and fall only to their start."""
+
+import numpy as np
+
+from rig.search.tree import Node
+
+_SELDOM = 0.1  # of the moves
+_MOSTLY = 0.8  # of the rises or the falls, as one move may hold two
+
+
+class Progress:
+    def __init__(self) -> None:
+        self.best: dict[int, Node] = {}  # by byte: the state in which it was highest
+        self._moves = 0
+        self._make_room(0)
+
+    def _make_room(self, size: int) -> None:
+        self._records = np.zeros(size, np.int32)  # how often each has been higher than ever
+        self._highest, self._lowest = np.zeros(size, np.uint8), np.full(size, 255, np.uint8)
+        self._rises, self._steps, self._falls, self._resets = (np.zeros(size, np.int32) for _ in range(4))
+
+    def learn(self, before: bytes, after: bytes, node: Node) -> None:
+        if not self._moves:
+            self._make_room(len(after))
+        old, new = np.frombuffer(before, np.uint8), np.frombuffer(after, np.uint8)
+        rose, fell = np.flatnonzero(new > old), np.flatnonzero(new < old)
+        self._moves += 1
+        self._rises[rose] += 1
+        self._steps[rose[new[rose] - old[rose] == 1]] += 1
+        self._falls[fell] += 1
+        self._resets[fell[new[fell] < self._lowest[fell]]] = 0
+        self._lowest[fell] = np.minimum(self._lowest[fell], new[fell])
+        self._resets[fell[new[fell] == self._lowest[fell]]] += 1
+        higher = rose[new[rose] > self._highest[rose]]
+        self._highest[higher] = new[higher]
+        self._records[higher] += 1
+        self.best.update(dict.fromkeys(higher.tolist(), node))
+
+    def measures(self) -> dict[int, float]:
+        """Each with its promise, which is greatest for one that has come far by few rises."""
+        is_reset = (self._falls > 0) & (self._resets >= _MOSTLY * self._falls)
+        counts = (self._rises <= _SELDOM * self._moves) & (self._steps >= _MOSTLY * self._rises)
+        found = np.flatnonzero(is_reset & counts & (self._records > 0))
+        promises = self._records[found] ** 2 / np.sqrt(self._rises[found])
+        return dict(zip(found.tolist(), promises.tolist(), strict=True))

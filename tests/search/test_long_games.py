@@ -1,0 +1,52 @@
+"""The parts of the search that play on for minutes, given made-up RAM."""
+
+from random import Random
+
+from rig.search.archive import Archive
+from rig.search.marathon import Climber, Marathon
+from rig.search.plan import Novelty
+from rig.search.progress import Progress
+from rig.search.tree import Move, Tree
+
+LEVEL, CLOCK, CURSOR, PIXELS, UPTIME = range(5)
+BUTTONS = ["a", "b"]
+
+
+def played(moves):
+    """A level that rises at every 20th move of a game, and a game of 90 moves. Gives the progress, and each state."""
+    tree, progress, random = Tree(), Progress(), Random(0)
+    nodes, ram = [tree.root(0)], bytes([1, 0, 0, 0, 0])
+    for move in range(1, moves + 1):
+        nodes.append(tree.below(nodes[-1], [Move(seconds=1)]))
+        cursor = abs(move // 15 % 6 - 3)
+        before, ram = ram, bytes([1 + move % 90 // 20, move % 50, cursor, random.choice([0] * 30 + [7]), move // 40])
+        progress.learn(before, ram, nodes[-1])
+    return progress, nodes, tree
+
+
+def test_a_level_is_told_from_clocks_a_cursor_and_pixels():
+    progress, nodes, _ = played(300)
+    assert list(progress.measures()) == [LEVEL]
+    assert progress.best[LEVEL] is nodes[80]
+
+
+def test_a_climb_goes_back_a_little_when_the_level_is_lost_but_not_below_its_record():
+    progress, nodes, tree = played(300)
+    climber = Climber(BUTTONS, progress, Random(0))
+    first = climber.leg()
+    assert (first.start, first.guarded) == (nodes[80], LEVEL)
+    climber.rest(LEVEL, tree.below(first.start, [Move(seconds=2)] * 30), is_setback=True)
+    assert 80 + 30 - 16 <= climber.leg().start.depth <= 80 + 30 - 3
+    climber.rest(LEVEL, nodes[81], is_setback=True)
+    assert climber.leg().start is nodes[80]
+
+
+def test_a_marathon_carries_on_until_it_is_stuck():
+    _, nodes, _ = played(100)
+    starts = Archive({Novelty.CODE: 1})
+    starts.keep(nodes[1], {Novelty.CODE: 1})
+    marathon, depths = Marathon(BUTTONS, starts, Random(0)), []
+    for end, worth in ((30, 5), (50, 0), (70, 0), (90, 0)):
+        marathon.rest(nodes[end], worth)
+        depths.append(marathon.leg().start.depth)
+    assert depths == [30, 50, 70, 1]
