@@ -90,7 +90,9 @@ def row(outcome: Outcome) -> Sequence[str]:
 
 
 def section(outcomes: Sequence[Outcome], seconds: float) -> str:
-    rows = [("mutant", "kind", "exit", "found by", "CPU s", "what it says"), ["---"] * 6, *map(row, outcomes)]
+    """It lists only the mutants that change the game, and that the search alone missed."""
+    hard = [outcome for outcome in outcomes if outcome.by_suite]
+    rows = [("mutant", "kind", "exit", "found by", "CPU s", "what it says"), ["---"] * 6, *map(row, hard)]
     return "\n".join(["", summary(outcomes, seconds), "", *(f"| {' | '.join(cells)} |" for cells in rows)])
 
 

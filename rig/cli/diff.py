@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from rig.cli.hunt import seconds_option, time_bar
+from rig.cli.hunt import jobs_option, seconds_option, time_bar
 from rig.cli.options import EXISTING, out_option
 from rig.core import fields
 from rig.core.capture import load_trace
@@ -32,7 +32,7 @@ from rig.report.evidence import save_evidence, shell_command
 @click.option("--seconds", default=30.0, callback=seconds_option, show_default=True, help="Time to search and shrink.")
 @click.option("--seed", default=0, show_default=True, help="Another seed tries other input.")
 @click.option("--first", is_flag=True, help="Stop searching at the first difference.")
-@click.option("--jobs", type=click.IntRange(1, 256), help="Workers. Default: one a core.")
+@jobs_option
 @click.option("--replay", type=EXISTING, metavar="TRACE", help="Compare them on this trace, and do not search.")
 @click.option("--markdown", is_flag=True, help="Print the result as Markdown, for a pull request.")
 @click.option("--config", type=EXISTING, help="A rig.toml, or its folder. Default: the nearest one.")

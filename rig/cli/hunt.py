@@ -92,7 +92,7 @@ def print_finding(finding: Finding, path: Path, project: Project, bench: Bench) 
 
 def progress_words(hunt: Hunt) -> str:
     reached = f", {sum(hunt.situations.values())} of {len(hunt.situations)} situations" if hunt.situations else ""
-    edges = f", {len(hunt.edges):,} edges of code" if hunt.edges else ""
+    edges = f", {len(hunt.edges):,} branches" if hunt.edges else ""
     return f"{hunt.games:,} games{edges}{reached}, {len(hunt.findings)} failures"
 
 
@@ -113,7 +113,7 @@ def _print(hunt: Hunt) -> None:
         f"  observed: {', '.join(hunt.observed) or 'nothing'}",
     ]
     if hunt.edges:
-        lines.append(f"  code: the search took {len(hunt.edges):,} edges")
+        lines.append(f"  code: the search took {len(hunt.edges):,} branches, those of libraries included")
     for word, reached in (("reached", True), ("missed", False)):
         if names := hunt.situations_that(reached):
             lines.append(f"  {word} {len(names)} of {len(hunt.situations)} situations: {'; '.join(names)}")
