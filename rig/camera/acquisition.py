@@ -14,7 +14,7 @@ from rig.camera.locator import find, yellow_on_top
 from rig.camera.mono import MonoReader
 from rig.camera.palette import PLAIN_PALETTE, palette_of
 from rig.camera.raster import Array
-from rig.camera.reading import Reader, Reading, turned
+from rig.camera.reading import Reader, Reading, gaps, turned, with_gaps
 from rig.core.errors import BadInput
 from rig.core.screen import Format, Screen
 from rig.panels import PanelSpec
@@ -22,6 +22,9 @@ from rig.panels import PanelSpec
 # Set by trial on the real photos of docs/camera.md and on simulated ones.
 _STRAYING = 0.2  # what a pixel's distance from the corners adds to a reading's misfit, as a share
 _WRONG_KIND = 1.5  # pixels of straying that it counts as, to take one colour for two or two for one
+_RIVAL = 1.3  # times the best misfit, within which another reading disputes it
+_TIED = 1.08  # the same for one that differs on whether the panel has two colours, with straying counted in
+_MANY_GAPS = 40  # unreadable pixels, past which rival readings have a say
 _ON_THE_CORNERS = 0.5  # panel pixels
 
 
@@ -87,7 +90,7 @@ class Acquisition:
             if not reading.advice and strayed < _ON_THE_CORNERS:
                 return reading
             ranked.append((reading.misfit * (1 + _STRAYING * np.sqrt(strayed)), reading))
-        return min(ranked, key=lambda each: each[0])[1]
+        return _best_of(sorted(ranked, key=lambda each: each[0]))
 
     def _from_corners(self, picture: Array, reader: Reader, corners: Array) -> Iterator[tuple[float, Reading]]:
         """Readings, the likeliest first, each with how far it strays from the corners and from the panel's colours."""
@@ -97,3 +100,14 @@ class Acquisition:
             lit = reading.screen.lit()
             wrong_kind = len(self.canvases) > 1 and canvas.split != yellow_on_top(picture, reading.geometry, lit)
             yield reading.geometry.distance(start, lit) + _WRONG_KIND * wrong_kind, reading
+
+
+def _best_of(ranked: list[tuple[float, Reading]]) -> Reading:
+    """Heavy bloom can make a grid that is out by half a pixel fit as well as the true one. Then neither is trusted."""
+    (least, best), *rivals = ranked
+    screen = best.screen
+    for score, rival in rivals if gaps(screen).sum() > _MANY_GAPS else ():
+        same_kind = rival.geometry.canvas == best.geometry.canvas
+        if score < _TIED * least or (same_kind and rival.misfit < _RIVAL * best.misfit):
+            screen = with_gaps(screen, gaps(screen) | gaps(rival.screen) | screen.differences(rival.screen))
+    return replace(best, screen=screen)

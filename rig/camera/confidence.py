@@ -32,6 +32,7 @@ _MAX_SLIP = 2  # pixels
 _NEAR_GLOW = 0.55  # of full light, one pixel from a clipped one
 _FAR_GLOW = 0.22  # two pixels from it
 _SLIGHT_LEAN = PLAIN_LEAN / 2
+_EVEN_LEAN = 0.5  # past here the optics favour the other value, and a second opinion cannot rule out a hole
 _WRONG_LEAN = 0.6  # past here no second opinion can save it
 _UNDECIDED = 0.12  # how near to a half the second opinion may not be
 _MUDDLE = 0.33  # the root mean square lean of a patch that is not explained at all
@@ -136,7 +137,9 @@ class Confidence:
         shortfall = np.maximum(1 - scores, 0) * lit
         usual = np.sqrt((shortfall**2).sum() / max(lit.sum(), 1))
         dim = leaning & (shortfall > max(_SHORTFALL, _SHORTFALL_SIGMAS * usual))  # it may be dust
-        return np.asarray((self._lean > _WRONG_LEAN) | (abs(scores - 0.5) < _UNDECIDED) | dim)
+        hole = (shortfall > _SHORTFALL) & (self.fit.evidence()[1] < _FULL_CONTRAST)  # one would hardly show
+        disputed = self._lean > np.where(hole, _EVEN_LEAN, _WRONG_LEAN)
+        return np.asarray(disputed | (abs(scores - 0.5) < _UNDECIDED) | dim)
 
     def _confounded(self) -> Mask:
         """Where the fitted levels could have made up for a wrong pixel."""

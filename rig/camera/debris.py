@@ -33,9 +33,11 @@ _MAX_MISSHAPE = 8
 
 # Set by trial on the same.
 _FAINTLY_ODD = 3.5  # sigmas: as `_RATHER_ODD`, by the stricter standard
+_RATHER_DIM = 0.85  # as `DIM`, by the same
 _HOLE = 6  # lit neighbours, among which an odd dark pixel may be a lit one under a speck
 _STAINED = 3  # amber pixels within `_RIM` of a place
-_RIM = 2  # pixels, over which a stain fades
+_RIM = 2  # pixels
+_FADE = 4  # pixels beyond that, over which a stain still dims and pales a lit pixel
 _UNDER_STAIN = -0.1  # the lean above which a dark, amber pixel has more light than its neighbours' glow explains
 _MOSTLY = 1 / 3  # of a lit shape
 _SAME = 0.15  # the change of grey within which a speck stands still. A pixel that lights under it adds about 0.5
@@ -58,7 +60,7 @@ class Debris:
         hues, dim, off_grid = signs.hues, signs.brightness < DIM, signs.misshape > OFF_GRID
 
         stain = grow(count_within(marks & hues.amber, _RIM) >= _STAINED, _RIM)
-        stain |= _with_their_islands(stain & lit & dim, lit & dim)
+        stain |= grow(stain, _FADE) & lit
         thin = marks & hues.neutral & ~stain & ~opened(lit, SOLID)
         colourless = thin & (hues.tint < _COLOURLESS)
         certain = colourless & (dim & off_grid | hues.vivid & (dim | off_grid))
@@ -77,13 +79,15 @@ class Debris:
         oddness *= ~stain
 
         beside_panel = (lean > PLAIN_LEAN) & ~active  # an edge runs on past the pixels
-        starts = (lit & doubtful & ~glowing & ~stain | (oddness > _ODD) | certain | beside_panel) & fit.clear
+        odd = (oddness > _ODD) & ~(glowing & hues.vivid)  # so vivid a colour is the panel's, however a band dims it
+        starts = (lit & doubtful & ~glowing & ~stain | odd | certain | beside_panel) & fit.clear
         suspected = _reached(starts, oddness > _RATHER_ODD) & (lit | (count_within(lit, 1) >= _HOLE))
         suspected = (_with_their_islands(suspected & lit, lit) | suspected | under_stain) & ~certain
 
         faintly_odd, kept = oddness > _FAINTLY_ODD, lit & ~certain
         questionable = grow(_reached(grow(starts, 1), faintly_odd) & faintly_odd | suspected, 1) & grow(kept, 1)
         questionable |= kept & ((oddness > _RATHER_ODD) | colourless & (signs.misshape > ON_GRID))
+        questionable |= kept & off_grid & (signs.brightness < _RATHER_DIM)
         questionable |= stain & ~lit & hues.amber
         return cls(certain, suspected, questionable & ~certain, levels * ~grow(kept & ~suspected, 1))
 
