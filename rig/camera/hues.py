@@ -25,6 +25,7 @@ _LEAST_NOISE = 0.008  # in hue, as a share of full light
 _SIGMAS = 4  # by which a colour must stand out from the noise, for its absence to count
 _HUE_BLUR = 0.6  # panel pixels: JPEG and video keep colour at half the resolution
 _BACKGROUND_BLUR = 3  # panel pixels: wider than a speck, narrower than glare
+_SOME_BACKGROUND = 0.05  # the share of it nearby, without which its colour is a guess, as in a dense pattern
 _FRINGE, _GLOW = 0.8, 2  # panel pixels, over which a lit pixel tints its neighbours strongly and faintly
 _ENOUGH_TO_LEARN = 10  # lit pixels
 _OUTLIER = 3.5  # sigmas
@@ -47,7 +48,8 @@ class Hues:
         if fit.picture.ndim < 3 or not typical.any():
             return cls(tint, pallor, vivid, ~vivid, vivid)
         colours, clear = pool(fit.geometry.view(fit.picture, grey=False)), ~grow(marks, 1)
-        sharp = colours - _background(colours, clear)
+        share = blur(clear.astype("f4"), _BACKGROUND_BLUR)
+        sharp = colours - blur(colours * clear[..., None], _BACKGROUND_BLUR) / (share[..., None] + TINY)
         light = blur(sharp, _HUE_BLUR)
         grey, hue = np.maximum(to_grey(light), 1), light - to_grey(light)[..., None]
         strength = np.sqrt(np.einsum("ijk,ijk->ij", hue, hue))
@@ -58,7 +60,7 @@ class Hues:
             if typical[part].any():
                 usual = np.median(hue[part][typical[part]] / grey[part][typical[part], None], axis=0)
                 saturation = np.linalg.norm(usual) + TINY
-                telling = saturation * grey[part] > _SIGMAS * noise
+                telling = (saturation * grey[part] > _SIGMAS * noise) & (share[part] > _SOME_BACKGROUND)
                 tint[part] = np.where(telling, hue[part] @ usual / saturation**2 / grey[part], np.nan)
                 vivid[part] = saturation > _VIVID and fit.geometry.resolution >= NYQUIST_SCALE
                 amber[part] &= usual[2] - usual[0] < _YELLOW
@@ -67,12 +69,6 @@ class Hues:
         neutral = (strength < _NEUTRAL * grey + _SIGMAS * noise) | (tint > 0)
         pallor *= (to_grey(colours) < _WHITE) & grow(~marks, 1)  # it was learnt on edges
         return cls(tint, pallor, vivid, neutral, amber)
-
-
-def _background(colours: Array, clear: Mask) -> Array:
-    weight = clear.astype("f4")
-    total, share = blur(colours * weight[..., None], _BACKGROUND_BLUR), blur(weight, _BACKGROUND_BLUR)
-    return np.asarray(total / (share[..., None] + TINY))
 
 
 def _pallor(grey: Array, hue: Array, typical: Mask) -> Array:
