@@ -10,7 +10,7 @@ from rig.search.exchange import Exchange, News
 from rig.search.feedback import Feedback, Promises
 from rig.search.inputs import any_seed
 from rig.search.plan import Discovery, Novelty, Plan, Run
-from rig.search.progress import Progress
+from rig.search.progress import Progress, heights
 from rig.search.schedule import Outcome, Schedule, Tally
 from rig.search.station import Station
 from rig.search.tactics import Outing, Shape, Tactics
@@ -94,7 +94,7 @@ class Search:
             seen = walker.step(node, going)
             if Novelty.CODE in self._consider(seen, tally):
                 length = max(length, made + _MOVES_AFTER_NEW_CODE)
-            if outing.guarded is not None and seen.after and seen.after[outing.guarded] < seen.before[outing.guarded]:
+            if outing.guarded is not None and _has_fallen(outing.guarded, seen):
                 tally.is_setback = True
                 return
 
@@ -124,3 +124,7 @@ class Search:
         if seen.before and seen.after and not seen.move.reboot:
             self._progress.learn(seen.before, seen.after, node)
         return self._feedback.judge(seen)
+
+
+def _has_fallen(measure: int, seen: Observation) -> bool:
+    return bool(seen.after and heights(seen.after)[measure] < heights(seen.before)[measure])

@@ -40,6 +40,11 @@ class Feedback:
         self._last_screen: Screen | None = None
         self._looks = 0
 
+    @property
+    def states(self) -> int:
+        """How many are known."""
+        return len(self._states)
+
     def judge(self, seen: Observation) -> Promises:
         edges = np.flatnonzero(seen.hits != 0)
         if len(seen.hits) > len(self._taken):

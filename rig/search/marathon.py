@@ -7,7 +7,7 @@ from random import Random
 
 from rig.search.archive import MOST_DEPTH, Archive
 from rig.search.inputs import about
-from rig.search.presses import roaming
+from rig.search.presses import more_of_the_same, roaming
 from rig.search.progress import Progress
 from rig.search.tactics import Outing, Shape
 from rig.search.tree import Node
@@ -16,6 +16,7 @@ _LEG = 30  # moves
 _PATIENCE = 3  # legs in a row with nothing new, after which a game is taken to be stuck
 _FADE = 0.7  # of the usual worth of a leg, at each leg
 _EVEN = 0.4  # the odds that it has no favourite buttons
+_AS_BEFORE = 0.4  # the odds that a climb goes on with the presses that led to its record
 _CLIMBING_PACES = 0.4, 2  # seconds. Long presses get further
 _LEAST_REWIND, _MOST_REWIND = 3, 16  # moves
 _LONGEST_SEARCH = 300  # moves from the best state, as the way to the next one is kept for good
@@ -58,23 +59,26 @@ class Climber:
 
     def __init__(self, buttons: Sequence[str], progress: Progress, random: Random) -> None:
         self._buttons, self._progress, self._random = buttons, progress, random
-        self._climbs: dict[int, _Climb] = {}  # by the byte that measures them
+        self._climbs: dict[int, _Climb] = {}  # by measure
 
     def leg(self) -> Outing | None:
         """For the measure with the fewest legs since its last record, for its promise."""
         promises, best = self._progress.measures(), self._progress.best
-        ready = [byte for byte in promises if best[byte].depth < MOST_DEPTH]
+        ready = [measure for measure in promises if best[measure].depth < MOST_DEPTH]
         if not ready:
             return None
-        for byte in ready:
-            if byte not in self._climbs or self._climbs[byte].best is not best[byte]:
-                self._climbs[byte] = _Climb(best[byte], best[byte])
-        byte = min(ready, key=lambda byte: (1 + self._climbs[byte].legs) / promises[byte])
-        moves = roaming(self._buttons, self._random, even=True, pace=about(*_CLIMBING_PACES, self._random))
-        return Outing(self._climbs[byte].end, moves, _LEG, Shape.LEG, guarded=byte)
+        for measure in ready:
+            if measure not in self._climbs or self._climbs[measure].best is not best[measure]:
+                self._climbs[measure] = _Climb(best[measure], best[measure])
+        measure = min(ready, key=lambda measure: (1 + self._climbs[measure].legs) / promises[measure])
+        if self._random.random() < _AS_BEFORE:
+            moves = more_of_the_same(best[measure], self._buttons, self._random)
+        else:
+            moves = roaming(self._buttons, self._random, even=True, pace=about(*_CLIMBING_PACES, self._random))
+        return Outing(self._climbs[measure].end, moves, _LEG, Shape.LEG, guarded=measure)
 
-    def rest(self, byte: int, end: Node, *, is_setback: bool) -> None:
-        climb = self._climbs[byte]
+    def rest(self, measure: int, end: Node, *, is_setback: bool) -> None:
+        climb = self._climbs[measure]
         climb.legs += 1
         climb.setbacks = climb.setbacks + 1 if is_setback and end.depth < climb.end.depth + _MOST_REWIND else 0
         if is_setback:

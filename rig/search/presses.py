@@ -1,15 +1,17 @@
 """Makes up presses of buttons."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from random import Random
 
 from rig.core.trace import NONE, Held
 from rig.search.inputs import about
-from rig.search.tree import Move
+from rig.search.tree import Move, Node
 
 # How long a tap is held and then let go, in seconds: for one tick, for a game's frame, and for a debounced button.
 TAPS = ((0.0, 0.0), (0.04, 0.04), (0.1, 0.25))
 
+_RECENT, _AGAIN = (1, 12), 0.75  # how many moves back are repeated, and the odds of each repeat
 _FLEETING = 0.12  # of the presses while roaming last for one tick, and are then given time to show
 
 
@@ -33,3 +35,11 @@ def roaming(buttons: Sequence[str], random: Random, *, even: bool, pace: float =
             yield Move(press(), 0, about(pace / 10, 2 * pace, random))
         else:
             yield Move(press(), about(pace / 10, pace, random), TAPS[1][1])
+
+
+def more_of_the_same(node: Node, buttons: Sequence[str], random: Random) -> Iterator[Move]:
+    """Mostly the last few presses on the way here, since what led to something new often leads on."""
+    steps = islice(node.lineage(), round(about(*_RECENT, random)))
+    recent = [Move(step.move.held, step.move.seconds, step.move.rest) for step in steps if step.move.held]
+    for other in roaming(buttons, random, even=True):
+        yield random.choice(recent) if recent and random.random() < _AGAIN else other

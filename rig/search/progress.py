@@ -1,6 +1,10 @@
-"""Finds the bytes that measure progress, such as a level. They count up now and then, and fall only to their start."""
+"""Finds the bytes that measure progress, such as a level: they count on now and then, and go back only to their start.
+
+A byte may count up or down, as a boss's strength does. So each gives two measures: itself, and 255 less itself.
+"""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rig.search.tree import Node
 
@@ -8,9 +12,15 @@ _SELDOM = 0.1  # of the moves
 _MOSTLY = 0.8  # of the rises or the falls, as one move may hold two
 
 
+def heights(variables: bytes) -> NDArray[np.uint8]:
+    """The value of every measure."""
+    values = np.frombuffer(variables, np.uint8)
+    return np.concatenate([values, ~values])
+
+
 class Progress:
     def __init__(self) -> None:
-        self.best: dict[int, Node] = {}  # by byte: the state in which it was highest
+        self.best: dict[int, Node] = {}  # by measure: the state in which it was highest
         self._moves = 0
         self._make_room(0)
 
@@ -20,9 +30,9 @@ class Progress:
         self._rises, self._steps, self._falls, self._resets = (np.zeros(size, np.int32) for _ in range(4))
 
     def learn(self, before: bytes, after: bytes, node: Node) -> None:
+        old, new = heights(before), heights(after)
         if not self._moves:
-            self._make_room(len(after))
-        old, new = np.frombuffer(before, np.uint8), np.frombuffer(after, np.uint8)
+            self._make_room(len(new))
         rose, fell = np.flatnonzero(new > old), np.flatnonzero(new < old)
         self._moves += 1
         self._rises[rose] += 1

@@ -16,6 +16,8 @@ from rig.search.tree import Node
 
 _IS_LEG = {True: 1.0, False: 1.0}  # the shares of long games, and of the tactics
 _IS_CLIMB = {True: 1.3, False: 1.0}  # and among long games, of climbs and of the marathon
+_LIVELY, _DULL = 0.55, 3  # what the work of a long game counts for
+_MANY_STATES = 2500
 _LONG_MEMORY = 30_000_000  # work. New code comes seldom in a long game
 # The promise of revising the way to a loop that got a little further, and if it did so because of a revision.
 _MAY_CLIMB, _CLIMBED = 30, 100
@@ -28,7 +30,7 @@ class Tally:
     discoveries: list[Discovery] = field(default_factory=list)
     kept: int = 0  # states
     gains: float = 0  # from those of them that promise most
-    is_setback: bool = False  # it failed, or the byte that it guarded fell
+    is_setback: bool = False  # it failed, or the measure that it guarded fell
 
 
 class Outcome(NamedTuple):
@@ -62,7 +64,9 @@ class Schedule:
         ready = [tactic for tactic, archive in self._archives.items() if archive]
         is_leg = self._tactics.roam in ready and self._is_leg.next([False, True])
         run = self._play_leg(walk) if is_leg else self._try(self._shares.next(ready), walk)
-        self._is_leg.charge(is_leg, run.work, math.sqrt(len(run.edges)))
+        # Where moves mostly lead to known states, as in menus, there is no game to get far in.
+        rank = _LIVELY + (_DULL - _LIVELY) * self._feedback.familiarity**8 if is_leg else 1
+        self._is_leg.charge(is_leg, run.work, math.sqrt(len(run.edges)), rank)
         return run
 
     def _play_leg(self, walk: Walk) -> Run:
@@ -82,8 +86,9 @@ class Schedule:
         archive.shares.charge(novelty, run.work, tally.gains, rank)
         if tactic == self._tactics.survey:
             # Its worth shows only at its end, when it comes to the one state in which a button does something new.
-            # The more often moves lead to known states, the likelier it is to have an end.
-            self._shares.charge(tactic, run.work, None, rank + tries if tries else 1 - self._feedback.familiarity)
+            # An end is likelier if there are few states, and if moves often lead to known ones.
+            endless = max(1 - self._feedback.familiarity, (self._feedback.states / _MANY_STATES) ** 4)
+            self._shares.charge(tactic, run.work, None, rank + tries if tries else endless)
         else:
             self._shares.charge(tactic, run.work, tally.gains, rank)
         return run

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from enum import Enum, auto
 from functools import partial
-from itertools import chain, islice, repeat
+from itertools import chain, combinations, islice, repeat
 from random import Random
 from typing import NamedTuple
 
@@ -12,10 +12,11 @@ from rig.core.game import hooks_of
 from rig.core.trace import NONE, Trace
 from rig.search.inputs import Typist, about, any_seed, any_value
 from rig.search.plan import Novelty
-from rig.search.presses import TAPS, presser, roaming
+from rig.search.presses import TAPS, more_of_the_same, presser, roaming
 from rig.search.station import Station
 from rig.search.tree import Move, Node, Tree
 
+_MOST_PAIRS = 28  # which are all those of eight buttons
 _FURTHEST_BACK = 16  # moves
 _LONGEST_RUN, _FIRST_ROAM = 300, 60  # moves
 _SECONDS_A_BYTE, _STREAM_TIMEOUT = 10 / 9600, 1.1  # at the slowest usual rate; and Arduino's wait for more
@@ -34,7 +35,7 @@ class Outing(NamedTuple):
     moves: Iterator[Move]
     length: int  # how many of them to make, unless they lead to something new
     shape: Shape = Shape.CHAIN
-    guarded: int | None = None  # a byte of the variables. It ends if that falls
+    guarded: int | None = None  # a measure of progress. It ends if that falls
 
 
 Tactic = Callable[[Node, int], Outing]  # it is also given how often it has been tried on that state
@@ -42,6 +43,7 @@ Tactic = Callable[[Node, int], Outing]  # it is also given how often it has been
 _USUAL = {Novelty.CODE: 3, Novelty.VALUE: 2, Novelty.COUNT: 1, Novelty.SCREEN: 2, Novelty.STATE: 0.7, Novelty.GOAL: 5}
 _FOR_SURVEYING = {Novelty.STATE: 1}
 _FOR_ROAMING = {Novelty.CODE: 3, Novelty.SCREEN: 3, Novelty.VALUE: 2, Novelty.GOAL: 3}
+_FOR_CHORDS = {Novelty.CODE: 1, Novelty.SCREEN: 1, Novelty.GOAL: 1}
 _FOR_REVISING = {Novelty.COUNT: 5, Novelty.CODE: 3, Novelty.STATE: 0.2, Novelty.GOAL: 3}
 
 
@@ -64,12 +66,13 @@ class Tactics:
         types = can(SerialInput, hooks and hooks.receive) and station.project.config.board.has_serial
         shares: dict[Tactic, float] = {
             self.survey: 3 * bool(self._singles),
-            self.tap: 2.5 * bool(self._singles),
-            self.play: 2,
+            self.tap: 3 * bool(self._singles),
+            self.chord: 1.0 * (len(self._singles) > 1),
+            self.play: 1.5,
             self.roam: 4,
             self.revise: 1.5,
             self.turn: 3 * bool(self._controls),
-            self.type: types * (0.5 if self._singles else 4),
+            self.type: types * (0.3 if self._singles else 4),
             self.linger: 1,
             self.reboot: 0.6 * can(Rebootable, hooks and hooks.reboot),
             self.reseed: 0.2 * (len(self._seeds) > 1),
@@ -82,6 +85,7 @@ class Tactics:
             self.survey: _FOR_SURVEYING,
             self.revise: _FOR_REVISING,
             self.roam: _FOR_ROAMING,
+            self.chord: _FOR_CHORDS,
         }
         return special.get(tactic, _USUAL)
 
@@ -131,7 +135,15 @@ class Tactics:
     def roam(self, node: Node, tries: int) -> Outing:
         """Press on for a long while, which gets through title screens and stretches where nothing is new."""
         length = round(about(_LONGEST_RUN / 15, _LONGEST_RUN / 3, self._random))
+        if self._random.random() < 0.4:
+            return Outing(node, more_of_the_same(node, self.buttons, self._random), length)
         return Outing(node, roaming(self.buttons, self._random, even=self._random.random() < 0.5), length)
+
+    def chord(self, node: Node, tries: int) -> Outing:
+        """Each pair of buttons, as for a hidden screen."""
+        pairs = [frozenset(pair) for pair in combinations(self.buttons, 2)]
+        pairs = self._random.sample(pairs, min(len(pairs), _MOST_PAIRS))
+        return Outing(node, (Move(pair, *TAPS[1 + tries % 2]) for pair in pairs), len(pairs), Shape.FAN)
 
     def revise(self, node: Node, tries: int) -> Outing:
         """Change one earlier move and repeat those after it, as for a code that is checked only once it is whole."""
