@@ -122,11 +122,13 @@ class MAX7219(Panel):
 
     def data(self, data: bytes) -> None:
         (at, register), value = self._place, data[-1]
-        module = self.look[at]
         if (cell := self.cursor_cell()) is not None:
+            # Many sketches send the same rows again and again.
+            self._stale |= self._joined or self.ram.cells[cell] != value
             self.ram.store(cell, data[-1:])
-            self._stale = True
-        elif register == Register.DECODE:
+            return
+        module = self.look[at]
+        if register == Register.DECODE:
             module = module._replace(decoded=value)
         elif register == Register.SCAN_LIMIT:
             module = module._replace(last_digit=value % DIGITS)

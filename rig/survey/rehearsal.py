@@ -1,5 +1,6 @@
 """Plans a first test. Each input is tried, and is kept only if the screen would have been otherwise without it."""
 
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ _LONG_PRESS = 2.1
 _SLOW_EFFECT = 0.8  # as when a snake turns only on its next step
 _SENSOR = 2.5  # firmware asks a DHT only every 2 s
 
+_TIME_FOR_TRIALS = 3.0  # seconds of the computer's work. Slow firmware then has the rest of its inputs used untried
 _CLICKS = 2
 _ROUNDS = 3  # an input may have been ignored only because another had yet to start the game
 
@@ -29,10 +31,18 @@ class _Move(NamedTuple):
     value: float | None = None
 
 
+class _Effect(NamedTuple):
+    """How a move changes the screen."""
+
+    only_while_held: bool = False
+    is_slow: bool = False
+
+
 class Rehearsal:
     def __init__(self, script: Script, pace: Pace) -> None:
         self._script, self._pace = script, pace
         self._untouched: dict[float, list[Screen | None]] = {}  # what comes with no input, by the length of a move
+        self._deadline = time.process_time() + _TIME_FOR_TRIALS
 
     def play(self) -> list[str]:
         """Write the script. Returns the inputs that were not seen to change the screen."""
@@ -68,6 +78,20 @@ class Rehearsal:
     def _use(self, move: _Move) -> bool:
         """Add a move to the script if it changes what is shown, and say whether it does."""
         script = self._script
+        if not (effect := self._try(move) if time.process_time() < self._deadline else _Effect()):
+            return False
+        self._untouched.clear()
+        self._begin(move)
+        if move.value is None:
+            if effect.only_while_held:
+                script.golden(f"holding-{move.name}")
+            script.release()
+        verb = "set" if move.value is not None and move.name in script.session.game.buttons else "after"
+        self._look_after(self._pace.hold + (_SLOW_EFFECT if effect.is_slow else 0), f"{verb}-{move.name}")
+        return True
+
+    def _try(self, move: _Move) -> _Effect | None:
+        script = self._script
         if move.seconds not in self._untouched:
             with script.trial():
                 self._untouched[move.seconds] = self._pictures(_Move("", move.seconds))
@@ -75,16 +99,8 @@ class Rehearsal:
             pictures = self._pictures(move)
         during, soon, late = (a != b for a, b in zip(pictures, self._untouched[move.seconds], strict=True))
         if not (during or soon or late):
-            return False
-        self._untouched.clear()
-        self._begin(move)
-        if move.value is None:
-            if during and pictures[0] != pictures[1]:
-                script.golden(f"holding-{move.name}")
-            script.release()
-        verb = "set" if move.value is not None and move.name in script.session.game.buttons else "after"
-        self._look_after(self._pace.hold + (0 if during or soon else _SLOW_EFFECT), f"{verb}-{move.name}")
-        return True
+            return None
+        return _Effect(only_while_held=during and pictures[0] != pictures[1], is_slow=not (during or soon))
 
     def _pictures(self, move: _Move) -> list[Screen | None]:
         """At the end of a move, soon after, and later. There is none once the firmware has crashed."""
