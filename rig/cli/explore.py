@@ -10,7 +10,7 @@ import click
 from rig.cli.hunt import jobs_option, print_finding, progress_words, seconds_option, time_bar
 from rig.cli.options import FOLDER, Games, bench_options, game_options
 from rig.core.errors import BadInput, CannotRun, worst
-from rig.core.output import check_writable
+from rig.core.output import OUT_FOLDER, check_writable
 from rig.core.text import printable
 from rig.explore.changes import Replayed, replay_suite
 from rig.explore.exploration import SEARCH_SHARE, Exploration
@@ -25,7 +25,7 @@ from rig.targets.bench import Bench
 @click.argument("game", required=False)
 @click.option("--seconds", default=60.0, callback=seconds_option, show_default=True, help="Time to search.")
 @click.option("--accept", is_flag=True, help="Do not search: show each capture that has changed, and record it anew.")
-@click.option("--out", type=FOLDER, default="rig-out", show_default=True, help="The folder for pages and failures.")
+@click.option("--out", type=FOLDER, default=OUT_FOLDER, show_default=True, help="The folder for pages and failures.")
 @click.option("--seed", default=0, show_default=True, help="Another seed searches in another order.")
 @click.option("--games", "most_games", type=click.IntRange(1), help="Stop searching after this many games.")
 @jobs_option

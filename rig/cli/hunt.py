@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from rig.cli.options import FOLDER, Games, bench_options, game_options
+from rig.core.output import OUT_FOLDER
 from rig.core.text import printable
 from rig.hunt.failures import Finding
 from rig.hunt.hunt import Hunt
@@ -37,7 +38,7 @@ jobs_option = click.option(
 
 @click.command("hunt")
 @click.argument("game", required=False)
-@click.option("--out", type=FOLDER, default="rig-out", show_default=True, help="The folder for the traces.")
+@click.option("--out", type=FOLDER, default=OUT_FOLDER, show_default=True, help="The folder for the traces.")
 @click.option("--seconds", default=30.0, callback=seconds_option, show_default=True, help="Time to search and shrink.")
 @click.option("--seed", default=0, show_default=True, help="Another seed plays other games.")
 @click.option("--games", "most_games", type=click.IntRange(1), help="Stop searching after this many games.")
