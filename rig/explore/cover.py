@@ -61,7 +61,7 @@ class Cover:
     def long_tests(self) -> Iterator[Node]:
         """Each passes through most of the states that the search found new, such as higher scores, for its length."""
         for _ in range(SMALL_TESTS):
-            room = self.room() // 2  # which leaves some for another
+            room = self.room() // 3  # which leaves some for others
             gains = {one: gain for one, gain in self._states_gained().items() if gain and one.ticks <= room}
             if not gains:
                 return

@@ -19,7 +19,7 @@ from rig.explore.cover import Cover
 from rig.explore.tour import Tour, take_tour
 from rig.hunt.failures import findings
 from rig.hunt.hunt import Hunt
-from rig.search.presses import roaming
+from rig.search.presses import free_play
 from rig.search.station import Station
 from rig.search.tree import Node, Tree
 from rig.search.walker import Walker
@@ -84,11 +84,11 @@ class Exploration:
             return walker.session.trace()
 
         yield from map(trace_to, cover.short_tests())
-        seeds = dict.fromkeys([game.seeds[-1], random.choice(game.seeds)])
+        seeds = dict.fromkeys([game.seeds[-1], *random.choices(game.seeds, k=2)])
         for start in chain(map(tree.root, seeds), cover.long_tests()):
             if cover.room() < _FREE_PLAY:
                 return
-            trace = trace_to(tree.below(start, islice(roaming(game.buttons, random, even=True), _FREE_PLAY)))
+            trace = trace_to(tree.below(start, islice(free_play(game.buttons, random), _FREE_PLAY)))
             yield trace.cut(min(trace.ticks, cover.room()))
 
     def _line_map(self, covered: Covered | None) -> LineMap | None:

@@ -79,8 +79,9 @@ class Archive:
     The head of a queue is the state with the fewest tries for its promise, and of those the newest.
     """
 
-    def __init__(self, shares: Mapping[Novelty, float]) -> None:
-        self.shares, self._wanted = Shares(shares), shares
+    def __init__(self, shares: Mapping[Novelty, float], batch: int = 1) -> None:
+        """A state stays at the head for `batch` tries at a time, unless a newer one comes."""
+        self.shares, self._wanted, self._batch = Shares(shares), shares, batch
         self._queues: dict[Novelty, list[_Entry]] = {}
         self._tries: WeakKeyDictionary[Node, int] = WeakKeyDictionary()
         self._order = count(step=-1)
@@ -110,4 +111,5 @@ class Archive:
         return Choice(head.node, novelty, tries, head.rank)
 
     def _rank(self, entry: _Entry) -> float:
-        return (1 + self._tries.get(entry.node, 0) + _TRIES_FOR_A_SETBACK * entry.node.setbacks) / entry.promise
+        tries = self._tries.get(entry.node, 0) // self._batch * self._batch
+        return (1 + tries + _TRIES_FOR_A_SETBACK * entry.node.setbacks) / entry.promise

@@ -45,6 +45,11 @@ class Feedback:
         """How many are known."""
         return len(self._states)
 
+    @property
+    def framebuffer(self) -> slice:
+        """Where it lies among the variables, once that is known."""
+        return self._variables.framebuffer if self._variables else slice(0)
+
     def judge(self, seen: Observation) -> Promises:
         edges = np.flatnonzero(seen.hits != 0)
         if len(seen.hits) > len(self._taken):

@@ -19,6 +19,7 @@ _EVEN = 0.4  # the odds that it has no favourite buttons
 _AS_BEFORE = 0.4  # the odds that a climb goes on with the presses that led to its record
 _CLIMBING_PACES = 0.4, 2  # seconds. Long presses get further
 _LEAST_REWIND, _MOST_REWIND = 3, 16  # moves
+_HEAD_START = 20_000  # work, about that of a leg. It lets the most promising measure go first
 _LONGEST_SEARCH = 300  # moves from the best state, as the way to the next one is kept for good
 _SETBACKS_TO_LET_GO = 12  # in a row, after which the best state itself may be past saving
 
@@ -50,7 +51,7 @@ class Marathon:
 class _Climb:
     best: Node
     end: Node
-    legs: int = 0  # since the best state was found
+    work: int = 0  # since the best state was found
     setbacks: int = 0  # in a row
 
 
@@ -61,25 +62,25 @@ class Climber:
         self._buttons, self._progress, self._random = buttons, progress, random
         self._climbs: dict[int, _Climb] = {}  # by measure
 
-    def leg(self) -> Outing | None:
-        """For the measure with the fewest legs since its last record, for its promise."""
-        promises, best = self._progress.measures(), self._progress.best
+    def leg(self, framebuffer: slice) -> Outing | None:
+        """For the measure with the least work since its last record, for its promise."""
+        promises, best = self._progress.measures(framebuffer), self._progress.best
         ready = [measure for measure in promises if best[measure].depth < MOST_DEPTH]
         if not ready:
             return None
         for measure in ready:
             if measure not in self._climbs or self._climbs[measure].best is not best[measure]:
                 self._climbs[measure] = _Climb(best[measure], best[measure])
-        measure = min(ready, key=lambda measure: (1 + self._climbs[measure].legs) / promises[measure])
+        measure = min(ready, key=lambda measure: (_HEAD_START + self._climbs[measure].work) / promises[measure])
         if self._random.random() < _AS_BEFORE:
             moves = more_of_the_same(best[measure], self._buttons, self._random)
         else:
             moves = roaming(self._buttons, self._random, even=True, pace=about(*_CLIMBING_PACES, self._random))
         return Outing(self._climbs[measure].end, moves, _LEG, Shape.LEG, guarded=measure)
 
-    def rest(self, measure: int, end: Node, *, is_setback: bool) -> None:
+    def rest(self, measure: int, end: Node, work: int, *, is_setback: bool) -> None:
         climb = self._climbs[measure]
-        climb.legs += 1
+        climb.work += work
         climb.setbacks = climb.setbacks + 1 if is_setback and end.depth < climb.end.depth + _MOST_REWIND else 0
         if is_setback:
             back = round(about(_LEAST_REWIND, _MOST_REWIND, self._random))

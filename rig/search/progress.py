@@ -46,10 +46,13 @@ class Progress:
         self._records[higher] += 1
         self.best.update(dict.fromkeys(higher.tolist(), node))
 
-    def measures(self) -> dict[int, float]:
+    def measures(self, framebuffer: slice) -> dict[int, float]:
         """Each with its promise, which is greatest for one that has come far by few rises."""
+        if not self._moves:
+            return {}
         is_reset = (self._falls > 0) & (self._resets >= _MOSTLY * self._falls)
         counts = (self._rises <= _SELDOM * self._moves) & (self._steps >= _MOSTLY * self._rises)
+        counts.reshape(2, -1)[:, framebuffer] = False
         found = np.flatnonzero(is_reset & counts & (self._records > 0))
         promises = self._records[found] ** 2 / np.sqrt(self._rises[found])
         return dict(zip(found.tolist(), promises.tolist(), strict=True))

@@ -11,12 +11,12 @@ from rig.search.feedback import Feedback, Promises
 from rig.search.marathon import Climber, Marathon
 from rig.search.plan import Discovery, Novelty, Run
 from rig.search.progress import Progress
-from rig.search.tactics import Outing, Tactic, Tactics
+from rig.search.tactics import REVISIONS_AT_A_TIME, Outing, Tactic, Tactics
 from rig.search.tree import Node
 
 _IS_LEG = {True: 1.0, False: 1.0}  # the shares of long games, and of the tactics
 _IS_CLIMB = {True: 1.3, False: 1.0}  # and among long games, of climbs and of the marathon
-_LIVELY, _DULL = 0.55, 3  # what the work of a long game counts for
+_LIVELY = 0.55  # what the work of a long game counts for, at least
 _MANY_STATES = 2500
 _LONG_MEMORY = 30_000_000  # work. New code comes seldom in a long game
 # The promise of revising the way to a loop that got a little further, and if it did so because of a revision.
@@ -45,7 +45,10 @@ Walk = Callable[[Outing], Outcome]
 class Schedule:
     def __init__(self, tactics: Tactics, feedback: Feedback, progress: Progress, random: Random) -> None:
         self._tactics, self._feedback = tactics, feedback
-        self._archives = {tactic: Archive(tactics.interests(tactic)) for tactic in tactics.shares}
+        self._archives = {
+            tactic: Archive(tactics.interests(tactic), REVISIONS_AT_A_TIME if tactic == tactics.revise else 1)
+            for tactic in tactics.shares
+        }
         self._marathon = Marathon(tactics.buttons, self._archives[tactics.roam], random)
         self._climber = Climber(tactics.buttons, progress, random)
         self._is_leg, self._is_climb = Shares(_IS_LEG, _LONG_MEMORY), Shares(_IS_CLIMB, _LONG_MEMORY)
@@ -64,17 +67,17 @@ class Schedule:
         ready = [tactic for tactic, archive in self._archives.items() if archive]
         is_leg = self._tactics.roam in ready and self._is_leg.next([False, True])
         run = self._play_leg(walk) if is_leg else self._try(self._shares.next(ready), walk)
-        # Where moves mostly lead to known states, as in menus, there is no game to get far in.
-        rank = _LIVELY + (_DULL - _LIVELY) * self._feedback.familiarity**8 if is_leg else 1
+        # Where moves mostly lead to new states, there is a game to get far in.
+        rank = _LIVELY + (1 - _LIVELY) * self._feedback.familiarity**8 if is_leg else 1
         self._is_leg.charge(is_leg, run.work, math.sqrt(len(run.edges)), rank)
         return run
 
     def _play_leg(self, walk: Walk) -> Run:
-        climb = self._climber.leg() if self._is_climb.next([False, True]) else None
+        climb = self._climber.leg(self._feedback.framebuffer) if self._is_climb.next([False, True]) else None
         run, tally, end = walk(climb or self._marathon.leg())
-        self._is_climb.charge(bool(climb), run.work, tally.gains)
+        self._is_climb.charge(bool(climb), run.work, math.sqrt(len(run.edges)))
         if climb and climb.guarded is not None:
-            self._climber.rest(climb.guarded, end, is_setback=tally.is_setback)
+            self._climber.rest(climb.guarded, end, run.work, is_setback=tally.is_setback)
         else:
             self._marathon.rest(None if tally.is_setback else end, tally.kept + tally.gains)
         return run

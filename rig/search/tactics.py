@@ -17,7 +17,9 @@ from rig.search.station import Station
 from rig.search.tree import Move, Node, Tree
 
 _MOST_PAIRS = 28  # which are all those of eight buttons
+_VALUES_FOR_A_PRESS = 6
 _FURTHEST_BACK = 16  # moves
+REVISIONS_AT_A_TIME = 3 * _FURTHEST_BACK  # of one state: each move to each other one of four buttons
 _LONGEST_RUN, _FIRST_ROAM = 300, 60  # moves
 _SECONDS_A_BYTE, _STREAM_TIMEOUT = 10 / 9600, 1.1  # at the slowest usual rate; and Arduino's wait for more
 _FIRST_WAITS = tuple(Move(seconds=seconds) for seconds in (0.05, 0.3, 3))  # which show what changes by itself
@@ -26,7 +28,7 @@ _FIRST_WAITS = tuple(Move(seconds=seconds) for seconds in (0.05, 0.3, 3))  # whi
 class Shape(Enum):
     CHAIN = auto()  # one move after another
     FAN = auto()  # each move from the same state
-    REVISION = auto()  # a chain that was made before, but for its first move
+    REVISION = auto()  # a chain that was made before, but for one of its first moves
     LEG = auto()  # a chain that may be carried on from its end
 
 
@@ -44,7 +46,7 @@ _USUAL = {Novelty.CODE: 3, Novelty.VALUE: 2, Novelty.COUNT: 1, Novelty.SCREEN: 2
 _FOR_SURVEYING = {Novelty.STATE: 1}
 _FOR_ROAMING = {Novelty.CODE: 3, Novelty.SCREEN: 3, Novelty.VALUE: 2, Novelty.GOAL: 3}
 _FOR_CHORDS = {Novelty.CODE: 1, Novelty.SCREEN: 1, Novelty.GOAL: 1}
-_FOR_REVISING = {Novelty.COUNT: 5, Novelty.CODE: 3, Novelty.STATE: 0.2, Novelty.GOAL: 3}
+_FOR_REVISING = {Novelty.COUNT: 5, Novelty.CODE: 1.5, Novelty.STATE: 0.2, Novelty.GOAL: 3}
 
 
 class Tactics:
@@ -70,7 +72,7 @@ class Tactics:
             self.chord: 1.0 * (len(self._singles) > 1),
             self.play: 1.5,
             self.roam: 4,
-            self.revise: 1.5,
+            self.revise: 2.5,
             self.turn: 3 * bool(self._controls),
             self.type: types * (0.3 if self._singles else 4),
             self.linger: 1,
@@ -151,23 +153,24 @@ class Tactics:
         steps = [step for step in islice(node.lineage(), 2 * _FURTHEST_BACK) if step.parent and not step.move.is_wait]
         if not steps:
             return self.play(node, tries)
-        back = 1 + (tries + node.depth) % min(len(steps), _FURTHEST_BACK)
-        if node.revised > 1 and random.random() < 0.7:  # a change here helped, so the next to matter is just after
+        reach = min(len(steps), _FURTHEST_BACK)
+        back = 1 + (tries + node.depth) % reach
+        if is_next := node.revised > 1 and random.random() < 0.7:  # a change helped, so the next to matter follows it
             back = max(min(node.revised, len(steps)) - round(about(0.6, 3, random)), 1)
         start, old = steps[back - 1].parent, steps[back - 1].move
         assert start
-        moves = list(node.path().moves[start.depth :])
-        if random.random() < 0.8:  # plain taps are cheaper, and each counts once
+        moves, at = list(node.path().moves[start.depth :]), 0
+        if tries < REVISIONS_AT_A_TIME or random.random() < 0.5:  # plain taps are cheaper, and each counts once
             moves = [tap for move in moves for tap in self._as_taps(move, size)]
+            at = random.randrange(len(self._as_taps(old, size)))  # any button of a chord
         if old.value or old.serial:
-            moves[0] = self._turn() if old.value else self._line()
-        else:
-            others = [button for button in self._singles if button != moves[0].held]
-            moves[0] = (
-                moves[0]._replace(held=random.choice(others))
-                if others
-                else old._replace(seconds=about(0.05, 3, random))
+            moves[at] = self._turn() if old.value else self._line()
+        elif others := [button for button in self._singles if button != moves[at].held]:
+            moves[at] = moves[at]._replace(
+                held=random.choice(others) if is_next else others[tries // reach % len(others)]
             )
+        else:
+            moves[at] = old._replace(seconds=about(0.05, 3, random))
         return Outing(start, iter(moves), len(moves), Shape.REVISION)
 
     def turn(self, node: Node, tries: int) -> Outing:
@@ -200,6 +203,8 @@ class Tactics:
 
     def _among_taps(self, node: Node, tries: int, make: Callable[[], Move]) -> Outing:
         random, press, size = self._random, self._presser(chords=0), self._tap_size(node)
+        if node.move.held and not node.move.reboot and random.random() < 0.5:  # that press may have looked at the value
+            return Outing(node, (move for _ in repeat(None) for move in (make(), node.move)), _VALUES_FOR_A_PRESS * 2)
         taps = random.choice([0, 0.5]) * bool(self._singles)
         rest = (Move(press(), *size) if random.random() < taps else make() for _ in repeat(None))
         return Outing(node, chain([make()], rest), self._length(tries) + bool(taps))

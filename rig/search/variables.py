@@ -23,7 +23,7 @@ class Variables:
         self._waits = 0.0
         self._follows_buttons = np.zeros(size, np.bool_)
         self._is_state = np.ones(size, np.bool_)  # as it is outside the framebuffer
-        self._knows_framebuffer = False
+        self.framebuffer = slice(0)
 
     def promise(self, before: bytes, after: bytes, move: Move) -> float:
         """Learn from a move, and say how promising the best of the values that it gave for the first time is."""
@@ -58,7 +58,7 @@ class Variables:
     def find_framebuffer(self, variables: bytes, screen: Screen) -> None:
         """If RAM holds this picture, or the most of it, leave those bytes out from now on."""
         picture = screen.data
-        if self._knows_framebuffer or len(picture) > len(variables):
+        if self.framebuffer.stop or len(picture) > len(variables):
             return
         pixels = np.frombuffer(picture, np.uint8)
         for offset in range(0, len(picture), len(picture) // _SAMPLE + 1):
@@ -67,6 +67,6 @@ class Variables:
             if 0 <= start <= len(variables) - len(picture):
                 copy = np.frombuffer(variables, np.uint8, len(picture), start)
                 if (copy == pixels)[pixels != 0].mean() > 0.5:
-                    self._is_state[start : start + len(picture)] = False
-                    self._knows_framebuffer = True
+                    self.framebuffer = slice(start, start + len(picture))
+                    self._is_state[self.framebuffer] = False
                     return

@@ -9,6 +9,7 @@ from rig.search.progress import Progress
 from rig.search.tree import Move, Tree
 
 LEVEL, CLOCK, CURSOR, PIXELS, UPTIME = range(5)
+NO_PIXELS = slice(0)
 BUTTONS = ["a", "b"]
 
 
@@ -26,19 +27,20 @@ def played(moves):
 
 def test_a_level_is_told_from_clocks_a_cursor_and_pixels():
     progress, nodes, _ = played(300)
-    assert list(progress.measures()) == [LEVEL]
+    assert list(progress.measures(NO_PIXELS)) == [LEVEL]
+    assert not progress.measures(framebuffer=slice(LEVEL + 1))
     assert progress.best[LEVEL] is nodes[80]
 
 
 def test_a_climb_goes_back_a_little_when_the_level_is_lost_but_not_below_its_record():
     progress, nodes, tree = played(300)
     climber = Climber(BUTTONS, progress, Random(0))
-    first = climber.leg()
+    first = climber.leg(NO_PIXELS)
     assert (first.start, first.guarded) == (nodes[80], LEVEL)
-    climber.rest(LEVEL, tree.below(first.start, [Move(seconds=2)] * 30), is_setback=True)
-    assert 80 + 30 - 16 <= climber.leg().start.depth <= 80 + 30 - 3
-    climber.rest(LEVEL, nodes[81], is_setback=True)
-    assert climber.leg().start is nodes[80]
+    climber.rest(LEVEL, tree.below(first.start, [Move(seconds=2)] * 30), 1, is_setback=True)
+    assert 80 + 30 - 16 <= climber.leg(NO_PIXELS).start.depth <= 80 + 30 - 3
+    climber.rest(LEVEL, nodes[81], 1, is_setback=True)
+    assert climber.leg(NO_PIXELS).start is nodes[80]
 
 
 def test_a_marathon_carries_on_until_it_is_stuck():
