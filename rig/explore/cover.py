@@ -15,7 +15,7 @@ from rig.search.screens import Thumbnail
 from rig.search.tree import Node
 
 # A suite is small up to these.
-SMALL_TESTS, SMALL_TICKS, SMALL_SCREENS = 16, 100_000, 10_000
+SMALL_TESTS, SMALL_TICKS, SMALL_SCREENS = 20, 200_000, 10_000
 _OF_THE_SEARCH = 0.25  # and up to this share of the ticks that were searched
 
 _EDGES_FOR_A_KIND = 10  # what a kind of screen is worth
@@ -61,7 +61,7 @@ class Cover:
     def long_tests(self) -> Iterator[Node]:
         """Each passes through most of the states that the search found new, such as higher scores, for its length."""
         for _ in range(SMALL_TESTS):
-            room = self.room() // 3  # which leaves some for others
+            room = self.room() // 2  # which leaves some for others
             gains = {one: gain for one, gain in self._states_gained().items() if gain and one.ticks <= room}
             if not gains:
                 return

@@ -24,7 +24,7 @@ from rig.search.station import Station
 from rig.search.tree import Node, Tree
 from rig.search.walker import Walker
 
-SEARCH_SHARE = 0.85  # of the time; the rest is for recording
+SEARCH_SHARE = 0.8  # of the time; the rest is for recording
 
 _NAME = "explored"
 _LEAST_SECONDS_TO_RECORD = 30
@@ -74,7 +74,7 @@ class Exploration:
         return cover
 
     def _traces(self, cover: Cover) -> Iterator[Trace]:
-        """The long ones end in free play: at first from power-on with other seeds, and then from chosen states."""
+        """The long ones end in free play: from chosen states, and from power-on with other seeds."""
         game, random, tree = self.station.game, Random(self.hunt.seed), Tree()
         walker = Walker(self.station, self.hunt.base)
 
@@ -85,7 +85,8 @@ class Exploration:
 
         yield from map(trace_to, cover.short_tests())
         seeds = dict.fromkeys([game.seeds[-1], *random.choices(game.seeds, k=2)])
-        for start in chain(map(tree.root, seeds), cover.long_tests()):
+        states = cover.long_tests()
+        for start in chain(islice(states, 1), map(tree.root, seeds), states):
             if cover.room() < _FREE_PLAY:
                 return
             trace = trace_to(tree.below(start, islice(free_play(game.buttons, random), _FREE_PLAY)))

@@ -16,12 +16,12 @@ _LEG = 30  # moves
 _PATIENCE = 3  # legs in a row with nothing new, after which a game is taken to be stuck
 _FADE = 0.7  # of the usual worth of a leg, at each leg
 _EVEN = 0.4  # the odds that it has no favourite buttons
-_AS_BEFORE = 0.4  # the odds that a climb goes on with the presses that led to its record
+_AS_BEFORE = 0.25  # the odds that a climb goes on with the presses that led to its record
 _CLIMBING_PACES = 0.4, 2  # seconds. Long presses get further
 _LEAST_REWIND, _MOST_REWIND = 3, 16  # moves
 _HEAD_START = 20_000  # work, about that of a leg. It lets the most promising measure go first
-_LONGEST_SEARCH = 300  # moves from the best state, as the way to the next one is kept for good
-_SETBACKS_TO_LET_GO = 12  # in a row, after which the best state itself may be past saving
+_LONGEST_SEARCH = 100  # moves from the best state, as the way to the next one is kept for good
+_SETBACKS_TO_LET_GO = 6  # in a row, after which the best state itself may be past saving
 
 
 class Marathon:
@@ -51,7 +51,8 @@ class Marathon:
 class _Climb:
     best: Node
     end: Node
-    work: int = 0  # since the best state was found
+    records: int
+    work: int  # since the last of them
     setbacks: int = 0  # in a row
 
 
@@ -69,8 +70,10 @@ class Climber:
         if not ready:
             return None
         for measure in ready:
-            if measure not in self._climbs or self._climbs[measure].best is not best[measure]:
-                self._climbs[measure] = _Climb(best[measure], best[measure])
+            old, records = self._climbs.get(measure), int(self._progress.records[measure])
+            if not old or old.best is not best[measure]:
+                work = old.work if old and old.records == records else 0
+                self._climbs[measure] = _Climb(best[measure], best[measure], records, work)
         measure = min(ready, key=lambda measure: (_HEAD_START + self._climbs[measure].work) / promises[measure])
         if self._random.random() < _AS_BEFORE:
             moves = more_of_the_same(best[measure], self._buttons, self._random)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rig.search.tree import Node
 
 _SELDOM = 0.1  # of the moves
+_DETOUR = 30  # moves by which an equal state may lie further off
 _MOSTLY = 0.8  # of the rises or the falls, as one move may hold two
 
 
@@ -25,7 +26,7 @@ class Progress:
         self._make_room(0)
 
     def _make_room(self, size: int) -> None:
-        self._records = np.zeros(size, np.int32)  # how often each has been higher than ever
+        self.records = np.zeros(size, np.int32)  # how often each has been higher than ever
         self._highest, self._lowest = np.zeros(size, np.uint8), np.full(size, 255, np.uint8)
         self._rises, self._steps, self._falls, self._resets = (np.zeros(size, np.int32) for _ in range(4))
 
@@ -41,9 +42,12 @@ class Progress:
         self._resets[fell[new[fell] < self._lowest[fell]]] = 0
         self._lowest[fell] = np.minimum(self._lowest[fell], new[fell])
         self._resets[fell[new[fell] == self._lowest[fell]]] += 1
+        for measure in rose[new[rose] == self._highest[rose]].tolist():  # as the best so far may be past saving
+            if node.depth < self.best[measure].depth + _DETOUR:
+                self.best[measure] = node
         higher = rose[new[rose] > self._highest[rose]]
         self._highest[higher] = new[higher]
-        self._records[higher] += 1
+        self.records[higher] += 1
         self.best.update(dict.fromkeys(higher.tolist(), node))
 
     def measures(self, framebuffer: slice) -> dict[int, float]:
@@ -53,6 +57,6 @@ class Progress:
         is_reset = (self._falls > 0) & (self._resets >= _MOSTLY * self._falls)
         counts = (self._rises <= _SELDOM * self._moves) & (self._steps >= _MOSTLY * self._rises)
         counts.reshape(2, -1)[:, framebuffer] = False
-        found = np.flatnonzero(is_reset & counts & (self._records > 0))
-        promises = self._records[found] ** 2 / np.sqrt(self._rises[found])
+        found = np.flatnonzero(is_reset & counts & (self.records > 0))
+        promises = self.records[found] ** 2 / self._rises[found]
         return dict(zip(found.tolist(), promises.tolist(), strict=True))

@@ -32,5 +32,5 @@ def test_a_long_test_passes_through_most_of_the_new_states():
 
 
 def test_a_short_search_leaves_room_only_for_a_short_suite():
-    assert [node.depth for node in cover_of(12_400).long_tests()] == [10]
+    assert [node.depth for node in cover_of(8400).long_tests()] == [10]
     assert not list(cover_of(400).long_tests())
