@@ -74,7 +74,7 @@ class Tactics:
             self.roam: 4,
             self.revise: 2.5,
             self.turn: 3 * bool(self._controls),
-            self.type: types * (0.3 if self._singles else 4),
+            self.type: types * (0.8 if self._singles else 4),
             self.linger: 1,
             self.reboot: 0.6 * can(Rebootable, hooks and hooks.reboot),
             self.reseed: 0.2 * (len(self._seeds) > 1),
@@ -174,6 +174,10 @@ class Tactics:
         return Outing(start, iter(moves), len(moves), Shape.REVISION)
 
     def turn(self, node: Node, tries: int) -> Outing:
+        """The press that led here may have looked at the value, so it is often made again."""
+        if node.move.held and not node.move.reboot and self._random.random() < 0.5:
+            moves = (move for _ in repeat(None) for move in (self._turn(), node.move))
+            return Outing(node, moves, 2 * _VALUES_FOR_A_PRESS)
         return self._among_taps(node, tries, self._turn)
 
     def type(self, node: Node, tries: int) -> Outing:
@@ -203,8 +207,6 @@ class Tactics:
 
     def _among_taps(self, node: Node, tries: int, make: Callable[[], Move]) -> Outing:
         random, press, size = self._random, self._presser(chords=0), self._tap_size(node)
-        if node.move.held and not node.move.reboot and random.random() < 0.5:  # that press may have looked at the value
-            return Outing(node, (move for _ in repeat(None) for move in (make(), node.move)), _VALUES_FOR_A_PRESS * 2)
         taps = random.choice([0, 0.5]) * bool(self._singles)
         rest = (Move(press(), *size) if random.random() < taps else make() for _ in repeat(None))
         return Outing(node, chain([make()], rest), self._length(tries) + bool(taps))
