@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
 from random import Random
 
 from rig.core.capabilities import Covered, optional
@@ -32,7 +31,7 @@ class Search:
         self._feedback, self._progress = Feedback(covered.edges_at(plan.goals) if covered else ()), Progress()
         self._tree, self._walker = Tree(), Walker(station, plan.start)
         self._tactics = Tactics(station, plan.start, self._tree, self._random)
-        self._schedule = Schedule(self._tactics, self._feedback, self._progress, self._random)
+        self._schedule = Schedule(self._tactics, self._feedback, self._progress, self._walker.variables, self._random)
 
     @property
     def uses_snapshots(self) -> bool:
@@ -84,8 +83,8 @@ class Search:
 
     def _walk(self, outing: Outing, least_work: int, tally: Tally, going: Going) -> None:
         walker, length = self._walker, outing.length
-        for made, move in zip(count(1), outing.moves):
-            if walker.session.stopped or not going() or (made > length and walker.work >= least_work):
+        for made, move in enumerate(walker.while_running(outing.moves), 1):
+            if not going() or (made > length and walker.work >= least_work):
                 return
             if outing.shape is Shape.FAN and made > 1 and not walker.go_to(outing.start, going):
                 return
@@ -102,22 +101,26 @@ class Search:
         """Keep the state that the walker stands in, if there is anything new about it."""
         walker, node = self._walker, self._walker.node
         promises = self._judge(seen, node)
-        if walker.session.stopped or not promises:
+        if walker.session.stopped:
+            return {}
+        is_telling = any(promises.get(novelty, 0) > least for novelty, least in _TELLING.items())
+        if self._exchange and (is_telling or self._progress.holds_a_record(node)):
+            self._exchange.tell(News.of(node, seen))
+        if not promises:
             return {}
         self._schedule.keep(node, promises)
         tally.kept += 1
-        is_telling = any(promises.get(novelty, 0) > least for novelty, least in _TELLING.items())
         if is_telling or node.depth % _MOVES_BETWEEN_SNAPSHOTS == 0:
             walker.remember()
         if self.plan.reports_discoveries and promises.keys() - {Novelty.STATE}:
-            found = Discovery(node.path(), walker.session.tick, seen.screen, frozenset(promises), walker.reached)
-            tally.discoveries.append(found)
+            tick, chase = walker.session.tick, self._schedule.climber.proven_chase
+            tally.discoveries.append(
+                Discovery(node.path(), tick, seen.screen, frozenset(promises), walker.reached, chase)
+            )
         if is_telling:
             tally.gains += max(promises.get(Novelty.CODE, 0), 1)
             if seen.move.serial:
                 self._tactics.typist.praise(seen.move.serial)
-            if self._exchange:
-                self._exchange.tell(News.of(node, seen))
         return promises
 
     def _judge(self, seen: Observation, node: Node) -> Promises:

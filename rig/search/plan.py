@@ -7,6 +7,7 @@ from rig.core.screen import Screen
 from rig.core.trace import Trace
 from rig.core.verdict import Verdict
 from rig.project.games import Project
+from rig.search.chase import Chase
 from rig.search.station import Station
 from rig.search.tree import Path
 from rig.targets.bench import Bench
@@ -42,6 +43,7 @@ class Discovery:
     screen: Screen | None
     novelties: frozenset[Novelty]
     reached: int  # a bit for each edge that the whole path takes
+    chase: Chase | None = None  # which this worker has learnt, and which has raised a score
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,9 @@
 A byte may count up or down, as a boss's strength does. So each gives two measures: itself, and 255 less itself.
 """
 
+from collections import deque
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,6 +14,14 @@ from rig.search.tree import Node
 _SELDOM = 0.1  # of the moves
 _DETOUR = 30  # moves by which an equal state may lie further off
 _MOSTLY = 0.8  # of the rises or the falls, as one move may hold two
+_RISES_KEPT = 48
+
+
+class Rise(NamedTuple):
+    """The variables on either side of a move in which a measure rose."""
+
+    before: bytes
+    after: bytes
 
 
 def heights(variables: bytes) -> NDArray[np.uint8]:
@@ -22,6 +33,7 @@ def heights(variables: bytes) -> NDArray[np.uint8]:
 class Progress:
     def __init__(self) -> None:
         self.best: dict[int, Node] = {}  # by measure: the state in which it was highest
+        self._watched: dict[int, deque[Rise]] = {}
         self._moves = 0
         self._make_room(0)
 
@@ -49,6 +61,23 @@ class Progress:
         self._highest[higher] = new[higher]
         self.records[higher] += 1
         self.best.update(dict.fromkeys(higher.tolist(), node))
+        for measure, rises in self._watched.items():
+            if new[measure] > old[measure]:
+                rises.append(Rise(before, after))
+
+    def holds_a_record(self, node: Node) -> bool:
+        """In a measure whose rises have been asked for."""
+        return any(self.best.get(measure) is node for measure in self._watched)
+
+    def rises(self, measure: int) -> deque[Rise]:
+        """Its latest, since they were first asked for."""
+        return self._watched.setdefault(measure, deque(maxlen=_RISES_KEPT))
+
+    def activity(self, framebuffer: slice) -> NDArray[np.float64]:
+        """The share of the moves that have changed each byte, and 0 for the framebuffer's."""
+        shares = self._rises.reshape(2, -1).sum(axis=0) / self._moves
+        shares[framebuffer] = 0
+        return np.asarray(shares)
 
     def measures(self, framebuffer: slice) -> dict[int, float]:
         """Each with its promise, which is greatest for one that has come far by few rises."""

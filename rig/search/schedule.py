@@ -7,8 +7,9 @@ from random import Random
 from typing import NamedTuple
 
 from rig.search.archive import Archive, Shares
+from rig.search.climber import Climber
 from rig.search.feedback import Feedback, Promises
-from rig.search.marathon import Climber, Marathon
+from rig.search.marathon import Marathon
 from rig.search.plan import Discovery, Novelty, Run
 from rig.search.progress import Progress
 from rig.search.tactics import REVISIONS_AT_A_TIME, Outing, Tactic, Tactics
@@ -43,14 +44,16 @@ Walk = Callable[[Outing], Outcome]
 
 
 class Schedule:
-    def __init__(self, tactics: Tactics, feedback: Feedback, progress: Progress, random: Random) -> None:
+    def __init__(
+        self, tactics: Tactics, feedback: Feedback, progress: Progress, variables: Callable[[], bytes], random: Random
+    ) -> None:
         self._tactics, self._feedback = tactics, feedback
         self._archives = {
             tactic: Archive(tactics.interests(tactic), REVISIONS_AT_A_TIME if tactic == tactics.revise else 1)
             for tactic in tactics.shares
         }
         self._marathon = Marathon(tactics.buttons, self._archives[tactics.roam], random)
-        self._climber = Climber(tactics.buttons, progress, random)
+        self.climber = Climber(tactics.buttons, progress, variables, random)
         self._is_leg, self._is_climb = Shares(_IS_LEG, _LONG_MEMORY), Shares(_IS_CLIMB, _LONG_MEMORY)
         self._shares = Shares(tactics.shares)
 
@@ -73,11 +76,11 @@ class Schedule:
         return run
 
     def _play_leg(self, walk: Walk) -> Run:
-        climb = self._climber.leg(self._feedback.framebuffer) if self._is_climb.next([False, True]) else None
+        climb = self.climber.leg(self._feedback.framebuffer) if self._is_climb.next([False, True]) else None
         run, tally, end = walk(climb or self._marathon.leg())
         self._is_climb.charge(bool(climb), run.work, math.sqrt(len(run.edges)))
         if climb and climb.guarded is not None:
-            self._climber.rest(climb.guarded, end, run.work, is_setback=tally.is_setback)
+            self.climber.rest(climb.guarded, end, run.work, is_setback=tally.is_setback)
         else:
             self._marathon.rest(None if tally.is_setback else end, tally.kept + tally.gains)
         return run

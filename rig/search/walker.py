@@ -2,7 +2,7 @@
 
 import math
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -99,7 +99,7 @@ class Walker:
     def step(self, node: Node, going: Going) -> Observation:
         """Go on to a child of this node."""
         session, move = self.session, node.move
-        tick, before = session.tick, self._variables()
+        tick, before = session.tick, self.variables()
         try:
             if move.value:
                 session.set(*move.value)
@@ -114,6 +114,12 @@ class Walker:
             blame_model(session, error)
         self.node = node
         return self._observe(move, max(session.tick - tick, 1), before)
+
+    def while_running(self, moves: Iterable[Move]) -> Iterator[Move]:
+        """No move is asked for after a failure, as making one up may look at the RAM of a target that is gone."""
+        moves = iter(moves)
+        while not self.session.stopped and (move := next(moves, None)) is not None:
+            yield move
 
     def remember(self) -> None:
         """Take a snapshot of where it stands, at the cost of the oldest if memory is short."""
@@ -164,10 +170,10 @@ class Walker:
             self.work += _WORK_OF_A_FAILURE
             return Observation(move, ticks, hits, b"", b"", None, "")
         state = "" if self._memory else repr(session.state())
-        return Observation(move, ticks, hits, before, self._variables(), session.seen.screen, state)
+        return Observation(move, ticks, hits, before, self.variables(), session.seen.screen, state)
 
     def _take_hits(self) -> Hits:
         return self._covered.take_hits() if self._covered else _NO_HITS
 
-    def _variables(self) -> bytes:
+    def variables(self) -> bytes:
         return self._memory.variables() if self._memory else b""

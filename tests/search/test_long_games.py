@@ -3,7 +3,8 @@
 from random import Random
 
 from rig.search.archive import Archive
-from rig.search.marathon import Climber, Marathon
+from rig.search.climber import Climber
+from rig.search.marathon import Marathon
 from rig.search.plan import Novelty
 from rig.search.progress import Progress
 from rig.search.tree import Move, Tree
@@ -32,15 +33,23 @@ def test_a_level_is_told_from_clocks_a_cursor_and_pixels():
     assert progress.best[LEVEL] is nodes[80]
 
 
-def test_a_climb_goes_back_a_little_when_the_level_is_lost_but_not_below_its_record():
+def test_a_climb_goes_back_a_little_when_the_level_is_lost():
     progress, nodes, tree = played(300)
-    climber = Climber(BUTTONS, progress, Random(0))
+    climber = Climber(BUTTONS, progress, bytes, Random(0))
     first = climber.leg(NO_PIXELS)
     assert (first.start, first.guarded) == (nodes[80], LEVEL)
     climber.rest(LEVEL, tree.below(first.start, [Move(seconds=2)] * 30), 1, is_setback=True)
-    assert 80 + 30 - 16 <= climber.leg(NO_PIXELS).start.depth <= 80 + 30 - 3
-    climber.rest(LEVEL, nodes[81], 1, is_setback=True)
-    assert climber.leg(NO_PIXELS).start is nodes[80]
+    assert 80 + 30 - 4 <= climber.leg(NO_PIXELS).start.depth <= 80 + 30 - 2
+
+
+def test_a_climb_that_keeps_failing_tries_from_further_back_but_keeps_coming_back_to_its_record():
+    progress, _, tree = played(300)
+    climber, depths = Climber(BUTTONS, progress, bytes, Random(0)), []
+    for _ in range(200):
+        start = climber.leg(NO_PIXELS).start
+        depths.append(start.depth)
+        climber.rest(LEVEL, tree.below(start, [Move(seconds=2)]), 1, is_setback=True)
+    assert min(depths[100:]) < 40 < min(depths[:10]) and max(depths[100:]) >= 78
 
 
 def test_a_marathon_carries_on_until_it_is_stuck():
