@@ -15,7 +15,7 @@ from rig.core.trace import Trace
 from rig.core.verify import replay_file
 from rig.explore.exploration import Exploration
 from rig.hunt.hunt import Hunt
-from rig.project.games import Project, find_project
+from rig.project.games import Project, find_project, project_of
 from rig.search.station import Station
 from rig.search.workers import Going, run_tasks
 from rig.targets.bench import Bench
@@ -57,7 +57,7 @@ def explore_and_try(jobs: int) -> Result:
     with TemporaryDirectory() as scratch:
         start, project = time.process_time(), find_project(GAME)
         config = replace(project.config, suite=Path(scratch, project.config.suite.name))
-        project = replace(project, game=replace(project.game, model=None), config=config)
+        project = project_of(replace(config, model=None))
         hunt = Hunt(project, Bench(), Trace(GAME, 0), Path(scratch, "found"), _AMPLE, jobs=1, most_games=GAMES)
         with Station(project, Bench()) as station:
             exploration = Exploration(hunt, station, {})

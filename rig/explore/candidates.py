@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rig.search.chase import Chase
 from rig.search.plan import Discovery, Novelty
 from rig.search.screens import ScreenKinds, Thumbnail, thumbnail
 from rig.search.tree import Node, Tree
@@ -24,9 +25,12 @@ class Candidates:
     def __init__(self) -> None:
         self.by_node: dict[Node, Candidate] = {}
         self.kinds = ScreenKinds(MOST_KINDS)
+        self.chase: Chase | None = None  # the one that has set most records
         self._tree = Tree()
 
     def add(self, found: Discovery) -> None:
+        if found.chase and (not self.chase or found.chase.records >= self.chase.records):
+            self.chase = found.chase
         if len(self.by_node) >= _MOST_CANDIDATES and Novelty.CODE not in found.novelties:
             return
         seed, moves = found.path

@@ -5,9 +5,9 @@ line may run a hundred times before a mistake in it shows. So while the suite is
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
-from operator import or_
+from operator import add, or_
 
 from rig.explore.candidates import Candidate, Candidates
 from rig.explore.tour import Tour
@@ -30,7 +30,7 @@ class Cover:
         self._most_ticks = min(SMALL_TICKS, round(_OF_THE_SEARCH * ticks_searched))
         self.kinds = candidates.kinds
         self._candidates = sorted(candidates.by_node.values(), key=lambda one: one.node.depth)
-        self._kind = {one: self._kind_of(one.thumbnail) for one in self._candidates}
+        self._kinds = self._along_the_way(or_, lambda one: self._kind_of(one.thumbnail))
         self.found = wanted & _union(one.reached for one in self._candidates)
         self.reached = self.shown = 0  # by the suite
         self._tours: list[Tour] = []
@@ -50,9 +50,9 @@ class Cover:
             return True
         return bool(self.room()) and len(_hashes(tour) - self._screens) >= _LEAST_NEW_SCREENS
 
-    def short_tests(self) -> Iterator[Node]:
+    def covering_tests(self, most_ticks: float = math.inf) -> Iterator[Node]:
         """Each adds most code and kinds for its length. `count` the ones that are kept before asking for the next."""
-        left = self._candidates
+        left = [one for one in self._candidates if one.ticks <= most_ticks]
         while gains := {one: gain for one in left if (gain := self._coverage_gain(one))}:
             best = _best(gains)
             left = [one for one in gains if one is not best]
@@ -62,7 +62,8 @@ class Cover:
         """Each passes through most of the states that the search found new, such as higher scores, for its length."""
         for _ in range(SMALL_TESTS):
             room = self.room() // 2  # which leaves some for others
-            gains = {one: gain for one, gain in self._states_gained().items() if gain and one.ticks <= room}
+            unpassed = self._along_the_way(add, lambda one: one.node not in self._passed)
+            gains = {one: gain for one, gain in unpassed.items() if gain and one.ticks <= room}
             if not gains:
                 return
             yield self._take(_best(gains))
@@ -74,15 +75,17 @@ class Cover:
 
     def _coverage_gain(self, one: Candidate) -> int:
         edges = one.reached & self.found & ~(self.reached | self._claimed)
-        return edges.bit_count() + _EDGES_FOR_A_KIND * (self._kind[one] & ~self.shown).bit_count()
+        return edges.bit_count() + _EDGES_FOR_A_KIND * (self._kinds[one] & ~self.shown).bit_count()
 
-    def _states_gained(self) -> dict[Candidate, int]:
-        """For each candidate, how many candidates lie on its way that no test has passed."""
-        gains: dict[Node, int] = {}
+    def _along_the_way(
+        self, join: Callable[[int, int], int], value: Callable[[Candidate], int]
+    ) -> dict[Candidate, int]:
+        """For each candidate, its value joined with those of the candidates that lie on its way."""
+        totals: dict[Node, int] = {}
         for one in self._candidates:
-            before = next((gains[node] for node in one.node.lineage() if node in gains), 0)
-            gains[one.node] = before + (one.node not in self._passed)
-        return {one: gains[one.node] for one in self._candidates}
+            before = next((totals[node] for node in one.node.lineage() if node in totals), 0)
+            totals[one.node] = join(before, value(one))
+        return {one: totals[one.node] for one in self._candidates}
 
     def room(self) -> int:
         """How many more ticks the suite may have, and still be small."""

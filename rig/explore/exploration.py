@@ -3,9 +3,8 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, count, islice
+from itertools import count
 from pathlib import Path
-from random import Random
 
 from rig.core.capabilities import Covered, Restorable, optional
 from rig.core.capture import SUFFIX as CAPTURE
@@ -16,19 +15,16 @@ from rig.core.trace import NONE, SUFFIX, Trace
 from rig.coverage import Coverage, LineMap, NoLines, line_map
 from rig.explore.candidates import Candidates
 from rig.explore.cover import Cover
+from rig.explore.routes import Routes
 from rig.explore.tour import Tour, take_tour
 from rig.hunt.failures import findings
 from rig.hunt.hunt import Hunt
-from rig.search.presses import free_play
 from rig.search.station import Station
-from rig.search.tree import Node, Tree
-from rig.search.walker import Walker
 
 SEARCH_SHARE = 0.8  # of the time; the rest is for recording
 
 _NAME = "explored"
 _LEAST_SECONDS_TO_RECORD = 30
-_FREE_PLAY = 200  # moves
 _TAIL_SECONDS = 1.0  # after a test's last move, in which what it did may come to be shown
 
 
@@ -58,7 +54,7 @@ class Exploration:
             cover.count(tour)
         recordings = (scratch / f"new-{number}" for number in count())
         deadline = time.monotonic() + max(self.hunt.seconds / 2, _LEAST_SECONDS_TO_RECORD)
-        for trace in self._traces(cover):
+        for trace in Routes(self.station, self.hunt, cover, self.candidates.chase).traces():
             if time.monotonic() > deadline:
                 self.notes.append("time ran out before all that was found had a test; run it again to add the rest")
                 break
@@ -72,25 +68,6 @@ class Exploration:
             self.lines = Coverage()
             self.lines.add(sources.reached(covered.addresses_of(edges)))
         return cover
-
-    def _traces(self, cover: Cover) -> Iterator[Trace]:
-        """The long ones end in free play: from chosen states, and from power-on with other seeds."""
-        game, random, tree = self.station.game, Random(self.hunt.seed), Tree()
-        walker = Walker(self.station, self.hunt.base)
-
-        def trace_to(node: Node) -> Trace:
-            walker.go_to(node, lambda: True)
-            self.station.recover(walker.session)
-            return walker.session.trace()
-
-        yield from map(trace_to, cover.short_tests())
-        seeds = dict.fromkeys([game.seeds[-1], *random.choices(game.seeds, k=2)])
-        states = cover.long_tests()
-        for start in chain(islice(states, 1), map(tree.root, seeds), states):
-            if cover.room() < _FREE_PLAY:
-                return
-            trace = trace_to(tree.below(start, islice(free_play(game.buttons, random), _FREE_PLAY)))
-            yield trace.cut(min(trace.ticks, cover.room()))
 
     def _line_map(self, covered: Covered | None) -> LineMap | None:
         project, bench = self.hunt.project, self.hunt.bench
