@@ -18,7 +18,7 @@ from rig.search.walker import Observation, Walker
 from rig.search.workers import Going
 
 _MOVES_AFTER_NEW_CODE = 2
-_MOVES_BETWEEN_SNAPSHOTS = 4  # of states that promise little. Few of them are returned to, and those by replaying
+_MOVES_BETWEEN_SNAPSHOTS = 8  # of states that promise little. Few of them are returned to, and those by replaying
 _TELLING = {Novelty.CODE: 0.0, Novelty.COUNT: 1.0, Novelty.VALUE: 4.0}  # promises that count as a gain, and are shared
 
 

@@ -16,7 +16,7 @@ from rig.search.tactics import REVISIONS_AT_A_TIME, Outing, Tactic, Tactics
 from rig.search.tree import Node
 
 _IS_LEG = {True: 1.0, False: 1.0}  # the shares of long games, and of the tactics
-_IS_CLIMB = {True: 1.3, False: 1.0}  # and among long games, of climbs and of the marathon
+_IS_CLIMB = {True: 1.0, False: 1.0}  # and among long games, of climbs and of the marathon
 _LIVELY = 0.55  # what the work of a long game counts for, at least
 _MANY_STATES = 2500
 _LONG_MEMORY = 30_000_000  # work. New code comes seldom in a long game
@@ -82,7 +82,7 @@ class Schedule:
         if climb and climb.guarded is not None:
             self.climber.rest(climb.guarded, end, run.work, is_setback=tally.is_setback)
         else:
-            self._marathon.rest(None if tally.is_setback else end, tally.kept + tally.gains)
+            self._marathon.rest(None if tally.is_setback else end, tally.kept + tally.gains, ran_new_code=bool(run.edges))
         return run
 
     def _try(self, tactic: Tactic, walk: Walk) -> Run:
