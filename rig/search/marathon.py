@@ -41,7 +41,12 @@ class Marathon:
             self._moves = roaming(self._buttons, self._random, even=self._random.random() < _EVEN)
         self._usual_worth = _FADE * self._usual_worth + (1 - _FADE) * worth
         self._end = end
-        if not end or end.depth >= MOST_DEPTH or self._dull_legs >= _PATIENCE or self._legs_without_code >= self._stamina:
+        if (
+            not end
+            or end.depth >= MOST_DEPTH
+            or self._dull_legs >= _PATIENCE
+            or self._legs_without_code >= self._stamina
+        ):
             self._start_afresh()
 
     def _start_afresh(self) -> None:

@@ -82,7 +82,9 @@ class Schedule:
         if climb and climb.guarded is not None:
             self.climber.rest(climb.guarded, end, run.work, is_setback=tally.is_setback)
         else:
-            self._marathon.rest(None if tally.is_setback else end, tally.kept + tally.gains, ran_new_code=bool(run.edges))
+            self._marathon.rest(
+                None if tally.is_setback else end, tally.kept + tally.gains, ran_new_code=bool(run.edges)
+            )
         return run
 
     def _try(self, tactic: Tactic, walk: Walk) -> Run:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rig.core.capabilities import HasMemory, Rebootable, SerialInput, Settable, optional
 from rig.core.game import hooks_of
-from rig.core.trace import NONE, Trace
+from rig.core.trace import NONE, Held, Trace
 from rig.search.inputs import Typist, about, any_seed, any_value
 from rig.search.plan import Novelty
 from rig.search.presses import TAPS, more_of_the_same, presser, roaming
@@ -56,7 +56,6 @@ class Tactics:
         game, self._tree, self._random = station.game, tree, random
         self._seeds, self._singles = game.seeds, [frozenset([name]) for name in game.buttons]
         self.buttons, self._presser = game.buttons, partial(presser, game.buttons, random)
-        self._unheld = [*self._singles]  # during any boot
         hooks = hooks_of(game.new_model(start.seed, start.settings)) if game.model else None
 
         def can(kind: Callable[..., object], hook: object) -> bool:
@@ -66,6 +65,7 @@ class Tactics:
         self.typist = Typist(memory.constants() if memory else b"")
         self._controls = list(game.controls.items()) if can(Settable, hooks and hooks.set) else []
         types = can(SerialInput, hooks and hooks.receive) and station.project.config.board.has_serial
+        reboots = can(Rebootable, hooks and hooks.reboot)
         shares: dict[Tactic, float] = {
             self.survey: 3 * bool(self._singles),
             self.tap: 3 * bool(self._singles),
@@ -76,7 +76,8 @@ class Tactics:
             self.turn: 3 * bool(self._controls),
             self.type: types * (0.8 if self._singles else 4),
             self.linger: 1,
-            self.reboot: 0.6 * can(Rebootable, hooks and hooks.reboot),
+            self.reboot: 0.6 * reboots,
+            self.hold_at_boot: 0.1 * reboots * bool(self._singles),
             self.reseed: 0.2 * (len(self._seeds) > 1),
         }
         self.shares = {tactic: share for tactic, share in shares.items() if share}
@@ -143,8 +144,7 @@ class Tactics:
 
     def chord(self, node: Node, tries: int) -> Outing:
         """Each pair of buttons, as for a hidden screen."""
-        pairs = [frozenset(pair) for pair in combinations(self.buttons, 2)]
-        pairs = self._random.sample(pairs, min(len(pairs), _MOST_PAIRS))
+        pairs = self._pairs()
         return Outing(node, (Move(pair, *TAPS[1 + tries % 2]) for pair in pairs), len(pairs), Shape.FAN)
 
     def revise(self, node: Node, tries: int) -> Outing:
@@ -192,12 +192,15 @@ class Tactics:
         return Outing(node, repeat(Move(seconds=seconds / 3)), 3)
 
     def reboot(self, node: Node, tries: int) -> Outing:
-        """Often with a button held, as for a factory reset: at first each in turn."""
-        if self._unheld:
-            return Outing(node, iter([Move(self._unheld.pop(), 0.5, 0.3, reboot=True)]), 1)
-        held = self._presser(chords=0.6)() if self._random.random() < 0.4 else NONE
+        """And play on, with whatever was saved."""
+        held = self._presser(chords=0.6)() if self._random.random() < 0.2 else NONE
         play = self.play(node, tries)
         return Outing(node, chain([Move(held, 0.3, 0.3, reboot=True)], play.moves), 1 + play.length)
+
+    def hold_at_boot(self, node: Node, tries: int) -> Outing:
+        """Each button, and each pair, as for a factory reset."""
+        holds = [*self._singles, *self._pairs()]
+        return Outing(node, (Move(held, 0.3, 0.1, reboot=True) for held in holds), len(holds), Shape.FAN)
 
     def reseed(self, node: Node, tries: int) -> Outing:
         """Make the first of the same moves with another seed."""
@@ -210,6 +213,10 @@ class Tactics:
         taps = random.choice([0, 0.5]) * bool(self._singles)
         rest = (Move(press(), *size) if random.random() < taps else make() for _ in repeat(None))
         return Outing(node, chain([make()], rest), self._length(tries) + bool(taps))
+
+    def _pairs(self) -> list[Held]:
+        pairs = [frozenset(pair) for pair in combinations(self.buttons, 2)]
+        return self._random.sample(pairs, min(len(pairs), _MOST_PAIRS))
 
     def _as_taps(self, move: Move, size: tuple[float, float]) -> list[Move]:
         if move.value or move.serial or move.reboot:

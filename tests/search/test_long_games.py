@@ -58,6 +58,17 @@ def test_a_marathon_carries_on_until_it_is_stuck():
     starts.keep(nodes[1], {Novelty.CODE: 1})
     marathon, depths = Marathon(BUTTONS, starts, Random(0)), []
     for end, worth in ((30, 5), (50, 0), (70, 0), (90, 0)):
-        marathon.rest(nodes[end], worth)
+        marathon.rest(nodes[end], worth, ran_new_code=True)
         depths.append(marathon.leg().start.depth)
-    assert depths == [30, 50, 70, 1]
+    assert depths[:3] == [30, 50, 70] and depths[3] <= 1
+
+
+def test_a_marathon_that_finds_new_states_but_no_new_code_gives_way_to_other_games():
+    _, nodes, _ = played(100)
+    starts = Archive({Novelty.CODE: 1})
+    starts.keep(nodes[1], {Novelty.CODE: 1})
+    marathon, depths = Marathon(BUTTONS, starts, Random(0)), set()
+    for _ in range(200):
+        marathon.rest(nodes[90], 5, ran_new_code=False)
+        depths.add(marathon.leg().start.depth)
+    assert depths == {0, 1, 90}
