@@ -7,11 +7,11 @@ from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
-from rig.search.feedback import Promises
 from rig.search.plan import Novelty
 from rig.search.tree import Node
 
 T = TypeVar("T")
+Promises = dict[Novelty, float]  # how many tries a state deserves, beside the others that were kept for that reason
 
 MOST_STATES = 2000  # for each reason
 MOST_DEPTH = 3000  # moves; a longer way is too slow to confirm and to shrink

@@ -5,8 +5,9 @@ from functools import partial
 from random import Random
 
 from rig.core.capabilities import Covered, optional
+from rig.search.archive import Promises
 from rig.search.exchange import Exchange, News
-from rig.search.feedback import Feedback, Promises
+from rig.search.feedback import Feedback
 from rig.search.inputs import any_seed
 from rig.search.plan import Discovery, Novelty, Plan, Run
 from rig.search.progress import Progress, heights
@@ -32,6 +33,7 @@ class Search:
         self._tree, self._walker = Tree(), Walker(station, plan.start)
         self._tactics = Tactics(station, plan.start, self._tree, self._random)
         self._schedule = Schedule(self._tactics, self._feedback, self._progress, self._walker.variables, self._random)
+        self._openings: list[Outing] = []
 
     @property
     def uses_snapshots(self) -> bool:
@@ -48,11 +50,13 @@ class Search:
             self._feedback.new_edges.clear()
 
     def _next(self, going: Going) -> Run:
-        if self._schedule.has_states:
-            return self._schedule.take_turn(partial(self._run, going=going))
-        is_first = not (self.lane or self._walker.work)
-        seed = self.plan.start.seed if is_first else any_seed(self.station.game.seeds, self._random)
-        return self._run(self._tactics.begin(seed), going).run
+        if not (self._openings or self._schedule.has_states):
+            is_first = not (self.lane or self._walker.work)
+            seed = self.plan.start.seed if is_first else any_seed(self.station.game.seeds, self._random)
+            self._openings = self._tactics.openings(seed)
+        if self._openings:
+            return self._run(self._openings.pop(0), going).run
+        return self._schedule.take_turn(partial(self._run, going=going))
 
     def _run(self, outing: Outing, going: Going) -> Outcome:
         walker, tally = self._walker, Tally()
@@ -126,7 +130,7 @@ class Search:
     def _judge(self, seen: Observation, node: Node) -> Promises:
         if seen.before and seen.after and not seen.move.reboot:
             self._progress.learn(seen.before, seen.after, node)
-        return self._feedback.judge(seen)
+        return self._feedback.judge(seen, node)
 
 
 def _has_fallen(measure: int, seen: Observation) -> bool:

@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rig.core.screen import Screen
+from rig.search.archive import MOST_DEPTH, Promises
 from rig.search.plan import Novelty
 from rig.search.screens import ScreenKinds
+from rig.search.states import States
+from rig.search.tree import Node
 from rig.search.variables import LEAST_PROMISE, Variables
 from rig.search.walker import Observation
 
-Promises = dict[Novelty, float]  # how many tries a state deserves, beside the others that were kept for that reason
-
-_MOST_KINDS, _MOST_STATES = 128, 200_000
+_MOST_KINDS = 128
 _MOST_ROUNDS = 200  # of a loop that is still climbed
 _BRIEF = 0.2  # seconds: a press up to this long does its work once, so its counts can be compared with another's
 _FEW_TICKS = 2
@@ -36,21 +37,16 @@ class Feedback:
         self._waits, self._idlings = 0, np.zeros(0, np.int32)  # in how many waits each edge was taken
         self._records = np.ones((3, 0), np.uint32)
         self._variables: Variables | None = None
-        self._kinds, self._states = ScreenKinds(_MOST_KINDS), set[int]()
+        self._kinds, self.states = ScreenKinds(_MOST_KINDS), States()
         self._last_screen: Screen | None = None
         self._looks = 0
-
-    @property
-    def states(self) -> int:
-        """How many are known."""
-        return len(self._states)
 
     @property
     def framebuffer(self) -> slice:
         """Where it lies among the variables, once that is known."""
         return self._variables.framebuffer if self._variables else slice(0)
 
-    def judge(self, seen: Observation) -> Promises:
+    def judge(self, seen: Observation, node: Node) -> Promises:
         edges = np.flatnonzero(seen.hits != 0)
         if len(seen.hits) > len(self._taken):
             self._taken, self._idlings = np.zeros(len(seen.hits), np.bool_), np.zeros(len(seen.hits), np.int32)
@@ -60,7 +56,7 @@ class Feedback:
             Novelty.COUNT: self._counts(edges, seen),
             Novelty.SCREEN: self._screen(seen),
             Novelty.VALUE: self._values(seen),
-            Novelty.STATE: self._state(seen),
+            Novelty.STATE: self._state(seen, node),
         }
         promises = {novelty: promise for novelty, promise in promises.items() if promise >= LEAST_PROMISE}
         if (
@@ -107,19 +103,19 @@ class Feedback:
         self._variables = self._variables or Variables(len(seen.after))
         return self._variables.promise(seen.before, seen.after, seen.move)
 
-    def _state(self, seen: Observation) -> float:
+    def _state(self, seen: Observation, node: Node) -> float:
         """Where RAM cannot be seen, the screen and the model's state stand for it."""
-        if self._variables and seen.after:
-            state = zlib.crc32(self._variables.state(seen.after))
+        start = node if seen.move.is_settled and node.depth < MOST_DEPTH else None
+        if seen.after:
+            self._variables = self._variables or Variables(len(seen.after))
+            is_new = self.states.add(seen.after, start, self._variables.steady)
+        elif seen.screen or seen.state:
+            shown = zlib.crc32(seen.screen.data) if seen.screen else 0
+            is_new = self.states.add(b"%d" % zlib.crc32(seen.state.encode(errors="replace"), shown), start)
         else:
-            state = zlib.crc32(seen.state.encode(errors="replace"), zlib.crc32(seen.screen.data) if seen.screen else 0)
-        self.familiarity += _LEARNING_RATE * ((state in self._states) - self.familiarity)
-        if state in self._states:
             return 0
-        if len(self._states) == _MOST_STATES:
-            self._states.clear()
-        self._states.add(state)
-        return 1 if seen.move.is_settled else _FAMILIAR
+        self.familiarity += _LEARNING_RATE * ((not is_new) - self.familiarity)
+        return 0 if not is_new else 1 if seen.move.is_settled else _FAMILIAR
 
     def _closeness(self, edges: NDArray[np.intp]) -> float:
         """1 for a move that reached a goal, and less for one that came near a goal that none has."""

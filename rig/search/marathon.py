@@ -24,7 +24,8 @@ class Marathon:
     def __init__(self, buttons: Sequence[str], starts: Archive, random: Random) -> None:
         self._buttons, self._starts, self._random = buttons, starts, random
         self._end: Node | None = None
-        self._usual_worth = 0.0
+        self._dull_legs = self._legs_without_code = 0
+        self._usual_worth = self._stamina = 0.0
         self._start_afresh()
 
     def leg(self) -> Outing:

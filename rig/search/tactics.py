@@ -19,10 +19,11 @@ from rig.search.tree import Move, Node, Tree
 _MOST_PAIRS = 28  # which are all those of eight buttons
 _VALUES_FOR_A_PRESS = 6
 _FURTHEST_BACK = 16  # moves
-REVISIONS_AT_A_TIME = 3 * _FURTHEST_BACK  # of one state: each move to each other one of four buttons
+_MOST_OTHERS = 8  # buttons that are tried in the place of each
 _LONGEST_RUN, _FIRST_ROAM = 300, 60  # moves
 _SECONDS_A_BYTE, _STREAM_TIMEOUT = 10 / 9600, 1.1  # at the slowest usual rate; and Arduino's wait for more
-_FIRST_WAITS = tuple(Move(seconds=seconds) for seconds in (0.05, 0.3, 3))  # which show what changes by itself
+_FIRST_WAITS = tuple(Move(seconds=seconds) for seconds in (0.05, 0.3, 3))
+_GLANCE, _GLANCES, _FIRST_GLANCES = Move(seconds=0.05), 30, 120
 
 
 class Shape(Enum):
@@ -43,10 +44,9 @@ class Outing(NamedTuple):
 Tactic = Callable[[Node, int], Outing]  # it is also given how often it has been tried on that state
 
 _USUAL = {Novelty.CODE: 3, Novelty.VALUE: 2, Novelty.COUNT: 1, Novelty.SCREEN: 2, Novelty.STATE: 0.7, Novelty.GOAL: 5}
-_FOR_SURVEYING = {Novelty.STATE: 1}
 _FOR_ROAMING = {Novelty.CODE: 3, Novelty.SCREEN: 3, Novelty.VALUE: 2, Novelty.GOAL: 3}
-_FOR_CHORDS = {Novelty.CODE: 1, Novelty.SCREEN: 1, Novelty.GOAL: 1}
-_FOR_REVISING = {Novelty.COUNT: 5, Novelty.CODE: 1.5, Novelty.STATE: 0.2, Novelty.GOAL: 3}
+_FOR_EACH_SCREEN = {Novelty.CODE: 1, Novelty.SCREEN: 1, Novelty.GOAL: 1}
+_FOR_REVISING = {Novelty.COUNT: 0.5, Novelty.CODE: 1.5, Novelty.STATE: 0.2, Novelty.GOAL: 3}
 
 
 class Tactics:
@@ -56,6 +56,7 @@ class Tactics:
         game, self._tree, self._random = station.game, tree, random
         self._seeds, self._singles = game.seeds, [frozenset([name]) for name in game.buttons]
         self.buttons, self._presser = game.buttons, partial(presser, game.buttons, random)
+        self.revisions_at_a_time = _FURTHEST_BACK * min(max(len(game.buttons) - 1, 1), _MOST_OTHERS)  # of one state
         hooks = hooks_of(game.new_model(start.seed, start.settings)) if game.model else None
 
         def can(kind: Callable[..., object], hook: object) -> bool:
@@ -67,15 +68,15 @@ class Tactics:
         types = can(SerialInput, hooks and hooks.receive) and station.project.config.board.has_serial
         reboots = can(Rebootable, hooks and hooks.reboot)
         shares: dict[Tactic, float] = {
-            self.survey: 3 * bool(self._singles),
             self.tap: 3 * bool(self._singles),
             self.chord: 1.0 * (len(self._singles) > 1),
             self.play: 1.5,
             self.roam: 4,
-            self.revise: 2.5,
+            self.revise: 1.0,
             self.turn: 3 * bool(self._controls),
             self.type: types * (0.8 if self._singles else 4),
             self.linger: 1,
+            self.watch: 1.0 * bool(memory),
             self.reboot: 0.6 * reboots,
             self.hold_at_boot: 0.1 * reboots * bool(self._singles),
             self.reseed: 0.2 * (len(self._seeds) > 1),
@@ -85,21 +86,19 @@ class Tactics:
     def interests(self, tactic: Tactic) -> Mapping[Novelty, float]:
         """The shares of its work that go to the states that were kept for each reason."""
         special: dict[Tactic, Mapping[Novelty, float]] = {
-            self.survey: _FOR_SURVEYING,
             self.revise: _FOR_REVISING,
             self.roam: _FOR_ROAMING,
-            self.chord: _FOR_CHORDS,
+            self.chord: _FOR_EACH_SCREEN,
+            self.watch: _FOR_EACH_SCREEN,
         }
         return special.get(tactic, _USUAL)
 
-    def begin(self, seed: int) -> Outing:
-        """Wait, press every button in turn, and then roam."""
+    def openings(self, seed: int) -> list[Outing]:
+        """Watch, if there is RAM to see. Then wait, press every button in turn, and roam."""
+        root = self._tree.root(seed)
         moves = [*_FIRST_WAITS, *(Move(button, *size) for size in TAPS[1:] for button in self._singles)]
-        return Outing(
-            self._tree.root(seed),
-            chain(moves, roaming(self.buttons, self._random, even=True)),
-            len(moves) + _FIRST_ROAM,
-        )
+        presses = Outing(root, chain(moves, roaming(self.buttons, self._random, even=True)), len(moves) + _FIRST_ROAM)
+        return [self.watch(root, 0), presses] if self.watch in self.shares else [presses]
 
     def survey(self, node: Node, tries: int) -> Outing:
         """One tap of each button, and so in time of each button in each state of a menu."""
@@ -160,7 +159,7 @@ class Tactics:
         start, old = steps[back - 1].parent, steps[back - 1].move
         assert start
         moves, at = list(node.path().moves[start.depth :]), 0
-        if tries < REVISIONS_AT_A_TIME or random.random() < 0.5:  # plain taps are cheaper, and each counts once
+        if tries < self.revisions_at_a_time or random.random() < 0.5:  # plain taps are cheaper, and each counts once
             moves = [tap for move in moves for tap in self._as_taps(move, size)]
             at = random.randrange(len(self._as_taps(old, size)))  # any button of a chord
         if old.value or old.serial:
@@ -182,6 +181,10 @@ class Tactics:
 
     def type(self, node: Node, tries: int) -> Outing:
         return self._among_taps(node, tries, self._line)
+
+    def watch(self, node: Node, tries: int) -> Outing:
+        """Many short waits, which show the bytes that change by themselves: those of an animation, say."""
+        return Outing(node, repeat(_GLANCE), _GLANCES if node.parent else _FIRST_GLANCES)
 
     def linger(self, node: Node, tries: int) -> Outing:
         """Wait for a time-out, or hold on for a long press. The longer the state has been known, the longer."""
