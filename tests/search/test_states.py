@@ -15,7 +15,7 @@ CURSOR, PAGE, SPARKS = 0, 1, range(2, 66)
 def test_sparks_that_seldom_change_any_one_byte_are_not_taken_for_state():
     """The page turns in the wait after a press, as at the end of a transition."""
     random, variables, ram, last = Random(0), Variables(66), bytes(66), WAIT
-    for move in [WAIT] * 300 + [PRESS, PRESS, WAIT] * 200:
+    for move in [WAIT] * 800 + [PRESS, PRESS, WAIT] * 200:
         after = bytearray(ram[:2] + bytes(len(SPARKS)))
         after[random.choice(SPARKS)] = 1
         if move is PRESS:
