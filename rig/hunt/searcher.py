@@ -102,7 +102,8 @@ class _Searcher:
         for run in self._runs:
             runs.append(run)
             found += [sure for one in findings(self._runner.game, run.verdict) for sure in self._confirm(one)]
-            if found or (work := work + run.work) >= _SEARCH_WORK_IN_A_GAME:
+            work += run.work
+            if found or (work >= _SEARCH_WORK_IN_A_GAME and not self._search.is_opening):
                 break
         if not runs:
             return ""

@@ -39,6 +39,11 @@ class Search:
     def uses_snapshots(self) -> bool:
         return self._walker.has_snapshots
 
+    @property
+    def is_opening(self) -> bool:
+        """Whether it has yet to make the run that presses every button."""
+        return bool(self._openings)
+
     def runs(self, going: Going) -> Iterator[Run]:
         """Until `going` says to stop. The target may be used for other things between two runs."""
         while going():
