@@ -37,6 +37,6 @@ def test_a_suite_is_written_kept_and_changed_only_when_told(rig, root, tmp_path)
     assert accepted.keys() == first.keys() and pytest_status() == 0
     assert (project / "rig-out/replaced/explored-01.capture.bak").read_bytes() == first["explored-01.capture"]
 
-    sketch.write_text(sketch.read_text().replace("delay(20);", 'if (millis() > 200) asm("jmp 0");'))
+    sketch.write_text(sketch.read_text().replace("delay(20);", 'static int passes; if (++passes > 10) asm("jmp 0");'))
     assert "jumped to address 0" in rig("explore", "--accept", cwd=project, status=3).stdout
     assert suite() == accepted
