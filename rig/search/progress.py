@@ -61,9 +61,8 @@ class Progress:
         self._highest[higher] = new[higher]
         self.records[higher] += 1
         self.best.update(dict.fromkeys(higher.tolist(), node))
-        for measure, rises in self._watched.items():
-            if new[measure] > old[measure]:
-                rises.append(Rise(before, after))
+        for measure in self._watched.keys() & rose.tolist():
+            self._watched[measure].append(Rise(before, after))
 
     def holds_a_record(self, node: Node) -> bool:
         """In a measure whose rises have been asked for."""
